@@ -1,0 +1,161 @@
+package rule
+
+// These rules judge what has happened to an item, not what its documents say. Package flow applies them.
+var (
+	PlanUnbound = Rule{
+		Name: "PLAN_UNBOUND", Station: Execute,
+		Why: "An agent of the line works on one named, open item.",
+	}
+	PlanMismatch = Rule{
+		Name: "PLAN_MISMATCH", Station: Execute,
+		Why: "A spawn that names two different plans would be judged on one and work on the other.",
+	}
+	UpstreamBlocked = Rule{
+		Name: "UPSTREAM_BLOCKED", Station: Execute,
+		Why: "A task stands on its feature's spec, split and design, and on the tasks it depends on.",
+	}
+	ReviewMissing = Rule{
+		Name: "REVIEW_MISSING", Station: Review,
+		Why: "A second model must approve exactly this version of the plan.",
+	}
+	ReviewSameModel = Rule{
+		Name: "REVIEW_SAME_MODEL", Station: Review,
+		Why: "A model shares its own blind spots, so its approval of its own work counts for little.",
+	}
+	ReviewEscalated = Rule{
+		Name: "REVIEW_ESCALATED", Station: Review,
+		Why: "After three rounds of REVISE, a person decides how to go on.",
+	}
+	VerdictStands = Rule{
+		Name: "VERDICT_STANDS", Station: Review,
+		Why: "The first verdict on a version stands, so nobody can ask again until the answer suits.",
+	}
+	QuestionOpen = Rule{
+		Name: "QUESTION_OPEN", Station: Execute,
+		Why: "A cheap model must not guess at what the plan's author could not decide.",
+	}
+	GoMissing = Rule{
+		Name: "GO_MISSING", Station: Execute,
+		Why: "Nothing is spent, run or landed without a person's go on exactly that content.",
+	}
+	AttemptsSpent = Rule{
+		Name: "ATTEMPTS_SPENT", Station: Execute,
+		Why: "One go buys three attempts, so a plan that cannot be built does not burn money unseen.",
+	}
+	ManifestOverlap = Rule{
+		Name: "MANIFEST_OVERLAP", Station: Execute,
+		Why: "Two unfinished changes to one file cannot be verified or landed apart.",
+	}
+	WrongTree = Rule{
+		Name: "WRONG_TREE", Station: Execute,
+		Why: "An agent inherits the folder of the session that starts it, and must start where its item lives.",
+	}
+	LedgerDamaged = Rule{
+		Name: "LEDGER_DAMAGED", Station: Execute,
+		Why: "A record that gd did not write, or cannot read whole, authorises nothing.",
+	}
+	CardStale = Rule{
+		Name: "CARD_STALE", Station: Execute,
+		Why: "A decision counts only for the card that the person saw.",
+	}
+	NotReady = Rule{
+		Name: "NOT_READY", Station: Verify,
+		Why: "Stations are passed in order.",
+	}
+)
+
+// These rules judge one tool call of an agent.
+var (
+	NoGrant = Rule{
+		Name: "NO_GRANT", Station: Execute,
+		Why: "An executor can start without a spawn, so each of its writes and shell calls needs a live grant.",
+	}
+	OutOfManifest = Rule{
+		Name: "OUT_OF_MANIFEST", Station: Execute,
+		Why: "The go covers the files that the plan lists, and no others.",
+	}
+	RedFirst = Rule{
+		Name: "RED_FIRST", Station: Execute,
+		Why: "A test proves a change only if it was seen to fail without it.",
+	}
+	TestLocked = Rule{
+		Name: "TEST_LOCKED", Station: Execute,
+		Why: "Once a test is RED, only production code may turn it GREEN.",
+	}
+	RoleExceeded = Rule{
+		Name: "ROLE_EXCEEDED", Station: Execute,
+		Why: "A judge does not edit, and an executor does not delegate, commit or take new orders.",
+	}
+	StateProtected = Rule{
+		Name: "STATE_PROTECTED", Station: Execute,
+		Why: "The ledger, its key and the line's settings are what the agents are checked against.",
+	}
+	HumanOnly = Rule{
+		Name: "HUMAN_ONLY", Station: Execute,
+		Why: "A decision that an agent can make for the person is no decision.",
+	}
+	EditUnplanned = Rule{
+		Name: "EDIT_UNPLANNED", Station: Execute, Shadow: true,
+		Why: "Where .planning/ENFORCE_EDITS exists, production code changes through a plan.",
+	}
+)
+
+// These rules judge the evidence that gd gathers itself.
+var (
+	NotRed = Rule{
+		Name: "NOT_RED", Station: Verify,
+		Why: "A test must fail without the change, and for the reason that the plan predicted.",
+	}
+	RedMissing = Rule{
+		Name: "RED_MISSING", Station: Verify,
+		Why: "GREEN means nothing for a test that was never seen RED.",
+	}
+	TestChanged = Rule{
+		Name: "TEST_CHANGED", Station: Verify,
+		Why: "The test that passes must be the test that failed.",
+	}
+	Drift = Rule{
+		Name: "DRIFT", Station: Verify,
+		Why: "A change outside the manifest was neither reviewed nor approved.",
+	}
+	BaseMoved = Rule{
+		Name: "BASE_MOVED", Station: Verify,
+		Why: "What is verified must be built on what it will land on.",
+	}
+	ChangeMissing = Rule{
+		Name: "CHANGE_MISSING", Station: Verify,
+		Why: "Work is done when every entry of the manifest is done.",
+	}
+	CriterionFailed = Rule{
+		Name: "CRITERION_FAILED", Station: Verify,
+		Why: "Each acceptance criterion is run by gd, not reported by the executor.",
+	}
+	CheckFailed = Rule{
+		Name: "CHECK_FAILED", Station: Verify,
+		Why: "A change must leave the project's own checks green.",
+	}
+	ChecksWaiting = Rule{
+		Name: "CHECKS_WAITING", Station: Verify,
+		Why: "The project's checks say nothing about one plan while another is RED in the same tree.",
+	}
+	VerifierFailed = Rule{
+		Name: "VERIFIER_FAILED", Station: Verify,
+		Why: "Where commands cannot settle it, a second model reads the diff and may fail it.",
+	}
+	CINotGreen = Rule{
+		Name: "CI_NOT_GREEN", Station: CI,
+		Why: "Only a finished, successful run on exactly this content is green.",
+	}
+	LandRefused = Rule{
+		Name: "LAND_REFUSED", Station: Merge,
+		Why: "Exactly what was verified lands, or nothing does.",
+	}
+)
+
+var chain = []Rule{
+	PlanUnbound, PlanMismatch, UpstreamBlocked, ReviewMissing, ReviewSameModel, ReviewEscalated, VerdictStands,
+	QuestionOpen, GoMissing, AttemptsSpent, ManifestOverlap, WrongTree, LedgerDamaged, CardStale, NotReady,
+	NoGrant, OutOfManifest, RedFirst, TestLocked, RoleExceeded, StateProtected, HumanOnly, EditUnplanned,
+	NotRed, RedMissing, TestChanged, Drift, BaseMoved, ChangeMissing, CriterionFailed, CheckFailed, ChecksWaiting,
+	VerifierFailed, CINotGreen, LandRefused,
+}

@@ -1,0 +1,35 @@
+package rule
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Name identifies a rule, as in CITATION_NOT_FOUND.
+type Name string
+
+// A Finding is one rule's objection. It is a result, not an error.
+type Finding struct {
+	Rule Name `json:"rule"`
+	// Path is a JSON pointer into the judged document, or a file.
+	Path    string `json:"path"`
+	Message string `json:"message"`
+	// Fix is a remedy that gets past this finding.
+	Fix string `json:"fix"`
+}
+
+// String gives the finding on one line, as a refused agent reads it.
+func (f Finding) String() string {
+	where := ""
+	if f.Path != "" {
+		where = " at " + f.Path
+	}
+	return string(f.Rule) + where + ": " + f.Message + ". Fix: " + f.Fix
+}
+
+// Sort orders findings by rule, path and message, so that equal input gives equal output.
+func Sort(findings []Finding) {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
+	})
+}
