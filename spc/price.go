@@ -1,0 +1,87 @@
+package spc
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Tokens are what a model read and wrote. Input leaves out what was read from or written to the cache.
+type Tokens struct {
+	Input          int64 `json:"input"`
+	Output         int64 `json:"output"`
+	CacheRead      int64 `json:"cache_read"`
+	CacheWrite     int64 `json:"cache_write"`
+	CacheWriteHour int64 `json:"cache_write_hour,omitempty"` // the part of CacheWrite kept for an hour
+}
+
+func (t *Tokens) add(more Tokens) {
+	t.Input += more.Input
+	t.Output += more.Output
+	t.CacheRead += more.CacheRead
+	t.CacheWrite += more.CacheWrite
+	t.CacheWriteHour += more.CacheWriteHour
+}
+
+// A Price is in USD per million tokens.
+type Price struct {
+	Input          float64 `json:"input"`
+	Output         float64 `json:"output"`
+	CacheRead      float64 `json:"cache_read"`
+	CacheWrite     float64 `json:"cache_write"`
+	CacheWriteHour float64 `json:"cache_write_hour,omitempty"` // CacheWrite if 0
+	LongFactor     float64 `json:"long_factor,omitempty"`      // multiplies all for prompts over 100K tokens; 1 if 0
+}
+
+func (p Price) of(t Tokens) float64 {
+	return (float64(t.Input)*p.Input +
+		float64(t.Output)*p.Output +
+		float64(t.CacheRead)*p.CacheRead +
+		float64(t.CacheWrite-t.CacheWriteHour)*p.CacheWrite +
+		float64(t.CacheWriteHour)*cmp.Or(p.CacheWriteHour, p.CacheWrite)) / 1e6
+}
+
+// Prices are a dated price list.
+type Prices struct {
+	AsOf    string            `json:"as_of"`
+	Models  map[string]Price  `json:"models"`  // by id, which also serves that id with a date or "[1m]" after it
+	Aliases map[string]string `json:"aliases"` // the id that each alias stands for
+}
+
+// usd is what r's tokens cost on model, or nil if model has no price.
+func (ps Prices) usd(r *Run, model string) *float64 {
+	bare := bareModel(model)
+	for _, id := range [...]string{model, ps.Aliases[model], bare, ps.Aliases[bare]} {
+		if p, ok := ps.Models[id]; ok && id != "" {
+			return new(p.of(r.Tokens) + (cmp.Or(p.LongFactor, 1)-1)*p.of(r.Long))
+		}
+	}
+	return nil
+}
+
+// is reports whether the model id is one that name asks for.
+func (ps Prices) is(id, name string) bool {
+	alias := ps.Aliases[name]
+	return isModel(id, name) || alias != "" && isModel(id, alias)
+}
+
+// isModel reports whether the model id is name, or is of the family name, as claude-haiku-4-5 is of haiku.
+func isModel(id, name string) bool {
+	id, name = bareModel(id), bareModel(name)
+	for part := range strings.SplitSeq(id, "-") {
+		if part == name {
+			return true
+		}
+	}
+	return id == name
+}
+
+// bareModel is id without its context size and its date.
+func bareModel(id string) string {
+	id = strings.TrimSuffix(id, "[1m]")
+	if i := strings.LastIndexAny(id, "-@"); i > 0 {
+		if date := id[i+1:]; len(date) == len("20060102") && strings.Trim(date, "0123456789") == "" {
+			return id[:i]
+		}
+	}
+	return id
+}
