@@ -1,0 +1,195 @@
+package watcher
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+const (
+	sweepFiles = 200 // of finished items, looked at by each poll
+	mostFresh  = 8
+)
+
+// A tree is the folders of a line that matter. Events and polls both go through its stamps, so that
+// a poll does not report again what an event has reported.
+type tree struct {
+	events  notifier
+	folders map[string]*folder // by path
+	news    news
+
+	root, plans, features, ledger, open, running *folder
+
+	followed []string
+	fresh    []string           // the newest features, watched before anyone knows to follow them
+	feature  map[string]*folder // of both, by id
+	unswept  []file
+}
+
+type file struct {
+	in   *folder
+	name string
+}
+
+func newTree(root string, also []string, events notifier) *tree {
+	t := &tree{events: events, folders: map[string]*folder{}, news: news{}, feature: map[string]*folder{}}
+	perItem := func(dir, suffix string) *folder {
+		f := t.folder(filepath.Join(root, dir))
+		f.perItem, f.suffix = true, suffix
+		return f
+	}
+	t.plans, t.features, t.ledger = perItem("plans", ".json"), perItem("features", ""), perItem("ledger", ".jsonl")
+	t.open, t.running = perItem("ledger/open", ""), perItem("ledger/running", "")
+	for _, path := range also {
+		t.folder(filepath.Dir(path)).named[filepath.Base(path)] = subject{}
+	}
+	t.root = t.folder(root)
+	for _, name := range []string{"gd.json", "routing.json", "pricing.json", "targets.json", "ENFORCE_EDITS"} {
+		t.root.named[name] = everything
+	}
+	t.folder(filepath.Dir(root)) // to hear of the root's coming
+
+	t.refreshFolders()
+	t.fresh = nil
+	clear(t.news)
+	return t
+}
+
+func (t *tree) folder(path string) *folder {
+	if t.folders[path] == nil {
+		t.folders[path] = &folder{path: path, named: map[string]subject{}, files: map[string]stamp{}}
+	}
+	return t.folders[path]
+}
+
+// deaf reports whether some folder is there without a watch.
+func (t *tree) deaf() bool {
+	for _, f := range t.folders {
+		if f.info != nil && !f.watched {
+			return true
+		}
+	}
+	return false
+}
+
+// apply acts on events and on a new list of features to follow.
+func (t *tree) apply(m mail) {
+	moved := m.lost
+	if m.lost {
+		t.news[everything] = true
+		for _, f := range t.folders {
+			f.replaced = true
+		}
+	}
+	for path, op := range m.events {
+		if f := t.folders[path]; f != nil && op.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) {
+			f.replaced, moved = true, true
+		}
+		if f := t.folders[filepath.Dir(path)]; f != nil {
+			t.look(f, filepath.Base(path), op)
+		}
+	}
+	if moved {
+		t.refreshFolders()
+	}
+	if m.follow != nil {
+		t.follow(*m.follow)
+	}
+	t.watchFeatures()
+}
+
+// poll finds changes that sent no event. While nothing changes, its work does not grow with finished items:
+// a folder's time shows files that came, went or were replaced, so only a write in place needs a file looked at.
+// That is done for every open item, and for the rest a few at a time.
+func (t *tree) poll() {
+	t.refreshFolders()
+	for _, marks := range []*folder{t.open, t.running} {
+		for id := range marks.files {
+			t.look(marks, id, 0)
+			t.look(t.plans, id+t.plans.suffix, 0)
+			t.look(t.ledger, id+t.ledger.suffix, 0)
+		}
+	}
+	if len(t.unswept) == 0 {
+		for _, f := range []*folder{t.plans, t.features, t.ledger} {
+			for name := range f.files {
+				t.unswept = append(t.unswept, file{f, name})
+			}
+		}
+	}
+	n := min(sweepFiles, len(t.unswept))
+	for _, f := range t.unswept[:n] {
+		t.look(f.in, f.name, 0)
+	}
+	t.unswept = t.unswept[n:]
+	t.watchFeatures()
+}
+
+// look reports a file if it matters and has changed. op is the event that prompted the look, if one did.
+func (t *tree) look(f *folder, name string, op fsnotify.Op) {
+	s, matters := f.subject(name)
+	if !matters {
+		return
+	}
+	was, is := f.restamp(name)
+	if f == t.features {
+		if was.mode.IsDir() && is.mode.IsDir() && t.feature[name] != nil {
+			return // its own folder tells its documents from an editor's droppings
+		}
+		if !was.mode.IsDir() && is.mode.IsDir() {
+			t.fresh = append(t.fresh[max(0, len(t.fresh)-mostFresh+1):], name)
+		}
+	}
+	// An event is believed over the stamp, which misses a rewrite of equal size within one tick of the clock.
+	if was != is || op&^fsnotify.Chmod != 0 {
+		t.news[s] = true
+	}
+}
+
+// refreshFolders goes from the top down, so that a folder made meanwhile is either found or sends an event.
+func (t *tree) refreshFolders() {
+	for _, path := range slices.Sorted(maps.Keys(t.folders)) {
+		t.refresh(t.folders[path])
+	}
+}
+
+// refresh keeps a folder's watch on what is at its path now, and then looks at what may have changed in it.
+func (t *tree) refresh(f *folder) {
+	info := stat(f.path)
+	if info != nil && !info.IsDir() {
+		info = nil
+	}
+	replaced := f.replaced || (info == nil) != (f.info == nil) || info != nil && !os.SameFile(info, f.info)
+	changed := replaced || stampOf(info) != stampOf(f.info)
+	f.info, f.replaced = info, false
+	if replaced {
+		t.events.unwatch(f.path)
+		if f == t.root {
+			t.news[everything] = true
+		}
+	}
+	if changed { // also where it is watched already, as a new folder can have the number of the old
+		f.watched = info != nil && t.events.watch(f.path)
+	}
+
+	for name := range f.named {
+		t.look(f, name, 0)
+	}
+	switch now := time.Now(); {
+	case !f.perItem:
+		return
+	case changed:
+		f.relistAt = now.Add(coarsestClock)
+	case !f.relistAt.IsZero() && now.After(f.relistAt):
+		f.relistAt = time.Time{}
+	default:
+		return
+	}
+	for _, name := range f.candidates() {
+		t.look(f, name, 0)
+	}
+}

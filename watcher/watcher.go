@@ -1,0 +1,154 @@
+// Package watcher says what to read again when a line's .planning folder changes.
+//
+// It listens for file system events and also polls, slowly, because some file systems send none.
+// A change means "look again": one may be reported twice, or with nothing left to see.
+package watcher
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	debounce    = 20 * time.Millisecond // enough for the steps of one save, and too short to notice
+	defaultPoll = 2 * time.Second
+	deafPoll    = 250 * time.Millisecond // while a folder is known to have no watch
+)
+
+// Options tune a Watcher. The zero value serves.
+type Options struct {
+	Poll time.Duration // between looks for changes that sent no event; 2 s if zero
+	Also []string      // other single files to notice, such as .git/HEAD; they need not exist
+}
+
+// A Change is all that has changed since the last one was received.
+// With no IDs and All false, only a file in [Options.Also] did.
+type Change struct {
+	IDs []string // the items to read again, sorted; empty when All is set
+	All bool     // read everything again: a setting changed, the folder came or went, or events were lost
+}
+
+// A Watcher watches one .planning folder. Its methods are safe for concurrent use.
+type Watcher struct {
+	changes chan Change
+	inbox   *inbox
+	stop    chan struct{}
+	close   func() error
+}
+
+// Start watches planningDir, which need not exist yet. It reports what changes after it returns, so read the
+// folder afterwards. Where the system has no watches to spare, it polls more often instead of failing.
+func Start(planningDir string, o Options) (*Watcher, error) {
+	return start(planningDir, o, listen)
+}
+
+func start(planningDir string, o Options, listen func(*inbox) notifier) (*Watcher, error) {
+	if o.Poll < 0 {
+		return nil, fmt.Errorf("the poll interval %v is negative; give a positive one, or 0 for the default", o.Poll)
+	}
+	paths := append([]string{planningDir}, o.Also...)
+	for i, path := range paths {
+		abs, err := filepath.Abs(path)
+		if err != nil {
+			return nil, fmt.Errorf("watching %s: %w", path, err)
+		}
+		paths[i] = abs
+	}
+	if info, err := os.Stat(paths[0]); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file, not a folder; move it out of the way", planningDir)
+	}
+
+	w := &Watcher{changes: make(chan Change), inbox: newInbox(), stop: make(chan struct{})}
+	events := listen(w.inbox)
+	t := newTree(paths[0], paths[1:], events)
+	var running sync.WaitGroup
+	running.Go(func() { w.run(t, cmp.Or(o.Poll, defaultPoll)) })
+	w.close = sync.OnceValue(func() error {
+		close(w.stop)
+		running.Wait()
+		return events.Close()
+	})
+	return w, nil
+}
+
+// Changes delivers changes until Close closes it. What a slow reader has not taken yet is merged, never dropped.
+func (w *Watcher) Changes() <-chan Change { return w.changes }
+
+// Follow names the open features, in place of those named before. Their folders are watched, and those of
+// finished features are not. It does not block. Each feature that is new to the list is reported once its watch
+// is set, since it may have changed just before.
+func (w *Watcher) Follow(featureIDs []string) {
+	w.inbox.put(func(m *mail) { m.follow = new(slices.Clone(featureIDs)) })
+}
+
+// Close stops watching and closes the channel of changes. It may be called more than once.
+func (w *Watcher) Close() error { return w.close() }
+
+// run is the only goroutine that touches t.
+func (w *Watcher) run(t *tree, interval time.Duration) {
+	defer close(w.changes)
+	nextPoll := func() <-chan time.Time {
+		if t.deaf() {
+			return time.After(min(interval, deafPoll))
+		}
+		return time.After(interval)
+	}
+	var (
+		poll    = nextPoll()
+		settled <-chan time.Time
+	)
+	for {
+		var out chan<- Change
+		if len(t.news) > 0 {
+			out = w.changes
+		}
+		select {
+		case <-w.stop:
+			return
+		case out <- t.news.change():
+			clear(t.news)
+		case <-w.inbox.bell:
+			// Later events do not put this off, or a file that is written without pause would never be reported.
+			if settled == nil {
+				settled = time.After(debounce)
+			}
+		case <-settled:
+			settled = nil
+			t.apply(w.inbox.take())
+		case <-poll:
+			t.apply(w.inbox.take())
+			t.poll()
+			poll = nextPoll()
+		}
+	}
+}
+
+// A subject is what a file is about: an item, everything, or, when zero, a file of [Options.Also].
+type subject struct {
+	id  string
+	all bool
+}
+
+var everything = subject{all: true}
+
+// news is the subjects that the reader has yet to hear of.
+type news map[subject]bool
+
+func (n news) change() Change {
+	if n[everything] {
+		return Change{All: true}
+	}
+	var c Change
+	for s := range n {
+		if s.id != "" {
+			c.IDs = append(c.IDs, s.id)
+		}
+	}
+	slices.Sort(c.IDs)
+	return c
+}
