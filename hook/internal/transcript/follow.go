@@ -1,0 +1,68 @@
+package transcript
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+)
+
+// maxLine is how much of a line is kept. No model writes that much in one
+// message; a tool's result may, and holds no counts.
+const maxLine = 8 << 20
+
+// UsageWait is ample for ReadUsage during SubagentStop, which starts 50 to
+// 100 ms before the agent's last message is on disk.
+const UsageWait = 500 * time.Millisecond
+
+// ReadUsage totals the tokens of an agent's whole transcript, each message once.
+// While the file is missing or ends in mid-turn, it follows it for up to wait.
+func ReadUsage(path string, wait time.Duration) (Usage, error) {
+	deadline := time.Now().Add(wait)
+	f, err := os.Open(path)
+	for errors.Is(err, fs.ErrNotExist) && time.Now().Before(deadline) {
+		time.Sleep(pollEvery)
+		f, err = os.Open(path)
+	}
+	if err != nil {
+		return Usage{}, err
+	}
+	defer f.Close()
+	return follow(f, deadline)
+}
+
+func follow(f io.Reader, deadline time.Time) (Usage, error) {
+	t := tally{requests: map[string]request{}}
+	r := bufio.NewReaderSize(f, 64<<10)
+	var line []byte
+	for {
+		part, err := r.ReadSlice('\n')
+		line = extend(line, part)
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err == nil, errors.Is(err, io.EOF) && json.Valid(line):
+			t.take(line)
+			line = line[:0]
+		case !errors.Is(err, io.EOF):
+			return Usage{}, err
+		case t.ended && len(line) == 0, !time.Now().Before(deadline):
+			t.take(line)
+			return t.usage(), nil
+		default:
+			time.Sleep(pollEvery)
+		}
+	}
+}
+
+// extend appends up to maxLine. It grows in few steps, because append's many
+// small ones would leave several times the line behind as garbage.
+func extend(line, part []byte) []byte {
+	part = part[:min(len(part), maxLine-len(line))]
+	if need := len(line) + len(part); need > cap(line) {
+		line = append(make([]byte, 0, min(4*need, maxLine)), line...)
+	}
+	return append(line, part...)
+}

@@ -1,0 +1,128 @@
+package transcript
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+)
+
+func reply(id, model, stop, usage string) string {
+	return fmt.Sprintf(`{"type":"assistant","message":{"id":%q,"model":%q,"stop_reason":%q,"usage":{%s}}}`+"\n", id, model, stop, usage)
+}
+
+func recordedAgent(t testing.TB) string {
+	var lines []json.RawMessage
+	if err := json.Unmarshal(load(t, payloads+"subagent-transcript-messages.json"), &lines); err != nil {
+		t.Fatal(err)
+	}
+	var text bytes.Buffer
+	for _, line := range lines {
+		if err := json.NewEncoder(&text).Encode(line); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return text.String()
+}
+
+func TestReadUsage(t *testing.T) {
+	last := reply("9", "m", "end_turn", `"output_tokens":5`)
+	five := []ModelUsage{{"m", 1, Tokens{Output: 5}, Tokens{}}}
+	padded := func(size int) string { return last[:len(last)-2] + `,"pad":"` + strings.Repeat("x", size) + "\"}\n" }
+	for name, c := range map[string]struct {
+		text string
+		want Usage
+	}{
+		"recorded": {recordedAgent(t), Usage{Models: []ModelUsage{{"claude-haiku-5-5", 2, Tokens{200, 14, 600, 40, 0}, Tokens{}}}}},
+		"growing counts": {
+			reply("9", "m", "", `"output_tokens":1`) + last + reply("9", "m", "end_turn", `"output_tokens":2`),
+			Usage{Models: five},
+		},
+		"lifetimes, long prompts and two models": {
+			reply("1", "b", "tool_use", `"input_tokens":1,"cache_read_input_tokens":99999`) +
+				reply("2", "b", "tool_use", `"input_tokens":2,"cache_read_input_tokens":99999,"output_tokens":3`) +
+				reply("3", "a", "end_turn", `"cache_creation_input_tokens":30,"cache_creation":{"ephemeral_1h_input_tokens":20}`),
+			Usage{Models: []ModelUsage{
+				{"a", 1, Tokens{CacheWrite5m: 10, CacheWrite1h: 20}, Tokens{}},
+				{"b", 2, Tokens{3, 3, 199998, 0, 0}, Tokens{2, 3, 99999, 0, 0}},
+			}},
+		},
+		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{Models: five}},
+		"no final newline":    {strings.TrimSpace(last), Usage{Models: five}},
+		"a 3 MiB message":     {padded(3 << 20), Usage{Models: five}},
+		"a huge tool result":  {toolResult(maxLine) + last, Usage{Models: five}},
+		"a message too long":  {padded(maxLine) + last, Usage{five, true}},
+		"a damaged line":      {last[:40] + "\n" + last, Usage{five, true}},
+		"a torn last line":    {last + last[:40], Usage{five, true}},
+		"resumed, unanswered": {last + machine("more", ""), Usage{five, true}},
+		"never final":         {reply("1", "m", "", "") + last, Usage{[]ModelUsage{{"m", 2, Tokens{Output: 5}, Tokens{}}}, true}},
+		"empty":               {"", Usage{nil, true}},
+	} {
+		if got, err := ReadUsage(file(t, c.text), 0); err != nil || !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%s: got %+v, %v; want %+v", name, got, err, c.want)
+		}
+	}
+}
+
+func TestReadUsageWaitsForTheLastMessage(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "agent.jsonl")
+	last := reply("2", "m", "end_turn", `"output_tokens":5`)
+	go func() {
+		for _, part := range []string{reply("1", "m", "tool_use", `"output_tokens":1`), last[:30], last[30:]} {
+			time.Sleep(2 * pollEvery)
+			appendTo(t, path, part)
+		}
+	}()
+	want := Usage{Models: []ModelUsage{{"m", 2, Tokens{Output: 6}, Tokens{}}}}
+	if got, err := ReadUsage(path, time.Minute); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+// bigAgent is 50 MB: 3,000 requests and one result of 20 MB.
+func bigAgent(t testing.TB) string {
+	lines := []string{toolResult(20e6)}
+	for i := range 3000 {
+		lines = append(lines, toolResult(10_000), reply(fmt.Sprint(i), "m", "end_turn", `"output_tokens":1`))
+	}
+	return file(t, lines...)
+}
+
+func TestReadUsageNeedsLittleMemory(t *testing.T) {
+	path := bigAgent(t)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	got, err := ReadUsage(path, 0)
+	runtime.ReadMemStats(&after)
+	if err != nil || got.LowerBound || got.Models[0].Total.Output != 3000 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if used := after.TotalAlloc - before.TotalAlloc; used > 25<<20 {
+		t.Errorf("allocated %d bytes", used)
+	}
+}
+
+func BenchmarkReadUsage50MB(b *testing.B) {
+	path := bigAgent(b)
+	b.ReportAllocs()
+	for b.Loop() {
+		_, _ = ReadUsage(path, 0)
+	}
+}
+
+func FuzzUsage(f *testing.F) {
+	f.Add(recordedAgent(f))
+	f.Add(reply("1", "m", "", `"cache_creation":{"ephemeral_1h_input_tokens":200000}`))
+	f.Fuzz(func(t *testing.T, text string) {
+		once, _ := follow(strings.NewReader(text), time.Time{})
+		twice, _ := follow(strings.NewReader(text+"\n"+text), time.Time{})
+		if !reflect.DeepEqual(once.Models, twice.Models) {
+			t.Fatalf("repeating the lines changed %+v to %+v", once, twice)
+		}
+	})
+}
