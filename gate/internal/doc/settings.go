@@ -1,0 +1,124 @@
+package doc
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const settingsVersion = 1
+
+// A Mode says what findings do.
+type Mode string
+
+// Block stops the item. Shadow only reports.
+const (
+	Block  Mode = "block"
+	Shadow Mode = "shadow"
+)
+
+// Land is how verified work reaches its target branch.
+type Land string
+
+// The ways to land. Unset means LandCommit for a plan and LandBranch for a feature.
+const (
+	LandCommit Land = "commit"
+	LandBranch Land = "branch"
+	LandPR     Land = "pr"
+)
+
+// Settings is .planning/gd.json.
+type Settings struct {
+	Version int `json:"version"`
+	// Mode is empty, which means Block, unless the file sets it.
+	Mode              Mode            `json:"mode,omitempty"`
+	Rules             map[string]Mode `json:"rules,omitempty"`
+	Checks            Checks          `json:"checks,omitempty"`
+	Format            string          `json:"format,omitempty"`
+	Generated         []string        `json:"generated,omitempty"`
+	Setup             string          `json:"setup,omitempty"`
+	Glossary          string          `json:"glossary,omitempty"`
+	CI                CI              `json:"ci,omitzero"`
+	Land              Land            `json:"land,omitempty"`
+	AllowSameModel    bool            `json:"allow_same_model,omitzero"`
+	SkipTrivialReview bool            `json:"skip_trivial_review,omitzero"`
+	TimeoutSeconds    int             `json:"timeout_seconds,omitzero"`
+	Project           *Project        `json:"project,omitempty"`
+}
+
+func (Settings) kind() Kind { return KindSettings }
+
+// Timeout is how long one command may run.
+func (s Settings) Timeout() time.Duration {
+	if s.TimeoutSeconds == 0 {
+		return 10 * time.Minute
+	}
+	return time.Duration(s.TimeoutSeconds) * time.Second
+}
+
+// CI says where station 7 gets its answer.
+type CI struct {
+	Command string `json:"command,omitempty"`
+	Remote  string `json:"remote,omitempty"`
+}
+
+// A Project is the GitHub Project that mirrors staged tasks.
+type Project struct {
+	Owner  string `json:"owner"`
+	Number int    `json:"number"`
+}
+
+// A Check is one of the project's own commands, which every change must leave green.
+type Check struct {
+	Name string `json:"name"`
+	Run  string `json:"run"`
+	// Cwd is a folder from the repository's root.
+	Cwd string `json:"cwd,omitempty"`
+	// Paths are globs from the repository's root. If there are any, only a change to a matching file runs the check.
+	Paths []string `json:"paths,omitempty"`
+}
+
+// Checks are sorted by name. In JSON they are an object whose values are a command or {run, cwd, paths}.
+type Checks []Check
+
+type checkBody struct {
+	Run   string   `json:"run"`
+	Cwd   string   `json:"cwd,omitempty"`
+	Paths []string `json:"paths,omitempty"`
+}
+
+// UnmarshalJSON reads the object form.
+func (c *Checks) UnmarshalJSON(data []byte) error {
+	var byName map[string]jsontext.Value
+	if err := json.Unmarshal(data, &byName); err != nil {
+		return err
+	}
+	*c = nil
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		var body checkBody
+		var into any = &body
+		if byName[name].Kind() == '"' {
+			into = &body.Run
+		}
+		if err := json.Unmarshal(byName[name], into); err != nil {
+			return err
+		}
+		*c = append(*c, Check{Name: name, Run: body.Run, Cwd: body.Cwd, Paths: body.Paths})
+	}
+	return nil
+}
+
+// MarshalJSON writes the object form, with a bare command where that says it all.
+func (c Checks) MarshalJSON() ([]byte, error) {
+	byName := make(map[string]any, len(c))
+	for _, check := range c {
+		byName[check.Name] = check.Run
+		if check.Cwd != "" || len(check.Paths) > 0 {
+			byName[check.Name] = checkBody{Run: check.Run, Cwd: check.Cwd, Paths: check.Paths}
+		}
+	}
+	return json.Marshal(byName, json.Deterministic(true))
+}

@@ -1,0 +1,147 @@
+package doc
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Verdict is a judge's last word.
+type Verdict string
+
+// A reviewer says Approve or Revise; a verifier, Pass or Fail.
+const (
+	Approve Verdict = "APPROVE"
+	Revise  Verdict = "REVISE"
+	Pass    Verdict = "PASS"
+	Fail    Verdict = "FAIL"
+)
+
+// A Review is a reviewer's judgement of a plan, or of a feature's split.
+type Review struct {
+	Verdict  Verdict      `json:"verdict"`
+	Checks   ReviewChecks `json:"checks"`
+	Findings []Remark     `json:"findings,omitempty"`
+	// Waiver says that the plan's own commands make a model verifier needless.
+	Waiver bool `json:"waiver"`
+}
+
+func (Review) kind() Kind { return KindReview }
+
+// ReviewChecks is the checklist that every review answers.
+type ReviewChecks struct {
+	Feasibility  ReviewCheck `json:"feasibility"`
+	Completeness ReviewCheck `json:"completeness"`
+	Scope        ReviewCheck `json:"scope"`
+}
+
+// A ReviewCheck is one answer of the checklist.
+type ReviewCheck struct {
+	Pass     bool   `json:"pass"`
+	Evidence string `json:"evidence"`
+}
+
+// A Verification is a verifier's judgement of a diff.
+type Verification struct {
+	Verdict  Verdict  `json:"verdict"`
+	Evidence string   `json:"evidence"`
+	Findings []Remark `json:"findings,omitempty"`
+}
+
+func (Verification) kind() Kind { return KindVerification }
+
+// A Remark is one thing that a judge found.
+type Remark struct {
+	Blocking bool   `json:"blocking"`
+	Class    string `json:"class,omitempty"`
+	Source   string `json:"source,omitempty"`
+	Text     string `json:"text"`
+}
+
+// ParseReview reads the verdict that ends a reviewer's report. The error is worded for the reviewer.
+func ParseReview(report string) (Review, error) {
+	r, err := parseVerdict[Review](report)
+	if err != nil {
+		return Review{}, err
+	}
+	if c := r.Checks; r.Verdict == Approve && (!c.Feasibility.Pass || !c.Completeness.Pass || !c.Scope.Pass) {
+		return Review{}, sendBack(`the verdict is APPROVE, but a check has "pass": false. Say REVISE with a finding, or pass the check`)
+	}
+	if err := agree(r.Verdict, Approve, Revise, r.Findings); err != nil {
+		return Review{}, err
+	}
+	return r, nil
+}
+
+// ParseVerification reads the verdict that ends a verifier's report. The error is worded for the verifier.
+func ParseVerification(report string) (Verification, error) {
+	v, err := parseVerdict[Verification](report)
+	if err == nil {
+		err = agree(v.Verdict, Pass, Fail, v.Findings)
+	}
+	if err != nil {
+		return Verification{}, err
+	}
+	return v, nil
+}
+
+func agree(verdict, yes, no Verdict, findings []Remark) error {
+	if verdict == yes && slices.ContainsFunc(findings, func(r Remark) bool { return r.Blocking }) {
+		return sendBack(fmt.Sprintf(`the verdict is %s, but a finding is blocking. Say %s, or set "blocking": false`, yes, no))
+	}
+	if verdict == no && len(findings) == 0 {
+		return sendBack(fmt.Sprintf(`the verdict is %s, but there is no finding. Add one with "blocking": true and a "text" that says what must change`, no))
+	}
+	return nil
+}
+
+func sendBack(why string) error {
+	return errors.New(why + ". End your report with the whole verdict, as one JSON object in a ```json block")
+}
+
+func parseVerdict[T Document](report string) (T, error) {
+	text, ok := verdictText(report)
+	if !ok {
+		var zero T
+		return zero, sendBack("the report holds no verdict")
+	}
+	f := Parse[T]("verdict", []byte(text))
+	if f.OK() {
+		return f.Value, nil
+	}
+	faults := make([]string, len(f.Problems))
+	for i, p := range f.Problems {
+		faults[i] = p.Message + " (" + p.Fix + ")"
+	}
+	return f.Value, sendBack(strings.Join(faults, "; "))
+}
+
+// verdictText finds the last fenced block, or takes the whole report if that is bare JSON. An earlier block never
+// stands in for a broken last one: it may be a draft or a quotation.
+func verdictText(report string) (text string, ok bool) {
+	report = strings.TrimSpace(strings.TrimPrefix(report, "\ufeff"))
+	fence, start, offset := "", 0, 0
+	for line := range strings.Lines(report) {
+		trimmed := strings.TrimSpace(line)
+		info := strings.TrimLeft(trimmed, "`")
+		if info == trimmed {
+			info = strings.TrimLeft(trimmed, "~")
+		}
+		marks := trimmed[:len(trimmed)-len(info)]
+		switch {
+		case fence == "" && len(marks) >= 3 && !strings.Contains(info, "`"):
+			fence, start = marks, offset+len(line)
+		case fence != "" && info == "" && strings.HasPrefix(marks, fence):
+			fence, text, ok = "", report[start:offset], true
+		}
+		offset += len(line)
+	}
+	switch {
+	case fence != "":
+		return report[start:], true
+	case ok:
+		return text, true
+	}
+	return report, strings.HasPrefix(report, "{")
+}
