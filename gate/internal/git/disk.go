@@ -1,0 +1,134 @@
+package git
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+// stat describes what is at a path of the working tree, or gives nil for nothing. It does not follow a final link.
+func (r Repo) stat(name string) fs.FileInfo {
+	info, _ := os.Lstat(r.abs(name))
+	return info
+}
+
+// obstacle names the file or link that stands where one of name's folders should be, or is "".
+func (r Repo) obstacle(name string) string {
+	dir := path.Dir(name)
+	if dir == "." || dir == "/" {
+		return ""
+	}
+	if outer := r.obstacle(dir); outer != "" {
+		return outer
+	}
+	if info := r.stat(dir); info != nil && !info.IsDir() {
+		return dir
+	}
+	return ""
+}
+
+// onDisk gives the state that each of files has now, as a snapshot would record it. Starting from the expected entries
+// carries over what the disk cannot say: a mode under core.fileMode=false, or CRLF that was committed on purpose.
+func (r Repo) onDisk(ctx context.Context, files []File) ([]File, error) {
+	x, err := r.emptyIndex(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer x.discard()
+	if err := x.set(ctx, files); err != nil {
+		return nil, err
+	}
+	found := map[string]File{}
+	var read []string
+	for _, f := range files {
+		switch info := r.stat(f.Path); {
+		case info == nil || r.obstacle(f.Path) != "" || info.IsDir() && f.Mode != modeSubmodule:
+		case isHuge(info) && !r.tracked(ctx, f.Path):
+			if found[f.Path], err = r.standIn(ctx, f.Path, info); err != nil {
+				return nil, err
+			}
+		default:
+			read = append(read, f.Path)
+		}
+	}
+	if err := x.update(ctx, read, "--add", "--remove", "--replace", "--info-only"); err != nil {
+		return nil, err
+	}
+	entries, err := records(x.run(ctx, "", "ls-files", "-z", "--stage"))
+	wasRead := setOf(read)
+	for _, entry := range entries {
+		if about, name, _ := strings.Cut(entry, "\t"); wasRead[name] {
+			fields := strings.Fields(about) // mode, object, stage
+			found[name] = File{Path: name, Mode: fields[0], Blob: OID(fields[1])}
+		}
+	}
+	now := make([]File, len(files))
+	for i, f := range files {
+		now[i] = found[f.Path]
+		now[i].Path = f.Path
+	}
+	return now, err
+}
+
+func (r Repo) tracked(ctx context.Context, name string) bool {
+	_, err := r.run(ctx, "ls-files", "--error-unmatch", "--", ":(literal)"+name)
+	return err == nil
+}
+
+// differing gives those of files that the disk does not match.
+func (r Repo) differing(ctx context.Context, files []File) ([]File, error) {
+	now, err := r.onDisk(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	var differ []File
+	for i, f := range files {
+		if f.Blob != now[i].Blob || f.Blob != "" && f.Mode != now[i].Mode {
+			differ = append(differ, f)
+		}
+	}
+	return differ, nil
+}
+
+// Ignored gives those of paths that git ignores, whether or not they exist. A tracked file is never ignored.
+func (r Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
+	var asked []string
+	for _, name := range paths {
+		if clean := path.Clean(name); inTree(clean) && r.obstacle(clean) == "" {
+			asked = append(asked, "./"+name) // check-ignore takes no :(literal), and would read a leading colon as magic
+		}
+	}
+	// With the index, check-ignore would match each name against tracked files as a pattern.
+	matches, err := records(r.do(ctx, call{args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, stdin: terminated(asked)}))
+	if exited(err, 1) {
+		return nil, nil
+	}
+	var ignored []string
+	for _, match := range matches {
+		if name := strings.TrimPrefix(match, "./"); !r.tracked(ctx, name) {
+			ignored = append(ignored, name)
+		}
+	}
+	return ignored, err
+}
+
+// Dirty gives the files at or under paths that are untracked, or edited or staged since HEAD. "." is the whole tree.
+func (r Repo) Dirty(ctx context.Context, paths []string) ([]string, error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return name != "." && !inTree(path.Clean(name)) })
+	var dirty []string
+	for some := range slices.Chunk(literal(paths), maxPathArgs) {
+		args := []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--"}
+		entries, err := records(r.run(ctx, append(args, some...)...))
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			dirty = append(dirty, entry[len("XY "):])
+		}
+	}
+	slices.Sort(dirty)
+	return slices.Compact(dirty), nil
+}

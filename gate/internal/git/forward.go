@@ -1,0 +1,140 @@
+package git
+
+import (
+	"context"
+	"slices"
+)
+
+// FastForward moves branch from one commit to a descendant. Where the branch is checked out, here or in another working
+// tree, the files follow; edits and staged changes to other files stay. A document under .planning that the user has
+// edited, or never committed, stays as it is on the disk and does not hold the move up. Run again, FastForward does
+// whatever is left.
+func (r Repo) FastForward(ctx context.Context, branch string, from, to OID) error {
+	now, err := r.BranchHead(ctx, branch)
+	if err != nil {
+		return err
+	}
+	if err := r.checkFollows(ctx, from, to); err != nil {
+		return err
+	}
+	if done, err := r.IsAncestor(ctx, to, now); err != nil || done {
+		return err
+	}
+	if now != from {
+		return moved(branch, from, now)
+	}
+	trees, err := r.worktrees(ctx)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(trees, func(w worktree) bool { return w.branch == branch && !w.missing })
+	if i < 0 {
+		// A branch that is being rebased is checked out nowhere, and moving it would strand the rebase.
+		if err := r.checkIdle(ctx); err != nil {
+			return err
+		}
+		return r.swapRef(ctx, heads+branch, from, to, "fast-forward")
+	}
+	there := Repo{Dir: trees[i].dir}
+	if err := there.checkIdle(ctx); err != nil {
+		return err
+	}
+	if err := there.follow(ctx, from, to, nil); err != nil {
+		return err
+	}
+	if err := there.swapRef(ctx, heads+branch, from, to, "fast-forward"); err != nil {
+		return err
+	}
+	there.notify(ctx, "post-merge", "0")
+	return nil
+}
+
+func (r Repo) checkFollows(ctx context.Context, ancestor, descendant OID) error {
+	follows, err := r.IsAncestor(ctx, ancestor, descendant)
+	if err != nil || follows {
+		return err
+	}
+	return refuse(NotFastForward, descendant.Short()+" does not build on "+ancestor.Short(), "rebase the change and verify it again")
+}
+
+// follow takes the index and the working files from one commit to another, where the two differ. merged gives the
+// content for files whose edits the caller has carried over. The ref moves last, so after a crash it is plain that the
+// step is unfinished, and a file already in its new state is accepted.
+func (r Repo) follow(ctx context.Context, from, to OID, merged map[string]File) error {
+	changes, err := r.diffAll(ctx, from, to)
+	if err != nil {
+		return err
+	}
+	edited, err := r.edited(ctx, changes)
+	if err != nil {
+		return err
+	}
+	stagedSinceFrom, err := r.staged(ctx, from)
+	if err != nil {
+		return err
+	}
+	stagedSinceTo, err := r.staged(ctx, to)
+	if err != nil {
+		return err
+	}
+
+	var paths, blocked []string
+	var files []File
+	for _, c := range changes {
+		path := c.Path()
+		paths = append(paths, path)
+		carried, isMerged := merged[path]
+		_, isEdited := edited[path]
+		switch {
+		case isMerged:
+			files = append(files, carried)
+		case isEdited && within(path, planning):
+		case isEdited, stagedSinceFrom[path] && stagedSinceTo[path]:
+			blocked = append(blocked, path)
+		default:
+			files = append(files, c.New)
+		}
+	}
+	if len(blocked) > 0 {
+		return refuse(Uncommitted, "uncommitted changes would be overwritten", "commit or stash them and try again", blocked...)
+	}
+	todo, err := r.planRestore(ctx, files)
+	if err != nil {
+		return err
+	}
+	// The index goes first because another git may hold its lock, and then nothing has changed yet.
+	if _, err := r.resetPaths(ctx, to, paths); err != nil {
+		return err
+	}
+	if err := r.write(ctx, todo); err != nil {
+		return err
+	}
+	_, _ = r.run(ctx, "update-index", "-q", "--refresh") // only saves the next git some reading
+	return nil
+}
+
+// edited gives the state on the disk of each changed path that holds neither side of its change. A missing file is not
+// among them: it has nothing to lose, and a checkout that is cut short leaves one.
+func (r Repo) edited(ctx context.Context, changes []Change) (map[string]File, error) {
+	var before, after []File
+	for _, c := range changes {
+		if c.Old.Mode != modeSubmodule && c.New.Mode != modeSubmodule {
+			before, after = append(before, c.Old), append(after, c.New)
+		}
+	}
+	asBefore, err := r.onDisk(ctx, before)
+	if err != nil {
+		return nil, err
+	}
+	asAfter, err := r.onDisk(ctx, after)
+	if err != nil {
+		return nil, err
+	}
+	edited := map[string]File{}
+	for i, now := range asBefore {
+		if now.Blob != "" && now != before[i] && asAfter[i] != after[i] {
+			edited[now.Path] = now
+		}
+	}
+	return edited, nil
+}

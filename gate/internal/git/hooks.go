@@ -1,0 +1,72 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// noHooks keeps the user's hooks out of gd's scratch work.
+const noHooks = "core.hooksPath=" + os.DevNull
+
+// commitHooks shows tree to the hooks that precede a commit, as if it were staged, and returns the message they leave.
+func (r Repo) commitHooks(ctx context.Context, tree OID, req CommitRequest) (string, error) {
+	x, err := r.copyIndex(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer x.discard()
+	if _, err := x.run(ctx, "", "read-tree", "--reset", string(tree)); err != nil {
+		return "", err
+	}
+	if _, err := x.run(ctx, "", "update-index", "-q", "--refresh"); err != nil {
+		return "", err
+	}
+	file := filepath.Join(x.dir, "COMMIT_EDITMSG")
+	if err := os.WriteFile(file, []byte(strings.TrimRight(req.Message, "\n")+"\n"), 0o600); err != nil {
+		return "", err
+	}
+
+	var failure error
+	for _, hook := range [][]string{{"pre-commit"}, {"prepare-commit-msg", file, "message"}, {"commit-msg", file}} {
+		_, err := r.do(ctx, call{args: hookArgs(hook[0], hook[1:]), env: []string{"GIT_INDEX_FILE=" + x.file(), "GIT_EDITOR=:"}})
+		failure = refuseExit(err, HookFailed, "the "+hook[0]+" hook failed", "fix what it reports and try again")
+		if failure != nil {
+			break
+		}
+	}
+	// Many formatters fail because they rewrote something, and that is the more useful thing to say.
+	if err := x.checkUnchanged(ctx, tree, req.Files); err != nil {
+		return "", err
+	}
+	if failure != nil {
+		return "", failure
+	}
+	message, err := os.ReadFile(file)
+	return string(message), err
+}
+
+// checkUnchanged refuses if the index is no longer tree, or the disk no longer files.
+func (x *index) checkUnchanged(ctx context.Context, tree OID, files []File) error {
+	paths, err := records(x.run(ctx, "", "diff-index", "--cached", "--name-only", "-z", string(tree), "--"))
+	if err != nil {
+		return err
+	}
+	differ, err := x.repo.differing(ctx, files)
+	if paths = append(paths, pathsOf(differ)...); len(paths) == 0 {
+		return err
+	}
+	slices.Sort(paths)
+	return refuse(HookRewrote, "a commit hook changed what was verified", "verify again", slices.Compact(paths)...)
+}
+
+// notify runs a hook that comes after the fact, whose result git ignores too.
+func (r Repo) notify(ctx context.Context, hook string, args ...string) {
+	_, _ = r.run(ctx, hookArgs(hook, args)...)
+}
+
+func hookArgs(hook string, args []string) []string {
+	return append([]string{"hook", "run", "--ignore-missing", hook, "--"}, args...)
+}

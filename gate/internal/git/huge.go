@@ -1,0 +1,70 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+)
+
+// hugeSize is the largest untracked file that a snapshot stores. A stray dump would cost seconds and its size in .git.
+const hugeSize = 32 << 20
+
+const standInPrefix = "gd did not store this large untracked file."
+
+func isHuge(info fs.FileInfo) bool {
+	return info != nil && info.Mode().IsRegular() && info.Size() > hugeSize
+}
+
+// standInText has one length whatever its numbers, so stand-ins can be found without reading every blob.
+func standInText(size, modified int64) string {
+	return fmt.Sprintf("%s\nsize     %20d\nmodified %20d\n", standInPrefix, size, modified)
+}
+
+// standIn stores a blob that changes when the file does.
+func (r Repo) standIn(ctx context.Context, path string, info fs.FileInfo) (File, error) {
+	text := standInText(info.Size(), info.ModTime().UnixNano())
+	blob, err := oid(r.do(ctx, call{args: []string{"hash-object", "-w", "--stdin"}, stdin: text}))
+	return File{Path: path, Mode: ModeFile, Blob: blob}, err
+}
+
+// standIns gives the paths of the files that are only stand-ins. It fails if any blob is missing.
+func (r Repo) standIns(ctx context.Context, files []File) ([]string, error) {
+	var stored []File
+	var query strings.Builder
+	for _, f := range files {
+		if f.Blob != "" && f.Mode != modeSubmodule {
+			stored = append(stored, f)
+			query.WriteString(string(f.Blob) + "\n")
+		}
+	}
+	out, err := line(r.do(ctx, call{args: []string{"cat-file", "--batch-check=%(objectsize)"}, stdin: query.String()}))
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	sizes := strings.Split(out, "\n")
+	for i, f := range stored {
+		size, err := strconv.Atoi(sizes[i])
+		if err != nil {
+			return nil, fmt.Errorf("git no longer holds %s, the content of %s", f.Blob.Short(), f.Path)
+		}
+		if size != len(standInText(0, 0)) {
+			continue
+		}
+		data, err := r.ReadBlob(ctx, f.Blob)
+		if err != nil {
+			return nil, err
+		}
+		if strings.HasPrefix(string(data), standInPrefix) {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths, nil
+}
+
+func tooLarge(paths []string) error {
+	return refuse(TooLarge, fmt.Sprintf("gd keeps no copy of an untracked file over %d MiB", hugeSize>>20),
+		"`git add` it if it belongs to the change, or else ignore it, and verify again", paths...)
+}

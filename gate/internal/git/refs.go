@@ -1,0 +1,120 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// ErrUnknownRevision says that a name matches no object.
+var ErrUnknownRevision = errors.New("unknown revision")
+
+const heads = "refs/heads/"
+
+// Head is the current commit, or "" before the first one.
+func (r Repo) Head(ctx context.Context) (OID, error) { return r.find(ctx, "HEAD") }
+
+// Branch is the current branch, born or not, or "" when HEAD is detached.
+func (r Repo) Branch(ctx context.Context) (string, error) {
+	ref, err := optional(r.run(ctx, "symbolic-ref", "--quiet", "HEAD"))
+	return strings.TrimPrefix(ref, heads), err
+}
+
+// BranchHead is the commit of a local branch, or "" if there is none. A tag of the same name does not count.
+func (r Repo) BranchHead(ctx context.Context, branch string) (OID, error) {
+	return r.find(ctx, heads+branch)
+}
+
+// Resolve names the object that rev stands for, through any tags, or fails with ErrUnknownRevision.
+func (r Repo) Resolve(ctx context.Context, rev string) (OID, error) {
+	id, err := r.find(ctx, rev)
+	if id != "" {
+		// Peeling also checks that the object exists; rev-parse echoes any full name.
+		id, err = r.find(ctx, string(id)+"^{}")
+	}
+	if err == nil && id == "" {
+		err = fmt.Errorf("%w %q", ErrUnknownRevision, rev)
+	}
+	return id, err
+}
+
+func (r Repo) find(ctx context.Context, rev string) (OID, error) {
+	return oid(optional(r.run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev)))
+}
+
+// TreeOf is the tree of a commit or tree, and the empty tree for "".
+func (r Repo) TreeOf(ctx context.Context, rev OID) (OID, error) {
+	if rev == "" {
+		return oid(r.run(ctx, "mktree"))
+	}
+	return r.Resolve(ctx, string(rev)+"^{tree}")
+}
+
+// treeish is rev, or the empty tree for "".
+func (r Repo) treeish(ctx context.Context, rev OID) (string, error) {
+	if rev != "" {
+		return string(rev), nil
+	}
+	tree, err := r.TreeOf(ctx, "")
+	return string(tree), err
+}
+
+// MergeBase is the newest commit that a and b share, or "" if they share none.
+func (r Repo) MergeBase(ctx context.Context, a, b OID) (OID, error) {
+	if a == "" || b == "" {
+		return "", nil
+	}
+	return oid(optional(r.run(ctx, "merge-base", "--end-of-options", string(a), string(b))))
+}
+
+// IsAncestor reports whether descendant is ancestor or follows it. Every commit follows "".
+func (r Repo) IsAncestor(ctx context.Context, ancestor, descendant OID) (bool, error) {
+	if ancestor == "" || ancestor == descendant {
+		return true, nil
+	}
+	if descendant == "" {
+		return false, nil
+	}
+	_, err := r.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", string(ancestor), string(descendant))
+	if exited(err, 1) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Pin keeps an object from garbage collection, as refs/gd/name.
+func (r Repo) Pin(ctx context.Context, name string, id OID) error {
+	_, err := r.run(ctx, "update-ref", "--", pinRef(name), string(id))
+	return err
+}
+
+// Unpin undoes Pin, if that is still to do.
+func (r Repo) Unpin(ctx context.Context, name string) error {
+	_, err := r.run(ctx, "update-ref", "-d", pinRef(name))
+	return err
+}
+
+func pinRef(name string) string { return "refs/gd/" + name }
+
+// swapRef moves ref only if it is still at from.
+func (r Repo) swapRef(ctx context.Context, ref string, from, to OID, why string) error {
+	_, err := r.run(ctx, "update-ref", "-m", "gd: "+why, "--", ref, string(to), string(from))
+	if err != nil {
+		if now, findErr := r.find(ctx, ref); findErr == nil && now != from {
+			return moved(ref, from, now)
+		}
+	}
+	return err
+}
+
+func moved(ref string, from, to OID) error {
+	name := func(id OID) string {
+		if id == "" {
+			return "no commit"
+		}
+		return id.Short()
+	}
+	reason := fmt.Sprintf("%s moved from %s to %s", strings.TrimPrefix(ref, heads), name(from), name(to))
+	return refuse(HeadMoved, reason, "bring the change up to date and verify it again")
+}

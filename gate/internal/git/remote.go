@@ -1,0 +1,79 @@
+package git
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Push makes a remote branch point at commit, through the user's pre-push hook. It rewrites the branch only while that
+// is still exactly what gd last pushed to it, so it can follow a rebase and never drops anyone else's commit.
+func (r Repo) Push(ctx context.Context, remote string, commit OID, branch string) error {
+	if commit == "" {
+		return errors.New("no commit to push") // git would read that as "delete the branch"
+	}
+	// The remote-tracking ref is no lease: any background fetch renews it.
+	pin := fmt.Sprintf("pushed/%x", sha256.Sum256([]byte(remote+"\x00"+branch)))
+	lease, err := r.find(ctx, pinRef(pin))
+	if err != nil {
+		return err
+	}
+	now, err := r.RemoteHead(ctx, remote, branch)
+	if err != nil {
+		return err
+	}
+	args := []string{"push", "--porcelain", "--no-follow-tags"}
+	if lease != "" && lease == now {
+		args = append(args, "--force-with-lease="+heads+branch+":"+string(lease))
+	}
+	out, err := r.run(ctx, append(args, "--", remote, string(commit)+":"+heads+branch)...)
+	if err != nil {
+		reason := remote + " did not take " + branch
+		if _, verdict, ok := strings.Cut(out, "\t["); ok {
+			verdict, _, _ = strings.Cut(verdict, "\n")
+			reason += " [" + verdict
+		}
+		return refuseExit(err, PushRejected, reason, "fetch and rebase if the branch has moved, or fix what is reported, and try again")
+	}
+	return r.Pin(ctx, pin, commit)
+}
+
+// RemoteHead asks the remote where a branch is now. It is "" if there is no such branch.
+func (r Repo) RemoteHead(ctx context.Context, remote, branch string) (OID, error) {
+	out, err := r.run(ctx, "ls-remote", "--", remote, heads+branch)
+	for entry := range strings.Lines(out) {
+		if id, ref, _ := strings.Cut(entry, "\t"); ref == heads+branch+"\n" {
+			return OID(id), err
+		}
+	}
+	return "", err
+}
+
+// Fetch brings in one branch of a named remote, updates its remote-tracking ref, and returns its commit.
+func (r Repo) Fetch(ctx context.Context, remote, branch string) (OID, error) {
+	tracking := "refs/remotes/" + remote + "/" + branch
+	if _, err := r.run(ctx, "fetch", "--no-tags", "--no-write-fetch-head", "--", remote, "+"+heads+branch+":"+tracking); err != nil {
+		return "", err
+	}
+	return r.Resolve(ctx, tracking)
+}
+
+// RemoteURL is a remote's address, or "" if there is no such remote.
+func (r Repo) RemoteURL(ctx context.Context, remote string) (string, error) {
+	url, err := line(r.run(ctx, "remote", "get-url", "--", remote))
+	if exited(err, 2) {
+		return "", nil
+	}
+	return url, err
+}
+
+// Pushed reports whether some remote-tracking ref reaches commit. It does not use the network.
+func (r Repo) Pushed(ctx context.Context, commit OID) (bool, error) {
+	if commit == "" {
+		return false, nil
+	}
+	ref, err := line(r.run(ctx, "for-each-ref", "--count=1", "--contains="+string(commit), "refs/remotes/"))
+	return ref != "", err
+}
