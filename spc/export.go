@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -35,23 +34,22 @@ func WriteUnits(w io.Writer, units []Unit) error {
 // Fields and stations that it does not know count for nothing, so a newer gd's export can be read.
 // The first bad line is an error, which gives name and the line's number.
 func ReadUnits(name string, r io.Reader) ([]Unit, error) {
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, math.MaxInt)
+	all, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", name, err)
+	}
 	var units []Unit
-	for n := 1; lines.Scan(); n++ {
+	for i, text := range bytes.Split(all, []byte("\n")) {
 		// Files joined with cat have their byte order marks at the start of later lines.
-		text := bytes.Trim(lines.Bytes(), "\ufeff \t\r")
+		text = bytes.Trim(text, "\ufeff \t\r")
 		if len(text) == 0 {
 			continue
 		}
 		u, err := parseUnit(text)
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w; remove the line, or write the file again with `gd export`", name, n, err)
+			return nil, fmt.Errorf("%s:%d: %w; remove the line, or write the file again with `gd export`", name, i+1, err)
 		}
 		units = append(units, u)
-	}
-	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", name, err)
 	}
 	return units, nil
 }
@@ -66,12 +64,16 @@ func parseUnit(text []byte) (Unit, error) {
 		return u, fmt.Errorf("%q cannot hold a JSON %s", e.Field, e.Value)
 	}
 	if e, ok := errors.AsType[*time.ParseError](err); ok {
-		return u, fmt.Errorf("%q is not a time like 2026-01-31T09:30:00Z", e.Value)
+		return u, notATime(e.Value)
 	}
 	if err != nil {
 		return u, fmt.Errorf("the line is not a unit in JSON (%w)", err)
 	}
 	return u, u.check()
+}
+
+func notATime(text string) error {
+	return fmt.Errorf("%q is not a time like 2026-01-31T09:30:00Z", text)
 }
 
 func (u *Unit) check() error {
@@ -84,6 +86,11 @@ func (u *Unit) check() error {
 		return errors.New(`"stations" is missing`)
 	case u.Version < 0:
 		return errors.New(`"version" is negative`)
+	}
+	for _, t := range []time.Time{u.At, u.VerifiedAt} {
+		if _, err := t.MarshalJSON(); err != nil { // Go reads some time zones that it cannot write
+			return notATime(t.Format(time.RFC3339))
+		}
 	}
 	for _, name := range line {
 		if o, ok := u.Stations[name]; ok && o != Pass && o != Fail {

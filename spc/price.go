@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const longContext = "[1m]" // after a model's id
+
 // Tokens are what a model read and wrote. Input leaves out what was read from or written to the cache.
 type Tokens struct {
 	Input          int64 `json:"input"`
@@ -50,7 +52,7 @@ type Prices struct {
 // usd is what r's tokens cost on model, or nil if model has no price.
 func (ps Prices) usd(r *Run, model string) *float64 {
 	bare := bareModel(model)
-	for _, id := range [...]string{model, ps.Aliases[model], bare, ps.Aliases[bare]} {
+	for _, id := range [...]string{model, strings.TrimSuffix(model, longContext), bare, ps.Aliases[bare]} {
 		if p, ok := ps.Models[id]; ok && id != "" {
 			return new(p.of(r.Tokens) + (cmp.Or(p.LongFactor, 1)-1)*p.of(r.Long))
 		}
@@ -77,7 +79,7 @@ func isModel(id, name string) bool {
 
 // bareModel is id without its context size and its date.
 func bareModel(id string) string {
-	id = strings.TrimSuffix(id, "[1m]")
+	id = strings.TrimSuffix(id, longContext)
 	if i := strings.LastIndexAny(id, "-@"); i > 0 {
 		if date := id[i+1:]; len(date) == len("20060102") && strings.Trim(date, "0123456789") == "" {
 			return id[:i]

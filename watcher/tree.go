@@ -45,7 +45,7 @@ func newTree(root string, also []string, events notifier) *tree {
 	t.plans, t.features, t.ledger = perItem("plans", ".json"), perItem("features", ""), perItem("ledger", ".jsonl")
 	t.open, t.running = perItem("ledger/open", ""), perItem("ledger/running", "")
 	for _, path := range also {
-		t.folder(filepath.Dir(path)).named[filepath.Base(path)] = subject{}
+		t.folder(filepath.Dir(path)).named[filepath.Base(path)] = alsoFile
 	}
 	t.root = t.folder(root)
 	for _, name := range []string{"gd.json", "routing.json", "pricing.json", "targets.json", "ENFORCE_EDITS"} {

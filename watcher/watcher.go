@@ -26,8 +26,8 @@ type Options struct {
 	Also []string      // other single files to notice, such as .git/HEAD; they need not exist
 }
 
-// A Change is all that has changed since the last one was received.
-// With no IDs and All false, only a file in [Options.Also] did.
+// A Change says what to read again. One with no IDs and All false stands for the files in [Options.Also],
+// and is never merged into one with IDs, where it could not be seen.
 type Change struct {
 	IDs []string // the items to read again, sorted; empty when All is set
 	All bool     // read everything again: a setting changed, the folder came or went, or events were lost
@@ -107,11 +107,12 @@ func (w *Watcher) run(t *tree, interval time.Duration) {
 		if len(t.news) > 0 {
 			out = w.changes
 		}
+		next := t.news.next()
 		select {
 		case <-w.stop:
 			return
-		case out <- t.news.change():
-			clear(t.news)
+		case out <- next:
+			t.news.told(next)
 		case <-w.inbox.bell:
 			// Later events do not put this off, or a file that is written without pause would never be reported.
 			if settled == nil {
@@ -128,27 +129,35 @@ func (w *Watcher) run(t *tree, interval time.Duration) {
 	}
 }
 
-// A subject is what a file is about: an item, everything, or, when zero, a file of [Options.Also].
+// A subject is what a file is about: an item, or one of the two below.
 type subject struct {
 	id  string
 	all bool
 }
 
-var everything = subject{all: true}
+var (
+	everything = subject{all: true}
+	alsoFile   = subject{}
+)
 
 // news is the subjects that the reader has yet to hear of.
 type news map[subject]bool
 
-func (n news) change() Change {
-	if n[everything] {
-		return Change{All: true}
+func (n news) next() Change {
+	if n[everything] || n[alsoFile] {
+		return Change{All: n[everything]}
 	}
 	var c Change
 	for s := range n {
-		if s.id != "" {
-			c.IDs = append(c.IDs, s.id)
-		}
+		c.IDs = append(c.IDs, s.id)
 	}
 	slices.Sort(c.IDs)
 	return c
+}
+
+func (n news) told(c Change) {
+	if c.All || len(c.IDs) > 0 {
+		clear(n)
+	}
+	delete(n, alsoFile)
 }
