@@ -1,0 +1,73 @@
+package event
+
+import "github.com/gated-downshift/gd/gate/internal/doc"
+
+// Branched gives an item its own branch and worktree.
+type Branched struct {
+	Dir    string `json:"dir"`
+	Branch string `json:"branch"`
+	// Target is the branch that the work will land on.
+	Target string `json:"target"`
+}
+
+// Committed says that verified content is a commit on the item's own branch.
+type Committed struct {
+	Commit  OID      `json:"commit"`
+	Content doc.Hash `json:"content"`
+	Paths   []string `json:"paths"`
+}
+
+// Landed says that the work is on its target branch. A task's target is its feature's branch.
+type Landed struct {
+	Commit OID    `json:"commit"`
+	Target string `json:"target,omitempty"`
+	ByHand bool   `json:"by_hand,omitzero"`
+	// URL is the pull request's.
+	URL string `json:"url,omitempty"`
+}
+
+// TaskDone tells a feature that one of its tasks is committed on its branch.
+type TaskDone struct {
+	Task   string   `json:"task"`
+	Plan   doc.ID   `json:"plan"`
+	Commit OID      `json:"commit"`
+	Paths  []string `json:"paths"`
+}
+
+// Reopened sends a committed task back to execute, because its feature failed further down the line. It stands
+// in the ledgers of both.
+type Reopened struct {
+	Task string `json:"task"`
+	Plan doc.ID `json:"plan"`
+	Why  string `json:"why"`
+	Runs []Ran  `json:"runs,omitempty"`
+}
+
+// An Intent is written before a step changes the user's files or refs, so that the next command can finish it.
+// One of its parts is set.
+type Intent struct {
+	Dir     string   `json:"dir"`
+	Restore *Restore `json:"restore,omitempty"`
+	Commit  *Commit  `json:"commit,omitempty"`
+	Land    *Landed  `json:"land,omitempty"`
+}
+
+// Restore says that the working files must end as Want. A file that is neither that nor From has been edited
+// since, and is left alone.
+type Restore struct {
+	Want []File `json:"want"`
+	From []File `json:"from"`
+	// Ref keeps the content that is not on disk.
+	Ref string `json:"ref"`
+}
+
+// Commit says that HEAD is about to move from Parent to a commit that gd has built.
+type Commit struct {
+	Committed
+	Parent OID `json:"parent,omitempty"`
+	// Extra are the documents in the commit.
+	Extra []string `json:"extra,omitempty"`
+}
+
+// Settled ends the intent before it.
+type Settled struct{}

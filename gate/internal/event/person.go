@@ -1,0 +1,102 @@
+package event
+
+import (
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// By says how a decision came, and in what words.
+type By struct {
+	Channel view.Channel `json:"channel,omitempty"`
+	Note    string       `json:"note,omitempty"`
+}
+
+// Seen names the card that a person decided on, with enough to show later what has changed since.
+type Seen struct {
+	Card   view.CardKind `json:"card"`
+	Digest doc.Hash      `json:"digest"`
+	// Hash is the plan's. Docs is set for a feature instead.
+	Hash     doc.Hash `json:"sha256,omitempty"`
+	Docs     *Docs    `json:"docs,omitempty"`
+	Commands []string `json:"commands,omitempty"`
+	// Patch is the kept diff of a merge card.
+	Patch doc.Hash `json:"patch,omitempty"`
+}
+
+// Go is a person's go at scope, spend or merge.
+type Go struct {
+	Seen
+	By
+	Shares Shares `json:"shares,omitempty"`
+}
+
+// Rejected is a card sent back with a note.
+type Rejected struct {
+	Seen
+	By
+}
+
+// Answered settles one open question, as it was worded.
+type Answered struct {
+	ID       string   `json:"id"`
+	Question doc.Hash `json:"question"`
+	Answer   string   `json:"answer"`
+	By
+}
+
+// Resolved ends an escalation. An override counts as approval of Hash.
+type Resolved struct {
+	Verb   view.Verb `json:"verb"`
+	Hash   doc.Hash  `json:"sha256"`
+	Shares Shares    `json:"shares,omitempty"`
+	By
+}
+
+// Excused lets an item go on in spite of some drift, red checks, or CI.
+type Excused struct {
+	Paths []string `json:"paths,omitempty"`
+	// Include takes Paths into the change. Without it they stay out.
+	Include bool `json:"include,omitzero"`
+	// Checks are excused for as long as they are red without the change too.
+	Checks []string `json:"checks,omitempty"`
+	// CI is the content for which CI is knowingly skipped.
+	CI doc.Hash `json:"ci,omitempty"`
+	// LeftBy names another plan that left Paths behind in the shared tree. No person decided this one.
+	LeftBy doc.ID `json:"left_by,omitempty"`
+	By
+}
+
+// Canceled ends an item for good.
+type Canceled struct {
+	Restored bool `json:"restored,omitzero"`
+	By
+}
+
+// Disputed says that the plan gate's block was wrong. It unblocks nothing.
+type Disputed struct {
+	// Checked is the Seq of the block.
+	Checked int         `json:"checked"`
+	Rules   []rule.Name `json:"rules"`
+	By
+}
+
+// Incident records an escape against a landed item.
+type Incident struct {
+	// Revert is the commit that undid the item, where gd noticed one.
+	Revert OID `json:"revert,omitempty"`
+	By
+}
+
+// Closed ends the item's open incidents.
+type Closed struct {
+	// Fix is the plan that landed to answer them.
+	Fix doc.ID `json:"fix,omitempty"`
+	By
+}
+
+// Repaired follows the valid part of a damaged ledger. What was set aside may have withdrawn a go, so no
+// earlier go or grant counts.
+type Repaired struct {
+	SetAside string `json:"set_aside"`
+}

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+)
+
+// scratch holds what is no record of what happened and may be lost.
+const scratch = Ledgers + "/sessions"
+
+// SessionFile names the note on one session of the host. The host's id is data, so it is not used as a name.
+func SessionFile(session string) Name { return scratch.In(string(Sum([]byte(session))[:32])) }
+
+// The other notes.
+const (
+	// Attending names the session that used gd last.
+	Attending = scratch + "/attending"
+	// Cursor holds the commit up to which history has been searched for reverts.
+	Cursor = scratch + "/cursor"
+)
+
+// Recall reads a note. One that is missing or unreadable is the zero value.
+func Recall[T any](s Store, name Name) T {
+	var note T
+	data, err := os.ReadFile(s.Path(name))
+	if err != nil || json.Unmarshal(data, &note) != nil {
+		return *new(T)
+	}
+	return note
+}
+
+// Note writes what Recall reads.
+func Note[T any](s Store, name Name, note T) error {
+	data, err := json.Marshal(note, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
+	}
+	return s.Jot(name, data)
+}
+
+// Ring changes the file that sessions watch.
+func (s Store) Ring(at time.Time) error {
+	return os.WriteFile(s.WakePath(), []byte(strconv.FormatInt(at.UnixNano(), 10)+"\n"), 0o644)
+}
+
+// Hear notes a sign of life from an item's agent, as the time of the item's marker.
+func (s Store) Hear(id doc.ID, at time.Time) {
+	_ = os.Chtimes(s.Path(open.In(string(id))), at, at) // at worst the agent is shown as stalled
+}
+
+// Heard is when an item's agent last gave a sign of life.
+func (s Store) Heard(id doc.ID) time.Time {
+	info, err := os.Stat(s.Path(open.In(string(id))))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
