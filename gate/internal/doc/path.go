@@ -30,9 +30,12 @@ func Match(pattern, path string) bool {
 	})
 }
 
-// MatchAny reports whether path matches one of the globs.
+// MatchAny reports whether path matches one of the globs, or lies in a folder that one of them names.
 func MatchAny(globs []string, path string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return Match(glob, path) })
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		folder := strings.TrimSuffix(noDotSlash(glob), "/")
+		return Match(glob, path) || folder == "." || strings.HasPrefix(path, folder+"/")
+	})
 }
 
 // escape leaves * and ? as the only special characters.
@@ -114,4 +117,15 @@ func fold(name string) string {
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
 	}, name), ". ")
+}
+
+// FixedFolder returns the deepest folder that holds every match of one of a glob's Alternatives, or "." for the root.
+func FixedFolder(glob string) string {
+	if i := strings.IndexAny(glob, "*?"); i >= 0 {
+		glob = glob[:i]
+	}
+	if i := strings.LastIndexByte(glob, '/'); i > 0 {
+		return glob[:i]
+	}
+	return "."
 }

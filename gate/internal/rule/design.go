@@ -1,0 +1,91 @@
+package rule
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+)
+
+var designRules = []Rule{adrMissing, termNotInGlossary}
+
+var adrMissing = Rule{
+	Name: "ADR_MISSING", Station: Design,
+	Why: "A change of architecture outlives its plan, so its reasons are written where the next person will look.",
+	check: func(p *pass) {
+		architectural := p.design.ArchitecturalSurface || p.spec != nil && p.spec.Complexity == doc.Architectural
+		if architectural && len(p.design.ADRs) == 0 {
+			p.report("/adrs", "an architectural feature links no decision record",
+				`write one, such as docs/adr/0001-title.md, and list its path in "adrs"`)
+		}
+		for i, adr := range p.design.ADRs {
+			adr = strings.TrimPrefix(adr, "./")
+			if p.look(adr).fault != nil {
+				continue
+			}
+			if text, err := p.text(adr); err != nil {
+				p.report(at("adrs", i), err.Error(), "write the decision record, or correct its path")
+			} else if blank(string(text)) {
+				p.report(at("adrs", i), doc.Quote(adr)+" is empty", "write the decision and its reasons in it")
+			}
+		}
+	},
+}
+
+var termNotInGlossary = Rule{
+	Name: "TERM_NOT_IN_GLOSSARY", Station: Design,
+	Why: "Models that share no memory agree on a word only if the project defines it.",
+	check: func(p *pass) {
+		if p.settings.Glossary == "" || len(p.design.DomainTerms) == 0 {
+			return
+		}
+		glossary := path.Clean(p.settings.Glossary)
+		text, err := p.text(glossary)
+		if err != nil {
+			p.report("/domain_terms", "the glossary is named in gd.json, but "+err.Error(), `write it, or correct "glossary" in gd.json`)
+			return
+		}
+		defined := headwords(string(text))
+		for i, term := range p.design.DomainTerms {
+			if !defined[foldTerm(term)] {
+				p.report(at("domain_terms", i), fmt.Sprintf("%s does not define %s", glossary, doc.Quote(term)),
+					fmt.Sprintf("use a term that it has, or add the line %s to it", doc.Quote("- **"+term+"**: its meaning")))
+			}
+		}
+	},
+}
+
+// headwords collects the terms that a glossary defines: what is in bold, and what opens a line, heading, list item
+// or table row. A word that only occurs in a definition is not defined.
+func headwords(glossary string) map[string]bool {
+	defined := map[string]bool{}
+	add := func(words string) {
+		defined[foldTerm(words)] = true
+		for synonym := range strings.FieldsFuncSeq(words, func(r rune) bool { return strings.ContainsRune(",/()", r) }) {
+			defined[foldTerm(synonym)] = true
+		}
+	}
+	for line := range strings.Lines(glossary) {
+		for i, span := range strings.Split(line, "**") {
+			if i%2 == 1 {
+				add(span)
+			}
+		}
+		if number, rest, ok := strings.Cut(line, ". "); ok && strings.Trim(number, " 0123456789") == "" {
+			line = rest
+		}
+		head := strings.TrimLeft(line, " \t#>|-+*_`[")
+		for _, end := range []string{":", "|", "*", "`", "]", "\t", " - ", "–", "—", " = ", " is ", " means "} {
+			head, _, _ = strings.Cut(head, end)
+		}
+		add(head)
+	}
+	return defined
+}
+
+func foldTerm(term string) string {
+	return strings.Trim(strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(term))), " "), " .:_`")
+}
