@@ -17,7 +17,7 @@ var prices = Prices{
 	AsOf: "2026-11",
 	Models: map[string]Price{
 		haiku:              {Input: 1, Output: 10, CacheRead: 100, CacheWrite: 1000, CacheWriteHour: 10000, LongFactor: 5},
-		sonnet:             {Input: 2, CacheWrite: 3},
+		sonnet:             {Input: 2},
 		opus:               {Input: 10},
 		opus + "-20260101": {Input: 11},
 		"own-model":        {},
@@ -41,19 +41,18 @@ func TestPriceOfARun(t *testing.T) {
 		tokens, long Tokens
 		want         string
 	}{
-		"every kind":           {haiku, Tokens{1e6, 2e6, 3e6, 9e6, 5e6}, Tokens{}, "54321"},
-		"long prompts":         {haiku, Tokens{Input: 3e6}, million, "7"},
-		"no long factor":       {sonnet, million, million, "2"},
-		"no price by the hour": {sonnet, Tokens{CacheWrite: 2e6, CacheWriteHour: 1e6}, Tokens{}, "6"},
-		"date":                 {sonnet + "-20260315", million, Tokens{}, "2"},
-		"date after @":         {sonnet + "@20260315", million, Tokens{}, "2"},
-		"date and [1m]":        {sonnet + "-20260315[1m]", million, Tokens{}, "2"},
-		"a date's own price":   {opus + "-20260101", million, Tokens{}, "11"},
-		"the same with [1m]":   {opus + "-20260101[1m]", million, Tokens{}, "11"},
-		"alias":                {"opus[1m]", million, Tokens{}, "10"},
-		"free":                 {"own-model", million, Tokens{}, "0"},
-		"a newer model":        {opus + "-1", million, Tokens{}, "null"},
-		"no model":             {"", million, Tokens{}, "null"},
+		"every kind":         {haiku, Tokens{1e6, 2e6, 3e6, 9e6, 5e6}, Tokens{}, "54321"},
+		"long prompts":       {haiku, Tokens{Input: 3e6}, million, "7"},
+		"no long factor":     {sonnet, million, million, "2"},
+		"date":               {sonnet + "-20260315", million, Tokens{}, "2"},
+		"date after @":       {sonnet + "@20260315", million, Tokens{}, "2"},
+		"date and [1m]":      {sonnet + "-20260315[1m]", million, Tokens{}, "2"},
+		"a date's own price": {opus + "-20260101", million, Tokens{}, "11"},
+		"the same with [1m]": {opus + "-20260101[1m]", million, Tokens{}, "11"},
+		"alias":              {"opus[1m]", million, Tokens{}, "10"},
+		"free":               {"own-model", million, Tokens{}, "0"},
+		"a newer model":      {opus + "-1", million, Tokens{}, "null"},
+		"no model":           {"", million, Tokens{}, "null"},
 	} {
 		if got := marshal(t, Cost([]Run{{Model: c.model, Tokens: c.tokens, Long: c.long}}, prices).Runs[0].USD); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)

@@ -8,8 +8,8 @@ import (
 
 // Targets are the highest error rates, from 0 to 1, that the plan gate should have. Nil sets none.
 type Targets struct {
-	FalsePositiveMax *float64 `json:"false_positive_max"`
-	FalseNegativeMax *float64 `json:"false_negative_max"`
+	FalsePositiveMax *float64 `json:"false_positive_rate_max"`
+	FalseNegativeMax *float64 `json:"false_negative_rate_max"`
 }
 
 // A Verdict is how a rate stands against its target.

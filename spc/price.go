@@ -26,12 +26,12 @@ func (t *Tokens) add(more Tokens) {
 
 // A Price is in USD per million tokens.
 type Price struct {
-	Input          float64 `json:"input"`
-	Output         float64 `json:"output"`
-	CacheRead      float64 `json:"cache_read"`
-	CacheWrite     float64 `json:"cache_write"`
-	CacheWriteHour float64 `json:"cache_write_hour,omitempty"` // CacheWrite if 0
-	LongFactor     float64 `json:"long_factor,omitempty"`      // multiplies all for prompts over 100K tokens; 1 if 0
+	Input          float64
+	Output         float64
+	CacheRead      float64
+	CacheWrite     float64
+	CacheWriteHour float64
+	LongFactor     float64 // multiplies all for prompts over 100K tokens; 1 if 0
 }
 
 func (p Price) of(t Tokens) float64 {
@@ -39,14 +39,14 @@ func (p Price) of(t Tokens) float64 {
 		float64(t.Output)*p.Output +
 		float64(t.CacheRead)*p.CacheRead +
 		float64(t.CacheWrite-t.CacheWriteHour)*p.CacheWrite +
-		float64(t.CacheWriteHour)*cmp.Or(p.CacheWriteHour, p.CacheWrite)) / 1e6
+		float64(t.CacheWriteHour)*p.CacheWriteHour) / 1e6
 }
 
 // Prices are a dated price list.
 type Prices struct {
-	AsOf    string            `json:"as_of"`
-	Models  map[string]Price  `json:"models"`  // by id, which also serves that id with a date or "[1m]" after it
-	Aliases map[string]string `json:"aliases"` // the id that each alias stands for
+	AsOf    string
+	Models  map[string]Price  // by id, which also serves that id with a date or "[1m]" after it
+	Aliases map[string]string // the id that each alias stands for
 }
 
 // usd is what r's tokens cost on model, or nil if model has no price.

@@ -104,9 +104,9 @@ func (l *line) until(what string, wanted func(Change) bool) (seen []Change) {
 	}
 }
 
-func (l *line) expectID(id string) []Change {
+func (l *line) expectID(id string) {
 	l.Helper()
-	return l.until(id, func(c Change) bool { return slices.Contains(c.IDs, id) })
+	l.until(id, func(c Change) bool { return slices.Contains(c.IDs, id) })
 }
 
 func (l *line) expectAll() {

@@ -90,6 +90,9 @@ func TestPollFindsAFileMadeWithinOneTickOfTheClock(t *testing.T) {
 	tree := newTree(l.root, nil, newMute())
 	l.write("plans/a.json")
 	l.must(os.Chtimes(l.path("plans"), time.Time{}, tree.plans.info.ModTime()))
+	if tree.plans.relistAt.IsZero() {
+		t.Fatal("no second listing is due")
+	}
 	tree.plans.relistAt = tree.plans.relistAt.Add(-2 * coarsestClock)
 	tree.poll()
 	l.wantNews(tree, "a")
