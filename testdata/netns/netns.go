@@ -2,7 +2,15 @@
 // under test can reach the test's own servers and nothing else.
 package netns
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
+
+const marker = "GD_TEST_NETNS"
+
+// Inside reports whether Enter started this process.
+func Inside() bool { return os.Getenv(marker) != "" }
 
 // Enter reports whether the caller is inside the namespace. Outside it, Enter runs this one test again in a new
 // namespace, adopts that run's result and output, and returns false:

@@ -17,11 +17,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const marker = "GD_TEST_NETNS"
-
 func enter(t *testing.T) bool {
 	t.Helper()
-	if os.Getenv(marker) != "" {
+	if Inside() {
 		if err := raiseLoopback(); err != nil {
 			unavailable(t, err)
 		}

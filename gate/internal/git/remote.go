@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/proc"
 )
 
 // Push makes a remote branch point at commit, through the user's pre-push hook. It rewrites the branch only while that
@@ -24,16 +26,15 @@ func (r Repo) Push(ctx context.Context, remote string, commit OID, branch string
 	if err != nil {
 		return err
 	}
-	args := []string{"push", "--porcelain", "--no-follow-tags"}
+	args := []string{"push", "--no-follow-tags"}
 	if lease != "" && lease == now {
 		args = append(args, "--force-with-lease="+heads+branch+":"+string(lease))
 	}
 	out, err := r.run(ctx, append(args, "--", remote, string(commit)+":"+heads+branch)...)
 	if err != nil {
 		reason := remote + " did not take " + branch
-		if _, verdict, ok := strings.Cut(out, "\t["); ok {
-			verdict, _, _ = strings.Cut(verdict, "\n")
-			reason += " [" + verdict
+		if said := strings.TrimSpace(proc.Plain([]byte(out))); said != "" {
+			reason += ": " + said // the pre-push hook's output
 		}
 		return refuseExit(err, PushRejected, reason, "fetch and rebase if the branch has moved, or fix what is reported, and try again")
 	}

@@ -29,6 +29,13 @@ type transcript struct {
 	line     []byte
 }
 
+// Plain gives output in the form of Result.Output: its head and tail, as valid UTF-8 with no escape sequences.
+func Plain(output []byte) string {
+	var t transcript
+	t.keep(t.escapes.strip(output))
+	return t.String()
+}
+
 func newTranscript(watch []string, progress func(string)) *transcript {
 	t := &transcript{progress: progress}
 	for _, text := range watch {
