@@ -79,7 +79,8 @@ func (c Client) MergePR(ctx context.Context, number int, head string) (PR, error
 	}
 	var complaint error
 	if pr.State == Open && pr.Head == head {
-		repo, err := ask[struct{ ViewerDefaultMergeMethod string }](ctx, c, "repo", "view", "--json=viewerDefaultMergeMethod")
+		repoURL := strings.TrimSuffix(pr.URL, "/pull/"+which) // gh repo view would not heed GH_REPO
+		repo, err := ask[struct{ ViewerDefaultMergeMethod string }](ctx, c, "repo", "view", repoURL, "--json=viewerDefaultMergeMethod")
 		if err != nil {
 			return pr, err
 		}
@@ -107,7 +108,9 @@ func mergeOutcome(pr PR, head string, complaint error) error {
 	case explained:
 		return complaint
 	case complaint != nil:
-		return &Error{NotMerged, complaint.Error(), "clear that at " + pr.URL + " and merge again"}
+		// The lines after the first suggest --admin, which is no advice to pass on to an agent.
+		reason, _, _ := strings.Cut(complaint.Error(), "\n")
+		return &Error{NotMerged, reason, "clear that at " + pr.URL + " and merge again"}
 	}
 	return &Error{Queued, name + " is queued and not merged yet", "merge again once the queue has taken it: " + pr.URL}
 }

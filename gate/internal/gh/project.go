@@ -1,6 +1,7 @@
 package gh
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -40,7 +41,7 @@ func (c Client) OpenProject(ctx context.Context, owner string, number int) (*Pro
 	p := &Project{client: c, owner: owner, number: strconv.Itoa(number)}
 	view, err := ask[struct{ ID, Title, URL string }](ctx, c, p.command("view")...)
 	if err != nil {
-		return nil, err
+		return nil, c.explainOwner(ctx, err)
 	}
 	p.id, p.Title, p.URL = view.ID, view.Title, view.URL
 
@@ -58,6 +59,15 @@ func (c Client) OpenProject(ctx context.Context, owner string, number int) (*Pro
 		return nil, err
 	}
 	return p, nil
+}
+
+// explainOwner looks behind "unknown owner type", which gh also says when GitHub rejected the token or is down.
+func (c Client) explainOwner(ctx context.Context, err error) error {
+	if !strings.Contains(err.Error(), "unknown owner type") {
+		return err
+	}
+	_, cause := c.run(ctx, "", "api", "graphql", "--raw-field=query={ viewer { login } }")
+	return cmp.Or(cause, fmt.Errorf("%w; check the Project's owner, and that gh's token has the read:org scope", err))
 }
 
 func (p *Project) command(name string, flags ...string) []string {

@@ -1,6 +1,7 @@
 package gh
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -111,7 +112,9 @@ func judge(runs []Run, cut bool) Status {
 			unclear = append(unclear, run.Name+" ("+strings.ReplaceAll(run.Conclusion, "_", " ")+")")
 		}
 	}
-	list := func(names []string) string { return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ") }
+	list := func(names []string) string {
+		return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
+	}
 	switch {
 	case len(failed) > 0:
 		return Status{Red, runs, list(failed) + " failed"}
@@ -148,7 +151,8 @@ func (c Client) FailedLog(ctx context.Context, runID int64) (string, error) {
 		}
 		log = append(log, line...)
 	}
-	return proc.Plain(log), nil
+	// gh spells the escape character out, which would leave colour codes in the text.
+	return proc.Plain(bytes.ReplaceAll(log, []byte("^[["), []byte("\x1b["))), nil
 }
 
 func withoutTime(line string) string {
