@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -32,8 +33,12 @@ func explain(k Kind, instance any, err error) []Problem {
 	if !ok || json.Unmarshal(data, &root) != nil {
 		return []Problem{{Message: err.Error(), Fix: k.seeSchema()}}
 	}
+	found := leaves(nil, failure)
+	slices.SortFunc(found, func(a, b *jsonschema.ValidationError) int {
+		return cmp.Or(cmp.Compare(a.InstanceLocation, b.InstanceLocation), cmp.Compare(a.KeywordLocation, b.KeywordLocation))
+	})
 	var problems []Problem
-	for _, leaf := range leaves(nil, failure) {
+	for _, leaf := range found[:min(len(found), maxProblems)] {
 		_, location, _ := strings.Cut(leaf.AbsoluteKeywordLocation, "#")
 		at, _ := url.PathUnescape(leaf.InstanceLocation)
 		b := breach{kind: k, at: jsontext.Pointer(at), keyword: jsontext.Pointer(location).LastToken()}
@@ -96,12 +101,15 @@ func (b breach) problems() []Problem {
 			if near, ok := Nearest(text, allowed); ok {
 				fix = fmt.Sprintf("did you mean %q? Else %s", near, fix)
 			}
+			if slices.Contains(allowed, text) {
+				fix = "write " + text + ", without the quotes"
+			}
 		}
 	case "pattern":
+		fix = described("correct it", b.schema)
 		if text, _ := b.value.(string); strings.TrimSpace(text) == "" {
-			message = name + " is blank"
+			message, fix = name+" is blank", described("fill it in", b.schema)
 		}
-		fix = described("fill it in", b.schema)
 	case "minItems":
 		message, fix = name+" is empty", described("add at least one entry", b.schema)
 	case "minimum", "maximum":
@@ -131,6 +139,8 @@ func (b breach) wrongType() (message, fix string) {
 		return message, "write [" + Quote(text) + "]"
 	case isText && want != names["object"] && want != names["array"] && jsontext.Value(text).IsValid():
 		return message, "write " + want + ", without the quotes"
+	case b.schema["properties"] != nil:
+		return message, "write " + want + " with " + strings.Join(b.fields(), ", ")
 	}
 	return message, described("write "+want, b.schema)
 }

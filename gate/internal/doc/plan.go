@@ -21,7 +21,9 @@ const (
 func Tiers() []Tier { return []Tier{Explore, Trivial, Medium, Complex, Architectural} }
 
 // AtLeast reports whether t is floor or a larger tier.
-func (t Tier) AtLeast(floor Tier) bool { return slices.Index(Tiers(), t) >= slices.Index(Tiers(), floor) }
+func (t Tier) AtLeast(floor Tier) bool {
+	return slices.Index(Tiers(), t) >= slices.Index(Tiers(), floor)
+}
 
 // Strength says whether a warrant rests on a cited line.
 type Strength string

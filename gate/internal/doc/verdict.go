@@ -104,7 +104,7 @@ func parseVerdict[T Document](report string) (T, error) {
 	text, ok := verdictText(report)
 	if !ok {
 		var zero T
-		return zero, sendBack("the report holds no verdict")
+		return zero, sendBack(`the report holds no "verdict"`)
 	}
 	f := Parse[T]("verdict", []byte(text))
 	if f.OK() {
@@ -117,31 +117,38 @@ func parseVerdict[T Document](report string) (T, error) {
 	return f.Value, sendBack(strings.Join(faults, "; "))
 }
 
-// verdictText finds the last fenced block, or takes the whole report if that is bare JSON. An earlier block never
-// stands in for a broken last one: it may be a draft or a quotation.
+// verdictText finds the last fenced block, or the bare verdict that ends the report. An earlier block never stands
+// in for a broken later one: it may be a draft or a quotation.
 func verdictText(report string) (text string, ok bool) {
 	report = strings.TrimSpace(strings.TrimPrefix(report, "\ufeff"))
-	fence, start, offset := "", 0, 0
+	lastMention := strings.LastIndex(report, `"verdict"`)
+	fence, start, offset, bare := "", 0, 0, -1
 	for line := range strings.Lines(report) {
-		trimmed := strings.TrimSpace(line)
-		info := strings.TrimLeft(trimmed, "`")
-		if info == trimmed {
-			info = strings.TrimLeft(trimmed, "~")
-		}
-		marks := trimmed[:len(trimmed)-len(info)]
+		marks, info := fenceOf(line)
 		switch {
 		case fence == "" && len(marks) >= 3 && !strings.Contains(info, "`"):
 			fence, start = marks, offset+len(line)
 		case fence != "" && info == "" && strings.HasPrefix(marks, fence):
-			fence, text, ok = "", report[start:offset], true
+			fence, text, ok, bare = "", report[start:offset], true, -1
+		case fence == "" && bare < 0 && line[0] == '{' && offset < lastMention:
+			bare = offset
 		}
 		offset += len(line)
 	}
 	switch {
 	case fence != "":
-		return report[start:], true
-	case ok:
-		return text, true
+		return strings.TrimSuffix(report[start:], fence), true
+	case bare >= 0:
+		return report[bare:], true
 	}
-	return report, strings.HasPrefix(report, "{")
+	return text, ok
+}
+
+// fenceOf splits a line into its leading backticks or tildes and the rest.
+func fenceOf(line string) (marks, info string) {
+	line = strings.TrimSpace(line)
+	if info = strings.TrimLeft(line, "`"); info == line {
+		info = strings.TrimLeft(line, "~")
+	}
+	return line[:len(line)-len(info)], info
 }

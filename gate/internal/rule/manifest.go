@@ -50,7 +50,7 @@ var pathExists = Rule{
 				p.report(at("file_manifest", i, "to"), doc.Quote(e.To)+" is renamed to itself", `correct "to", or drop it and make the action "modify"`)
 			case e.Action == doc.Rename && !doc.IsGlob(e.To) && !strings.EqualFold(e.To, e.Path):
 				// A disk that ignores case finds the old name under the new one, so a change of case is let be.
-				p.wantFree(at("file_manifest", i, "to"), e.To, vacated, `choose another path, or add an entry that deletes it`)
+				p.wantFree(at("file_manifest", i, "to"), e.To, vacated, `choose another path, or "modify" that file and "delete" this one`)
 			}
 		}
 	},
@@ -58,7 +58,7 @@ var pathExists = Rule{
 
 func (p *pass) wantFree(pointer, name string, vacated map[string]bool, fix string) {
 	switch found := p.look(name); {
-	case found.fault != nil || vacated[name]:
+	case found.fault != nil:
 	case found.node == File:
 		p.report(pointer, doc.Quote(name)+" already exists", fix)
 	case found.node == Dir:
