@@ -102,7 +102,8 @@ func TestAccessFailures(t *testing.T) {
 		fails(t, errOf(c.Runs(ctx, sha)), NotOnGitHub)
 		sh(t, c.Dir, "git remote add origin "+hub.Remote)
 		fails(t, errOf(c.Runs(ctx, sha)), NotOnGitHub)
-		os.Setenv("GH_REPO", "o/r")
+		os.Setenv("GH_REPO", "github.localhost/o/r")
+		os.Unsetenv("GH_HOST") // gh takes a named host as signed in
 		os.Unsetenv("GH_TOKEN")
 		fails(t, errOf(c.Runs(ctx, sha)), NoToken)
 	})

@@ -128,3 +128,12 @@ func TestSquash(t *testing.T) {
 	f.prints("git show --format='%P %s' --name-only "+string(squashed), string(base)+" # Both\n\none\ntwo")
 	refused(t, errOf(f.Squash(t.Context(), squashed, middle, "m")), NotFastForward)
 }
+
+func TestCommitOfARenameInCaseOnly(t *testing.T) {
+	f := seeded(t)
+	f.sh("git mv a.txt A.txt")
+	req := CommitRequest{Parent: f.head(), Files: f.files("a.txt", "A.txt"), Message: "m"}
+	f.sh("test -e a.txt || ln A.txt a.txt") // what a disk that ignores case shows
+	commit := must(f.Commit(t.Context(), req))
+	f.prints("git diff --name-status HEAD "+string(commit), "R100\ta.txt\tA.txt")
+}

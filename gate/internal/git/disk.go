@@ -46,6 +46,7 @@ func (r Repo) onDisk(ctx context.Context, files []File) ([]File, error) {
 	for _, f := range files {
 		switch info := r.stat(f.Path); {
 		case info == nil || r.obstacle(f.Path) != "" || info.IsDir() && f.Mode != modeSubmodule:
+		case f.Blob == "" && r.isAlias(f.Path, info, files):
 		case isHuge(info) && !r.tracked(ctx, f.Path):
 			if found[f.Path], err = r.standIn(ctx, f.Path, info); err != nil {
 				return nil, err
@@ -71,6 +72,14 @@ func (r Repo) onDisk(ctx context.Context, files []File) ([]File, error) {
 		now[i].Path = f.Path
 	}
 	return now, err
+}
+
+// isAlias reports whether name only seems to exist, being one of files in another case. After a rename from Foo to
+// foo, macOS and Windows find both, and deleting the old name would delete the new file.
+func (r Repo) isAlias(name string, info fs.FileInfo, files []File) bool {
+	return slices.ContainsFunc(files, func(f File) bool {
+		return f.Blob != "" && strings.EqualFold(f.Path, name) && os.SameFile(info, r.stat(f.Path))
+	})
 }
 
 func (r Repo) tracked(ctx context.Context, name string) bool {
