@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 )
@@ -88,6 +89,7 @@ type tally struct {
 	requests map[string]request
 	damaged  bool
 	ended    bool // the newest message ends a turn
+	handback bool // it does so by handing back, after which only that call's result follows
 }
 
 func (t *tally) take(line []byte) {
@@ -99,15 +101,28 @@ func (t *tally) take(line []byte) {
 	case !ok:
 		t.damaged = t.damaged || mentions(line, `assistant"`)
 	case e.Type == "user":
-		t.ended = false
+		t.ended = t.handback && !hasBlock(line, block{Type: "tool_result", Failed: true})
+		t.handback = false
 	case e.Type == "assistant":
-		t.ended = e.Message.StopReason != "" && e.Message.StopReason != "tool_use"
+		t.handback = mentions(line, `SubagentHandback"`) && hasBlock(line, block{Type: "tool_use", Name: "SubagentHandback"})
+		t.ended = e.Message.StopReason != "" && (e.Message.StopReason != "tool_use" || t.handback)
 		if e.isReply() {
 			r := t.requests[e.Message.ID]
 			r.merge(&e)
 			t.requests[e.Message.ID] = r
 		}
 	}
+}
+
+type block struct {
+	Type   string `json:"type"`
+	Name   string `json:"name"`
+	Failed bool   `json:"is_error"`
+}
+
+func hasBlock(line []byte, b block) bool {
+	var e struct{ Message struct{ Content []block } }
+	return json.Unmarshal(line, &e) == nil && slices.Contains(e.Message.Content, b)
 }
 
 func (t *tally) usage() Usage {

@@ -34,6 +34,8 @@ func TestReadUsage(t *testing.T) {
 	last := reply("9", "m", "end_turn", `"output_tokens":5`)
 	five := []ModelUsage{{"m", 1, Tokens{Output: 5}, Tokens{}}}
 	padded := func(size int) string { return last[:len(last)-2] + `,"pad":"` + strings.Repeat("x", size) + "\"}\n" }
+	handback := strings.Replace(reply("9", "m", "tool_use", `"output_tokens":5`), `"id"`, `"content":[{"type":"tool_use","name":"SubagentHandback"}],"id"`, 1)
+	refused := `{"type":"user","message":{"content":[{"type":"tool_result","is_error":true}]}}`
 	for name, c := range map[string]struct {
 		text string
 		want Usage
@@ -52,6 +54,8 @@ func TestReadUsage(t *testing.T) {
 				{"b", 2, Tokens{3, 3, 199998, 0, 0}, Tokens{2, 3, 99999, 0, 0}},
 			}},
 		},
+		"handed back": {handback + toolResult(9), Usage{Models: five}},
+		"a refused hand-back": {handback + refused, Usage{five, true}},
 		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{Models: five}},
 		"no final newline":    {strings.TrimSpace(last), Usage{Models: five}},
 		"a 3 MiB message":     {padded(3 << 20), Usage{Models: five}},
