@@ -141,8 +141,8 @@ func TestModel(t *testing.T) {
 		interactive: "claude-sonnet-5-5", // after /model
 		headless:    "claude-opus-5-5",
 		file(t):     "",
-		file(t, reply("1", "old", "end_turn", ""), announced):                             "new",
-		file(t, reply("1", "real", "", ""), reply("2", "<synthetic>", "", "")):            "real",
+		file(t, reply("1", "old", "end_turn", ""), announced):                                     "new",
+		file(t, reply("1", "real", "", ""), reply("2", "<synthetic>", "", "")):                    "real",
 		file(t, reply("1", "main", "", ""), `{"isSidechain":true,`+reply("2", "sub", "", "")[1:]): "main",
 	} {
 		if got, err := Model(path); got != want || err != nil {

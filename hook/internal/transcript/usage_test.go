@@ -54,7 +54,7 @@ func TestReadUsage(t *testing.T) {
 				{"b", 2, Tokens{3, 3, 199998, 0, 0}, Tokens{2, 3, 99999, 0, 0}},
 			}},
 		},
-		"handed back": {handback + toolResult(9), Usage{Models: five}},
+		"handed back":         {handback + toolResult(9), Usage{Models: five}},
 		"a refused hand-back": {handback + refused, Usage{five, true}},
 		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{Models: five}},
 		"no final newline":    {strings.TrimSpace(last), Usage{Models: five}},

@@ -1,0 +1,69 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// find follows -delete and -exec, and returns patterns for what it prints.
+func (s *scanner) find(args []string) string {
+	for among(first(args), "-H -L -P") {
+		args = args[1:]
+	}
+	n := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") || among(arg, "( !") })
+	if n < 0 {
+		n = len(args)
+	}
+	roots, tests := args[:n], args[n:]
+	if n == 0 {
+		roots = []string{"."}
+	}
+	hits, narrowed := s.hits(roots, tests)
+	for i, test := range tests {
+		switch {
+		case test == "-delete" && !narrowed:
+			s.write(everything, roots...)
+		case test == "-delete":
+			s.write(itself, hits...)
+		case among(test, "-exec -execdir -ok -okdir"):
+			command := tests[i+1:]
+			if end := slices.IndexFunc(command, func(arg string) bool { return among(arg, "; +") }); end >= 0 {
+				command = command[:end]
+			}
+			for _, hit := range hits {
+				s.run(s.substitute(command, "{}", hit), unknown)
+			}
+		case among(test, "-fprint -fprint0 -fprintf -fls"):
+			s.write(itself, first(tests[i+1:]))
+		}
+	}
+	return strings.Join(hits, "\n") + "\n"
+}
+
+// hits gives patterns for what the tests select, and whether they narrow it at
+// all. Without a name to go by, a hit is some unknown file in its root.
+func (s *scanner) hits(roots, tests []string) (hits []string, narrowed bool) {
+	var names []string
+	for i, test := range tests {
+		excluded := i > 0 && among(tests[i-1], "! -not") || first(after(tests, i+2)) == "-prune"
+		if among(test, "-name -iname -path -ipath") && !excluded {
+			pattern := first(tests[i+1:])
+			if name := pattern[strings.LastIndex(pattern, "/")+1:]; strings.Trim(name, "*") != "" {
+				names = append(names, anyDepth+"/"+globbed(name))
+			}
+		}
+		narrowed = narrowed || among(test, "-name -iname -path -ipath -regex -empty")
+	}
+	if len(names) == 0 {
+		names = []string{unknown}
+	}
+	for _, root := range roots {
+		for _, name := range names {
+			if !s.spend(fieldCost + len(root) + len(name)) {
+				return nil, true
+			}
+			hits = append(hits, root+"/"+name)
+		}
+	}
+	return hits, narrowed
+}

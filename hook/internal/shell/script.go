@@ -1,0 +1,87 @@
+// Package shell reports what a command line would do, by parsing it as Bash and
+// following it as far as its text allows. It runs nothing and opens no file, so
+// it cannot see into a script file, a make target, an alias or a symbolic link.
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Script is what a line may do. Every branch is taken to run.
+type Script struct {
+	// Err says that the line, or a script inside it, is not valid Bash or is too
+	// involved to follow. The other fields hold what was found in spite of that.
+	Err error
+	// Opaque says that it runs a program or a script known only at run time.
+	Opaque bool
+
+	GD   []GDCall
+	Hook bool // it runs gd-hook
+	Git  []GitCall
+	Keys []string // text that it types into another terminal, which may be a session's
+
+	Writes      Paths // created, changed, linked to or removed
+	Reads       Paths // named to a program that may read them
+	Interpreted Paths // named to an interpreter or in its code, to read or to write
+}
+
+// ErrTooInvolved is a Script's Err when following it would take too much work.
+var ErrTooInvolved = errors.New("the command nests or repeats too much to follow")
+
+// The work allowed for one line, in bytes expanded and their equivalents.
+const (
+	budget      = 8 << 20
+	commandCost = 256
+	fieldCost   = 32
+	maxDepth    = 64
+)
+
+// Scan follows a line that starts in the absolute folder cwd.
+func Scan(line, cwd string) Script {
+	s := scanner{left: budget}
+	s.dir = rooted(cwd)
+	s.source(line, unknown)
+	return s.Script
+}
+
+type scanner struct {
+	Script
+	scope
+	left  int
+	depth int
+}
+
+// spend reports whether the scan may go on.
+func (s *scanner) spend(cost int) bool {
+	s.left -= cost
+	if s.left < 0 || s.depth > maxDepth {
+		s.left, s.Err = -1, ErrTooInvolved
+	}
+	return s.left >= 0
+}
+
+// source follows code in the current shell, and returns what it prints. A shell
+// runs the statements before a syntax error, so those count.
+func (s *scanner) source(code, stdin string) string {
+	if strings.TrimSpace(code) == unknown {
+		s.Opaque = true
+		return unknown
+	}
+	if !s.spend(commandCost + len(code)) {
+		return unknown
+	}
+	var stmts []*syntax.Stmt
+	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(code)) {
+		if err != nil && s.Err == nil {
+			s.Err = fmt.Errorf("the command is not valid Bash: %w", err)
+		}
+		if stmt != nil && err == nil {
+			stmts = append(stmts, stmt)
+		}
+	}
+	return s.list(stmts, stdin)
+}
