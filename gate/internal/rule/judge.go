@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/route"
@@ -158,9 +159,9 @@ func judge[T any](p pass, station Station, file doc.File[T], rules []Rule) Resul
 
 // at builds a JSON pointer from names and indexes that need no escaping.
 func at(tokens ...any) string {
-	pointer := ""
+	var pointer strings.Builder
 	for _, token := range tokens {
-		pointer += fmt.Sprint("/", token)
+		fmt.Fprint(&pointer, "/", token)
 	}
-	return pointer
+	return pointer.String()
 }
