@@ -2,10 +2,7 @@ package doc
 
 import (
 	"slices"
-	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 func touching(paths ...string) Plan {
@@ -90,20 +87,32 @@ func TestOverlap(t *testing.T) {
 	}
 }
 
-func TestPlansThatShareAFileAlwaysOverlap(t *testing.T) {
-	joined := func(segments ...string) *rapid.Generator[string] {
-		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(segments), 1, 3), func(s []string) string { return strings.Join(s, "/") })
-	}
-	glob := joined("a", "ab", "*", "**", "a*", "*b", "?", "{a,ab}")
-	paths := []string{"a", "ab", "b"}
-	for i := 0; len(paths) < 39; i++ {
-		paths = append(paths, paths[i]+"/a", paths[i]+"/ab", paths[i]+"/b")
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		a, b := touching(glob.Draw(t, "a")), touching(glob.Draw(t, "b"))
-		shared := slices.IndexFunc(paths, func(path string) bool { return a.Covers(path) && b.Covers(path) })
-		if _, ok := a.Overlap(b); shared >= 0 && !ok {
-			t.Fatalf("both cover %s", paths[shared])
+// upToThree joins the segments in every way, one to three deep.
+func upToThree(segments ...string) []string {
+	all := slices.Clone(segments)
+	for i := range len(segments) * (1 + len(segments)) {
+		for _, segment := range segments {
+			all = append(all, all[i]+"/"+segment)
 		}
-	})
+	}
+	return all
+}
+
+func TestPlansThatShareAFileAlwaysOverlap(t *testing.T) {
+	globs, paths := upToThree("a", "*", "**", "a*", "?b", "{a,ab}"), upToThree("a", "ab", "b")
+	covered := make([]uint64, len(globs))
+	for i, glob := range globs {
+		for j, path := range paths {
+			if touching(glob).Covers(path) {
+				covered[i] |= 1 << j
+			}
+		}
+	}
+	for i, a := range globs {
+		for j, b := range globs {
+			if _, ok := touching(a).Overlap(touching(b)); !ok && covered[i]&covered[j] != 0 {
+				t.Fatalf("%q and %q share a file, and do not overlap", a, b)
+			}
+		}
+	}
 }

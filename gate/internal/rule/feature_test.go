@@ -39,6 +39,7 @@ func ladder(t testing.TB, n int, edit func([]doc.Task)) (in rule.FeatureInput, d
 func TestGraphs(t *testing.T) {
 	for want, edit := range map[string]func([]doc.Task){
 		"[]":                             func([]doc.Task) {},
+		": T9 -> T9.":                    func(ts []doc.Task) { ts[0].DependsOn, ts[9].DependsOn = []string{"T9"}, []string{"T9"} },
 		": T7 -> T7.":                    func(ts []doc.Task) { ts[7].DependsOn = []string{"T7"} },
 		": T995 -> T999 -> T997 -> T995": func(ts []doc.Task) { ts[995].DependsOn = []string{"T1", "T999"} },
 	} {
