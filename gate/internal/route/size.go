@@ -48,10 +48,11 @@ func ProductionFiles(entries []doc.Entry) int {
 // IsProduction reports whether a slash path is code that ships: not a test, documentation or configuration.
 // It goes by the name alone, and what it does not recognise is production.
 func IsProduction(file string) bool {
-	return !isTest(file) && !isDocs(strings.ToLower(file)) && !isConfig(strings.ToLower(file))
+	return !IsTest(file) && !isDocs(strings.ToLower(file)) && !isConfig(strings.ToLower(file))
 }
 
-func isTest(file string) bool {
+// IsTest reports whether a slash path is a test or a test's data, by its name alone.
+func IsTest(file string) bool {
 	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
 		switch folder {
 		case "test", "tests", "testdata", "spec", "e2e", "fixtures", "__tests__", "__mocks__", "__snapshots__":

@@ -150,6 +150,10 @@ var (
 		Name: "LAND_REFUSED", Station: Merge,
 		Why: "Exactly what was verified lands, or nothing does.",
 	}
+	IncidentOpen = Rule{
+		Name: "INCIDENT_OPEN", Station: OnCall,
+		Why: "A change that broke after it landed is not done until that is answered.",
+	}
 )
 
 var chain = []Rule{
@@ -157,5 +161,5 @@ var chain = []Rule{
 	QuestionOpen, GoMissing, AttemptsSpent, ManifestOverlap, WrongTree, LedgerDamaged, CardStale, NotReady,
 	NoGrant, OutOfManifest, RedFirst, TestLocked, RoleExceeded, StateProtected, HumanOnly, EditUnplanned,
 	NotRed, RedMissing, TestChanged, Drift, BaseMoved, ChangeMissing, CriterionFailed, CheckFailed, ChecksWaiting,
-	VerifierFailed, CINotGreen, LandRefused,
+	VerifierFailed, CINotGreen, LandRefused, IncidentOpen,
 }
