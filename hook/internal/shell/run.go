@@ -118,6 +118,8 @@ func (s *scanner) printf(o options) string {
 // reader follows a program that is not known to write, and returns its output.
 func (s *scanner) reader(name string, args []string, stdin string) string {
 	switch name {
+	case "mktemp": // a new name, so nothing that exists lies under it
+		return "/tmp/tmp." + unknown + "\n"
 	case "ls":
 		return strings.Join(append(anywhere(args, "-I").operands, unknown), "\n")
 	case "test", "[", anyOf, ":", "true", "false", "stat", "du", "df", "tree", "type", "basename", "dirname":

@@ -110,7 +110,7 @@ func (a Answer) output(event Event) output {
 	} else {
 		s.Decision, s.Reason = a.verdict, a.reason
 	}
-	// The host rejects this part on events that define none, so it is sent only when needed.
+	// Not every event defines this part, so it is sent only when needed.
 	if s.Decision != "" || s.Input != nil || s.Context != "" || len(s.WatchPaths) > 0 {
 		out.Specific = &s
 	}

@@ -66,11 +66,11 @@ type Payload struct {
 // Task is work that the host still runs in the background at a stop.
 type Task struct {
 	ID          string `json:"id"`
-	Type        string `json:"type"`
+	Type        string `json:"type"` // subagent or shell
 	Status      string `json:"status"`
 	Description string `json:"description"`
 	AgentType   string `json:"agent_type"`
-	Command     string `json:"command"`
+	Command     string `json:"command"` // of a shell task
 }
 
 // Launch is the host's reply to a spawn: at once for a background agent, at the

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 )
 
@@ -63,12 +64,9 @@ func (f *frame) fill(r io.Reader) error {
 	chunk := make([]byte, 16<<10)
 	for {
 		n, err := r.Read(chunk)
-		for _, c := range chunk[:n] {
-			if f.take(c) {
-				return nil
-			}
-		}
 		switch {
+		case slices.ContainsFunc(chunk[:n], f.take):
+			return nil
 		case len(f.kept) > maxPayload:
 			return ErrTooLarge
 		case errors.Is(err, io.EOF):
