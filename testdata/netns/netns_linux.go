@@ -3,6 +3,7 @@ package netns
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -60,6 +61,9 @@ func again(t *testing.T) *exec.Cmd {
 	args := []string{"-test.v", "-test.run=" + strings.Join(levels, "/")}
 	if testing.Short() {
 		args = append(args, "-test.short")
+	}
+	if dir := flag.Lookup("test.gocoverdir").Value.String(); dir != "" {
+		args = append(args, "-test.gocoverdir="+dir) // so that the inner run counts as coverage
 	}
 	if deadline, ok := t.Deadline(); ok {
 		// The inner run times out first, so that its stacks are the ones shown.
