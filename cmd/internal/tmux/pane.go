@@ -84,6 +84,8 @@ func (p *Pane) WaitExit() int {
 	p.server.t.Helper()
 	var state string
 	p.Until("the program to exit", func(string) bool {
+		// tmux 3.3 sometimes misses a pane's SIGCHLD, and reaps it only with its next child.
+		p.run("run-shell", "true")
 		state = strings.TrimSpace(p.run("display-message", "-p", "#{?pane_dead_signal,-1,#{pane_dead_status}}"))
 		return state != ""
 	})
