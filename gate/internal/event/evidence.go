@@ -79,13 +79,14 @@ type Verified struct {
 	// Patch names the kept diff of Files.
 	Patch    doc.Hash       `json:"patch,omitempty"`
 	Failures []rule.Finding `json:"failures,omitempty"`
-	Shadow   []rule.Finding `json:"shadow,omitempty"`
 	// Drift lists the changed paths outside the manifest, and DriftPatch names their kept diff.
 	Drift      []string `json:"drift,omitempty"`
 	DriftPatch doc.Hash `json:"drift_patch,omitempty"`
 	// RedAnyway lists the failed checks that fail without the change too.
 	RedAnyway []string `json:"red_anyway,omitempty"`
-	Runs      []Ran    `json:"runs,omitempty"`
+	// NeedsVerifier says that a pass here is not yet the station's outcome.
+	NeedsVerifier bool  `json:"needs_verifier,omitzero"`
+	Runs          []Ran `json:"runs,omitempty"`
 }
 
 // Content is the digest that a verifier's verdict, CI's result and the merge go bind to.

@@ -1,6 +1,9 @@
 package event
 
-import "github.com/gated-downshift/gd/gate/internal/doc"
+import (
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+)
 
 // Branched gives an item its own branch and worktree.
 type Branched struct {
@@ -24,6 +27,11 @@ type Landed struct {
 	ByHand bool   `json:"by_hand,omitzero"`
 	// URL is the pull request's.
 	URL string `json:"url,omitempty"`
+}
+
+// Unlanded says why gd could not commit or land verified work.
+type Unlanded struct {
+	Failure rule.Finding `json:"failure"`
 }
 
 // TaskDone tells a feature that one of its tasks is committed on its branch.

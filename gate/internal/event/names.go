@@ -29,6 +29,7 @@ func (CI) Type() string        { return "ci" }
 func (Branched) Type() string  { return "branched" }
 func (Committed) Type() string { return "committed" }
 func (Landed) Type() string    { return "landed" }
+func (Unlanded) Type() string  { return "unlanded" }
 func (TaskDone) Type() string  { return "task_done" }
 func (Reopened) Type() string  { return "reopened" }
 func (Intent) Type() string    { return "intent" }
@@ -91,6 +92,8 @@ func decoder(name string) func([]byte) (Data, error) {
 		return decodeAs[Committed]
 	case Landed{}.Type():
 		return decodeAs[Landed]
+	case Unlanded{}.Type():
+		return decodeAs[Unlanded]
 	case TaskDone{}.Type():
 		return decodeAs[TaskDone]
 	case Reopened{}.Type():

@@ -62,7 +62,8 @@ type Excused struct {
 	Checks []string `json:"checks,omitempty"`
 	// CI is the content for which CI is knowingly skipped.
 	CI doc.Hash `json:"ci,omitempty"`
-	// LeftBy names another plan that left Paths behind in the shared tree. No person decided this one.
+	// LeftBy names another plan, or "format", that left Paths, which may be globs, behind in the shared tree.
+	// No person decided this one.
 	LeftBy doc.ID `json:"left_by,omitempty"`
 	By
 }
@@ -73,11 +74,9 @@ type Canceled struct {
 	By
 }
 
-// Disputed says that the plan gate's block was wrong. It unblocks nothing.
+// Disputed says that the plan gate's last block was wrong. It unblocks nothing.
 type Disputed struct {
-	// Checked is the Seq of the block.
-	Checked int         `json:"checked"`
-	Rules   []rule.Name `json:"rules"`
+	Rules []rule.Name `json:"rules"`
 	By
 }
 

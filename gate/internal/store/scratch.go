@@ -21,6 +21,8 @@ func SessionFile(session string) Name { return scratch.In(string(Sum([]byte(sess
 const (
 	// Attending names the session that used gd last.
 	Attending = scratch + "/attending"
+	// Lately lists the items that closed last.
+	Lately = scratch + "/lately"
 	// Cursor holds the commit up to which history has been searched for reverts.
 	Cursor = scratch + "/cursor"
 )

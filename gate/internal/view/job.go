@@ -24,6 +24,10 @@ type Job struct {
 	IDs  []doc.ID
 	// Replay makes a red job set the production change aside.
 	Replay bool
+	// Wait makes a ci job ask again for as long as CI is pending.
+	Wait bool
+	// Subject replaces the request as the first line of a commit that the job makes.
+	Subject string
 	// Wake tells the item's session when the job ends, as a job that follows a decision must.
 	Wake bool
 	// Progress, if set, hears what the job is doing now.
@@ -63,4 +67,23 @@ type Evidence struct {
 	// OK reports whether the command did what was wanted of it, which for RED is to fail.
 	OK     bool   `json:"ok"`
 	Output string `json:"output"`
+}
+
+// Checked is the outcome of judging an item's documents, with the route that they earn.
+type Checked struct {
+	Outcome
+	Kind Kind     `json:"kind"`
+	Hash doc.Hash `json:"sha256"`
+	// Tier is the declared one, raised to the size floor.
+	Tier           doc.Tier `json:"tier"`
+	Prototype      bool     `json:"prototype"`
+	VerifyRequired bool     `json:"verify_required"`
+	Route          Route    `json:"route"`
+}
+
+// A Route names the model for each role. One that the plan has no use for is empty.
+type Route struct {
+	Executor string `json:"executor"`
+	Reviewer string `json:"reviewer"`
+	Verifier string `json:"verifier"`
 }

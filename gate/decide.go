@@ -1,0 +1,134 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// Card makes the card of one kind for an item, or the one that it stands at if kind is empty. A spend card can
+// cover several. If there is no such card, the error is a *Refusal.
+func (l *Line) Card(ctx context.Context, kind CardKind, ids ...ID) (Card, error) {
+	if len(ids) == 0 {
+		return Card{}, errors.New("a card needs an id")
+	}
+	r := l.read(ctx)
+	var items []*flow.Item
+	for _, id := range ids {
+		if it := r.Item(id); !slices.Contains(items, it) {
+			items = append(items, it)
+		}
+	}
+	card, findings := r.world.Card(kind, items...)
+	if r.err != nil || len(findings) > 0 {
+		return Card{}, cmp.Or[error](r.err, &Refusal{findings})
+	}
+	return card, nil
+}
+
+// Decide records a person's decision, for all of the card's subjects or for none, provided that each is still as
+// the card showed it. It runs nothing: an outcome's Then is for the caller to Run.
+func (l *Line) Decide(ctx context.Context, d Decision) ([]Outcome, error) {
+	if len(d.Subjects) == 0 {
+		return nil, errors.New("a decision needs the subjects of the card that it answers")
+	}
+	if d.Verb == VerbRestore {
+		return l.cancelAndRestore(ctx, d)
+	}
+	outcomes, err := l.decide(ctx, d)
+	if err == nil && d.Verb == VerbCancel && outcomes[0].Pass {
+		err = l.atBench(ctx, Job{}, flow.Main, func(b *bench) error {
+			outcomes[0].Notes = append(outcomes[0].Notes, b.Tidy(ctx, b.Item(d.Subjects[0].ID))...)
+			return nil
+		})
+	}
+	return outcomes, err
+}
+
+func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (outcomes []Outcome, err error) {
+	err = l.change(ctx, func(c *change) error {
+		writes, refused := before, []Finding(nil)
+		for _, subject := range d.Subjects {
+			more, findings := c.world.Decide(d, subject)
+			writes, refused = append(writes, more...), append(refused, findings...)
+		}
+		for _, subject := range d.Subjects {
+			outcomes = append(outcomes, view.No(subject.ID, refused...))
+		}
+		if len(refused) > 0 {
+			return nil
+		}
+		seen := map[ID]int{}
+		for _, subject := range d.Subjects {
+			seen[subject.ID] = len(c.Item(subject.ID).Log)
+		}
+		if err := c.append(writes...); err != nil {
+			return err
+		}
+		for i, subject := range d.Subjects {
+			it := c.Item(subject.ID)
+			outcomes[i] = view.Yes(it.ID)
+			for _, entry := range flow.Entries(it.ID, it.Log[len(it.Log)-1:]) {
+				outcomes[i].Notes = append(outcomes[i].Notes, entry.Text)
+			}
+			outcomes[i].Then = c.world.Follows(it)
+			if d.Channel == ChannelDashboard || d.Channel == ChannelTerminal {
+				c.tell(it, seen[it.ID], outcomes[i].Then == nil)
+			}
+		}
+		return nil
+	})
+	return outcomes, err
+}
+
+// cancelAndRestore writes its intent with the cancellation, so that a crash leaves the files to the next command.
+func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Outcome, err error) {
+	id, r := d.Subjects[0].ID, l.read(ctx)
+	err = l.atBench(ctx, Job{}, r.world.Dir(r.Item(id)), func(b *bench) error {
+		intent, err := b.Undo(ctx, b.Item(id))
+		if err != nil {
+			return err
+		}
+		if outcomes, err = l.decide(ctx, d, flow.Write{ID: id, Data: intent}); err != nil || !outcomes[0].Pass {
+			return err
+		}
+		b.reload(id)
+		it := b.Item(id)
+		notes, err := b.Finish(ctx, it)
+		if err == nil && it.Branched() != nil {
+			err = b.Discard(ctx, it)
+		}
+		outcomes[0].Notes = append(append(outcomes[0].Notes, notes...), "its work is kept as refs/gd/"+string(id)+"/canceled")
+		return err
+	})
+	return outcomes, err
+}
+
+// Incident records an escape against a landed item, which target names by its id or by a commit.
+func (l *Line) Incident(ctx context.Context, target, note string, by Channel) (Outcome, error) {
+	r := l.read(ctx)
+	id := ID(target)
+	if r.Item(id).Kind == "" {
+		id = cmp.Or(r.lander(target), id)
+	}
+	return l.incident(ctx, id, event.Incident{By: event.By{Channel: by, Note: cmp.Or(note, "no details given")}})
+}
+
+func (l *Line) incident(ctx context.Context, id ID, incident event.Incident) (outcome Outcome, err error) {
+	err = l.change(ctx, func(c *change) error {
+		writes, findings := c.world.Incident(c.Item(id), incident)
+		if outcome = view.No(id, findings...); len(findings) > 0 {
+			return nil
+		}
+		if outcome = view.Yes(id); len(writes) > 0 {
+			outcome.Notes = []string{"incident against " + string(id) + ": " + incident.Note}
+		}
+		return c.append(writes...)
+	})
+	return outcome, err
+}

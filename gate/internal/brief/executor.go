@@ -1,0 +1,72 @@
+package brief
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+)
+
+func (p *page) executor(it *flow.Item) {
+	p.standing("executor")
+	p.where(it)
+	p.heading("Your steps")
+	for i, step := range steps(it) {
+		p.line("%d. %s", i+1, step)
+	}
+	p.plan(it)
+	p.setbacks(it)
+}
+
+func steps(it *flow.Item) []string {
+	var steps, tests []string
+	red := "`gd red " + string(it.ID) + "`"
+	for _, c := range it.Unproven() {
+		if c.FailingTest != nil {
+			tests = append(tests, c.FailingTest.Files...)
+		}
+	}
+	slices.Sort(tests)
+	switch {
+	case len(tests) > 0:
+		steps = []string{
+			"Write the failing tests, in " + strings.Join(slices.Compact(tests), ", ") + ". Leave production code as it is for now.",
+			"Run " + red + ". It passes once each test fails as the plan predicts, and then locks the tests.",
+		}
+	case len(it.Unproven()) > 0:
+		steps = []string{"Before you touch production code, run " + red + ". It shows that the plan's commands pass as things are."}
+	}
+	change := "Make every change in the manifest."
+	if locks := slices.Sorted(maps.Keys(it.Locks())); len(locks) > 0 {
+		change = fmt.Sprintf("Finish the changes in the manifest. These tests are proven RED and locked: %s.", strings.Join(locks, ", "))
+	}
+	steps = append(steps, change)
+	if len(it.Plan.Value.Commands()) > 0 {
+		steps = append(steps, "Run each criterion's `verify_command` until it passes. Leave `gd verify` to the conductor.")
+	}
+	return append(steps, "Report.")
+}
+
+// setbacks tells a later executor what went wrong, with the output that shows it.
+func (p *page) setbacks(it *flow.Item) {
+	var reasons []string
+	for _, f := range p.Setbacks(it) {
+		reasons = append(reasons, fmt.Sprintf("%s %s: %s", f.Rule, f.Path, f.Message))
+	}
+	if back := event.Last[event.Rejected](it.Log); back != nil && len(reasons) > 0 && !strings.Contains(strings.Join(reasons, "\n"), back.Data.Note) && back.Seq > event.Last[event.Verified](it.Log).Order() {
+		reasons = append(reasons, "The person says: "+back.Data.Note)
+	}
+	p.list("Why the last attempt was not enough", reasons)
+	if len(reasons) == 0 {
+		return
+	}
+	if v := it.LastVerified(); len(v.Drift) > 0 {
+		p.line("\nTo undo a change outside the manifest: `git cat-file blob %s:PATH > PATH`, or delete a file that is new.", it.Base().Tree.Short())
+	}
+	for _, ran := range it.Failing() {
+		p.output(ran)
+	}
+}

@@ -1,0 +1,112 @@
+package evidence
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+)
+
+// checks runs the project's own checks for the trials that are sound so far.
+func (w Work) checks(ctx context.Context, all []*trial) error {
+	trials := only(all, (*trial).sound)
+	if len(trials) == 0 {
+		return nil
+	}
+	red := w.redNeighbour(all, trials[0].it)
+	for _, check := range w.Settings.Checks {
+		due := only(trials, func(t *trial) bool {
+			return len(check.Paths) == 0 || slices.ContainsFunc(t.own, func(c git.Change) bool { return doc.MatchAny(check.Paths, c.Path()) })
+		})
+		if len(due) == 0 {
+			continue
+		}
+		if red != nil {
+			for _, t := range due {
+				t.fail(rule.ChecksWaiting.At(check.Name, fmt.Sprintf("check %s waits, because %s is RED in the same tree", check.Name, red.ID),
+					fmt.Sprintf("let %[2]s finish, then run `gd verify %[1]s %[2]s`", t.it.ID, red.ID)))
+			}
+			continue
+		}
+		if err := w.check(ctx, check, due); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// redNeighbour finds a plan whose failing tests would fail the checks for everyone.
+func (w Work) redNeighbour(trials []*trial, it *flow.Item) *flow.Item {
+	for _, other := range w.Neighbours(it) {
+		i := slices.IndexFunc(trials, func(t *trial) bool { return t.it == other })
+		if i < 0 && w.IsRed(other) || i >= 0 && flow.LeavesRed(other, trials[i].Verified) {
+			return other
+		}
+	}
+	return nil
+}
+
+func (w Work) check(ctx context.Context, check doc.Check, trials []*trial) error {
+	dir := w.checkDir(w.Dir(trials[0].it), check)
+	r, ran, err := w.shell(ctx, dir, "check "+check.Name, check.Run)
+	if err != nil {
+		return err
+	}
+	ran.Command = flow.CheckLine(check)
+	for _, t := range trials {
+		t.Runs = append(t.Runs, ran)
+	}
+	if ran.OK {
+		return nil
+	}
+	guilty, err := w.blame(ctx, dir, check, trials)
+	said := fmt.Sprintf("check %s, `%s`, %s", check.Name, ran.Command, failure(r))
+	for _, t := range trials {
+		switch {
+		case slices.Contains(guilty, t):
+			t.fail(rule.CheckFailed.At(check.Name, said, "change the code until it passes, then verify again"))
+		case slices.Contains(t.it.Excusals().Checks, check.Name):
+			t.notes = append(t.notes, said+", as it does without the change; a person has excused it")
+		default:
+			t.RedAnyway = append(t.RedAnyway, check.Name)
+			t.fail(rule.CheckFailed.At(check.Name, said+", and fails without the change too",
+				"mend it apart from this change and verify again, or have a person run `gd excuse "+string(t.it.ID)+"`"))
+		}
+	}
+	return err
+}
+
+// blame finds the changes without which a failing check passes: any one alone, or else all together.
+func (w Work) blame(ctx context.Context, dir string, check doc.Check, trials []*trial) ([]*trial, error) {
+	passesWithout := func(trials ...*trial) (passes bool, err error) {
+		var changes []git.Change
+		for _, t := range trials {
+			changes = append(changes, only(t.own, func(c git.Change) bool { return !slices.Contains(changes, c) })...)
+		}
+		err = w.without(ctx, trials[0].it, trials[0].now, changes, func() error {
+			_, ran, err := w.shell(ctx, dir, "check "+check.Name+" without the change", check.Run)
+			passes = ran.OK
+			return err
+		})
+		return passes, err
+	}
+	var guilty []*trial
+	for _, t := range trials {
+		if passes, err := passesWithout(t); err != nil {
+			return nil, err
+		} else if passes {
+			guilty = append(guilty, t)
+		}
+	}
+	if len(guilty) > 0 || len(trials) == 1 {
+		return guilty, nil
+	}
+	if passes, err := passesWithout(trials...); err != nil || !passes {
+		return nil, err
+	}
+	return trials, nil
+}

@@ -1,0 +1,149 @@
+package evidence
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/gh"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// listingGrace is how long GitHub may list no run for a commit before that is taken to mean that none applies.
+const listingGrace = 5 * time.Minute
+
+// CI reads GitHub for a pushed commit, and otherwise runs the project's own CI command.
+func (w Work) CI(ctx context.Context, it *flow.Item) (Result, error) {
+	if it.IsTask() {
+		feature, _ := it.Feature()
+		return noted("skipped: CI runs on its feature, with `gd ci " + string(feature) + "`"), nil
+	}
+	if it.Branched() != nil {
+		if result, err := w.onBranch(ctx, it); err != nil || len(result.Failures) > 0 {
+			return unlanded(it, result), err
+		}
+	}
+	reading, err := w.read(ctx, it)
+	if err != nil {
+		return Result{}, err
+	}
+	reading.Content = it.LastVerified().Content()
+	if it.Branched() != nil {
+		reading.Commit = verifiedCommit(it)
+	}
+
+	var result Result
+	if last := it.Reading(); last == nil || doc.HashOf(last.Data) != doc.HashOf(reading) {
+		result.Writes = []flow.Write{{ID: it.ID, Data: reading}}
+	}
+	if reading.Run != nil {
+		result.Runs = []event.Ran{*reading.Run}
+	}
+	if reading.State == event.CIRed && it.Kind == view.Feature {
+		result.Writes = append(result.Writes, w.reopen(it, "CI is red: "+reading.Summary, result.Runs)...)
+	}
+	if failure := flow.NotGreen(it, reading); failure != nil {
+		result.Failures = []rule.Finding{*failure}
+	} else {
+		result.Notes = []string{string(reading.State) + ": " + reading.Summary}
+	}
+	return result, nil
+}
+
+func (w Work) read(ctx context.Context, it *flow.Item) (event.CI, error) {
+	skipped := event.CI{State: event.CISkipped, Summary: "gd.json has no ci.command, and nothing is pushed"}
+	if it.Branched() != nil {
+		reading, asked, err := w.github(ctx, it)
+		if err != nil || asked && reading.State != event.CISkipped {
+			return reading, err
+		}
+		if asked {
+			skipped = reading
+		}
+	}
+	if w.Settings.CI.Command == "" {
+		return skipped, nil
+	}
+	r, ran, err := w.shell(ctx, w.Abs(w.Dir(it)), "CI", w.Settings.CI.Command)
+	reading := event.CI{State: event.CIGreen, Summary: "`" + ran.Command + "` passed", Run: &ran}
+	if why := failure(r); why != "" {
+		reading.State, reading.Summary = event.CIRed, "`"+ran.Command+"` "+why
+		if broke(r) != "" && !r.TimedOut {
+			reading.State = event.CIUnknown
+		}
+	}
+	return reading, err
+}
+
+// github reads the runs on the item's commit, if that is pushed or is to be.
+func (w Work) github(ctx context.Context, it *flow.Item) (reading event.CI, asked bool, err error) {
+	repo, commit, viaPR := w.repo(flow.Main), git.OID(verifiedCommit(it)), w.Landing(it) == doc.LandPR
+	hub := gh.Client{Dir: repo.Dir}
+	if viaPR {
+		_, err = w.publish(ctx, it)
+	} else if pushed, err := repo.Pushed(ctx, commit); err != nil || !pushed {
+		return reading, false, err
+	}
+	var status gh.Status
+	if err == nil {
+		w.Say("asking GitHub about " + commit.Short())
+		status, err = hub.Runs(ctx, string(commit))
+	}
+	switch {
+	case ctx.Err() != nil:
+		return reading, false, ctx.Err()
+	case !viaPR && errors.Is(err, gh.NotOnGitHub):
+		return event.CI{State: event.CISkipped, Summary: "gd.json has no ci.command, and the remote is not on GitHub"}, true, nil
+	case !viaPR && errors.Is(err, gh.NotInstalled) && w.Settings.CI.Command != "":
+		return reading, false, nil
+	case err != nil:
+		return event.CI{State: event.CIUnknown, Summary: err.Error()}, true, nil
+	}
+
+	reading = event.CI{State: event.CIUnknown, Summary: status.Summary}
+	switch status.State {
+	case gh.Green:
+		reading.State = event.CIGreen
+	case gh.Pending:
+		reading.State = event.CIPending
+	case gh.None:
+		reading, err = w.unlisted(ctx, it, commit)
+	case gh.Red:
+		reading.State = event.CIRed
+		reading.Run, err = w.failingLog(ctx, hub, status.Runs[slices.IndexFunc(status.Runs, gh.Run.Failed)])
+	}
+	return reading, true, err
+}
+
+// unlisted judges an empty list of runs, which GitHub also gives for some minutes after a push.
+func (w Work) unlisted(ctx context.Context, it *flow.Item, commit git.OID) (event.CI, error) {
+	workflows, err := w.repo(flow.Main).Lookup(ctx, commit, []string{".github/workflows"})
+	if err != nil {
+		return event.CI{}, err
+	}
+	if workflows[0].Blob == "" {
+		return event.CI{State: event.CISkipped, Summary: commit.Short() + " has no GitHub workflows, so no run applies"}, nil
+	}
+	first := event.First(it.Log, func(c event.CI) bool { return c.Commit == event.OID(commit) && c.State == event.CIPending })
+	if first != nil && w.Now.Sub(first.At) > listingGrace {
+		return event.CI{State: event.CISkipped, Summary: fmt.Sprintf("GitHub has started no run on %s in %.0f minutes, so none applies", commit.Short(), listingGrace.Minutes())}, nil
+	}
+	return event.CI{State: event.CIPending, Summary: "GitHub lists no run on " + commit.Short() + " yet"}, nil
+}
+
+func (w Work) failingLog(ctx context.Context, hub gh.Client, run gh.Run) (*event.Ran, error) {
+	log, err := hub.FailedLog(ctx, run.ID)
+	if err != nil { // the run is red whether or not its log can be had
+		log = "The log could not be read: " + err.Error()
+	}
+	ran := event.Ran{Label: "CI " + run.Name, Command: run.URL, Exit: 1}
+	ran.Output, err = w.Keep([]byte(log))
+	return &ran, err
+}

@@ -1,0 +1,183 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// The trailers of gd's commits.
+const (
+	refsTrailer    = "Refs: "
+	planTrailer    = "GD-Plan-SHA256: "
+	featureTrailer = "GD-Feature: "
+)
+
+// verifiedCommit is the commit on the item's own branch that holds its verified content, or empty.
+func verifiedCommit(it *flow.Item) event.OID {
+	v := it.LastVerified()
+	if it.Kind == view.Feature {
+		return v.Head
+	}
+	content := v.Content()
+	if c := event.Last[event.Committed](it.Log.After(event.Last[event.Rebased](it.Log).Order())); c != nil && c.Data.Content == content {
+		return c.Data.Commit
+	}
+	return ""
+}
+
+// commit commits exactly a plan's verified files and its documents, in the checkout where it lives.
+func (w Work) commit(ctx context.Context, it *flow.Item) (Result, error) {
+	dir, v := w.Dir(it), it.LastVerified()
+	repo := w.repo(dir)
+	head, err := repo.Head(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	if b := w.Owner(it).Branched(); b != nil && w.Branch(dir) != b.Branch {
+		return refused(rule.LandRefused.At("", dir+" is not on "+b.Branch, "switch it back with `git switch "+b.Branch+"`")), nil
+	}
+	if it.Branched() == nil {
+		if findings, err := overtakenSince(ctx, repo, it, head); err != nil || len(findings) > 0 {
+			return refused(findings...), err
+		}
+	}
+	documents, err := w.documents(ctx, repo, it)
+	if err != nil {
+		return Result{}, err
+	}
+	files := each(v.Files, inGit)
+	done := event.Committed{Commit: event.OID(head), Content: v.Content(), Paths: flow.Paths(v.Files)}
+	if there, err := holds(ctx, repo, head, slices.Concat(files, documents)); err != nil {
+		return Result{}, err
+	} else if there && it.Branched() != nil { // as after a rebase
+		return Result{}, w.write(it, done)
+	}
+
+	w.Say("committing, through your commit hooks")
+	commit, err := repo.Commit(ctx, git.CommitRequest{Parent: head, Files: files, Extra: documents, Message: w.message(it)})
+	if err != nil {
+		return refusalOf(rule.LandRefused, err)
+	}
+	done.Commit = event.OID(commit)
+	intent := event.Commit{Committed: done, Parent: event.OID(head), Extra: flow.Paths(each(documents, stored))}
+	// The user's hooks may have taken minutes, in which the go may have lapsed.
+	if findings, err := w.Intend(it, event.Intent{Dir: dir, Commit: &intent}); err != nil || len(findings) > 0 {
+		return refused(findings...), err
+	}
+	moved := repo.Advance(ctx, commit, head, slices.Concat(intent.Paths, intent.Extra))
+	w.advanced = moved == nil
+	notes, err := w.Finish(context.WithoutCancel(ctx), it)
+	if err != nil || moved != nil && flow.Landed(it.Log) == nil && verifiedCommit(it) == "" {
+		return refusalOf(rule.LandRefused, cmp.Or(err, moved))
+	}
+	return noted(append([]string{fmt.Sprintf("committed %s on %s", commit.Short(), cmp.Or(w.Branch(dir), "HEAD"))}, notes...)...), nil
+}
+
+// overtakenSince finds the verified files that a commit has changed since they were verified.
+func overtakenSince(ctx context.Context, repo git.Repo, it *flow.Item, head git.OID) ([]rule.Finding, error) {
+	v := it.LastVerified()
+	commits, err := repo.Diff(ctx, git.OID(v.Head), head)
+	var findings []rule.Finding
+	for _, c := range commits {
+		if slices.Contains(flow.Paths(v.Files), c.Path()) && !slices.Contains(v.Files, stored(c.New)) {
+			findings = append(findings, baseMoved(it, c.Path(), "a commit has changed "+c.Path()+" since it was verified"))
+		}
+	}
+	return findings, err
+}
+
+func holds(ctx context.Context, repo git.Repo, tree git.OID, files []git.File) (bool, error) {
+	found, err := repo.Lookup(ctx, tree, flow.Paths(each(files, stored)))
+	return err == nil && slices.Equal(found, files), err
+}
+
+// documents stores the plan, and a task's feature, as they were judged. Those that git ignores stay out.
+func (w Work) documents(ctx context.Context, repo git.Repo, it *flow.Item) ([]git.File, error) {
+	texts := map[string][]byte{it.Plan.Name: asWritten(w, it.Plan)}
+	names := []string{it.Plan.Name}
+	if f := w.Owner(it); f != it {
+		texts[f.Spec.Name], texts[f.Decompose.Name], texts[f.Design.Name] = asWritten(w, f.Spec), asWritten(w, f.Decompose), asWritten(w, f.Design)
+		names = append(names, f.Spec.Name, f.Decompose.Name, f.Design.Name)
+	}
+	ignored, err := w.repo(flow.Main).Ignored(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	var files []git.File
+	for _, name := range only(names, func(name string) bool { return !slices.Contains(ignored, name) }) {
+		file, err := repo.Store(ctx, name, texts[name])
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func asWritten[T doc.Document](w Work, file doc.File[T]) []byte {
+	return doc.AsWritten(file, w.Abs(file.Name))
+}
+
+// message keeps a plan's words apart from the trailers, and on lines of their own, so that they can pass for none.
+func (w Work) message(it *flow.Item) string {
+	trailers := refsTrailer + string(it.ID) + "\n"
+	if it.Kind == view.Plan {
+		trailers += planTrailer + string(it.Plan.Hash) + "\n"
+	}
+	if feature := w.Owner(it); feature.Kind == view.Feature {
+		trailers += featureTrailer + string(feature.ID) + "\n"
+	}
+	return w.subject(it) + "\n\n" + oneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + trailers
+}
+
+func (w Work) subject(it *flow.Item) string {
+	const most = 72
+	if w.Subject != "" {
+		return oneLine(w.Subject)
+	}
+	subject := []rune(cmp.Or(oneLine(it.Plan.Value.Request+it.Spec.Value.Request), string(it.ID)))
+	if len(subject) > most {
+		subject = append(subject[:most-1], '…')
+	}
+	if first, _, _ := strings.Cut(string(subject), " "); !strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLower(r) }) {
+		subject[0] = unicode.ToUpper(subject[0]) // a plain word, and not "fix:" or a name from the code
+	}
+	return string(subject)
+}
+
+func oneLine(text string) string { return view.Visible(strings.Join(strings.Fields(text), " ")) }
+
+// LandedElsewhere lists the items that the main checkout's history shows gd to have landed, in any clone.
+func LandedElsewhere(ctx context.Context, root string) (map[doc.ID]bool, error) {
+	repo := git.Repo{Dir: root}
+	head, err := repo.Head(ctx)
+	if err != nil || head == "" {
+		return nil, err
+	}
+	commits, err := repo.Log(ctx, "", head, ".planning")
+	landed := map[doc.ID]bool{}
+	for _, c := range commits {
+		if !strings.Contains(c.Message, "\n"+planTrailer) && !strings.Contains(c.Message, "\n"+featureTrailer) {
+			continue
+		}
+		for line := range strings.Lines(c.Message) {
+			for _, trailer := range []string{refsTrailer, featureTrailer} {
+				if id, ok := strings.CutPrefix(line, trailer); ok {
+					landed[doc.ID(strings.TrimSpace(id))] = true
+				}
+			}
+		}
+	}
+	return landed, err
+}

@@ -1,0 +1,91 @@
+package evidence
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+)
+
+// VerifyFeature runs every task's command and the project's checks on the head of a feature's branch. Each task
+// passed alone; this shows that they pass together, and on top of the target as it is now.
+func (w Work) VerifyFeature(ctx context.Context, it *flow.Item) (Result, error) {
+	t, b := w.trial(it), it.Branched()
+	t.repo = w.repo(b.Dir)
+	head, err := t.repo.BranchHead(ctx, b.Branch)
+	if err != nil {
+		return Result{}, err
+	}
+	target, err := targetHead(ctx, t.repo, b.Target)
+	if err != nil {
+		return Result{}, err
+	}
+	if t.head, err = t.repo.MergeBase(ctx, head, target); err != nil {
+		return Result{}, err
+	}
+	if err := w.surveyFeature(ctx, t, head); err != nil {
+		return Result{}, err
+	}
+	if t.head != target {
+		t.fail(baseMoved(it, "", b.Target+" has moved since "+b.Branch+" left it"))
+		return w.report(ctx, t, t.head, t.head)
+	}
+	for i, task := range it.Decompose.Value.Tasks {
+		if !slices.ContainsFunc(t.Runs, func(r event.Ran) bool { return r.Command == task.VerifyCommand }) {
+			if err := w.criterion(ctx, t, fmt.Sprintf("/tasks/%d", i), doc.Criterion{ID: task.ID, VerifyCommand: task.VerifyCommand}); err != nil {
+				return Result{}, err
+			}
+		}
+	}
+	if err := w.checks(ctx, []*trial{t}); err != nil {
+		return Result{}, err
+	}
+	result, err := w.report(ctx, t, t.head, t.head)
+	if faults := flow.Faults(t.Verified); err == nil && len(faults) > 0 {
+		result.Writes = append(result.Writes, w.reopen(it, faults[0].Message, only(t.Runs, func(r event.Ran) bool { return !r.OK }))...)
+	}
+	return result, err
+}
+
+// surveyFeature takes for drift what no task committed, and what is not committed at all.
+func (w Work) surveyFeature(ctx context.Context, t *trial, head git.OID) (err error) {
+	if t.now, err = t.repo.Snapshot(ctx); err != nil {
+		return err
+	}
+	committed, err := t.repo.Diff(ctx, t.head, head)
+	if err != nil {
+		return err
+	}
+	dirty, err := t.repo.Diff(ctx, head, t.now)
+	if err != nil {
+		return err
+	}
+	if t.own, err = t.repo.Diff(ctx, t.head, t.now); err != nil {
+		return err
+	}
+	known := map[string]bool{}
+	for _, done := range event.All[event.TaskDone](t.it.Log) {
+		for _, path := range done.Data.Paths {
+			known[path] = true
+		}
+	}
+	drift := slices.Concat(only(each(committed, git.Change.Path), func(path string) bool { return !known[path] }), each(dirty, git.Change.Path))
+	slices.Sort(drift)
+	accepted := t.it.Excusals().Included
+	t.drifted(only(slices.Compact(drift), func(path string) bool { return !w.generated(path) && !slices.Contains(accepted, path) }))
+	t.Head, t.Files = event.OID(head), each(each(committed, news), stored)
+	t.Watched, err = watch(t.repo.Dir, t.Drift)
+	return err
+}
+
+func (w Work) reopen(feature *flow.Item, why string, runs []event.Ran) []flow.Write {
+	output := ""
+	for _, ran := range runs {
+		output += string(w.Kept(ran.Output))
+	}
+	return flow.Reopen(feature, why, runs, output)
+}

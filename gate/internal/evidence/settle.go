@@ -1,0 +1,152 @@
+package evidence
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// Finish carries out the item's pending intent, or drops it if nothing had happened yet. The step that wrote the
+// intent ends through here too, so recovery from a crash is the path that is always taken.
+func (w Work) Finish(ctx context.Context, it *flow.Item) (notes []string, err error) {
+	pending := flow.Pending(it.Log)
+	if pending == nil {
+		return nil, nil
+	}
+	var writes []flow.Write
+	switch intent := pending.Data; {
+	case !w.IsCheckout(intent.Dir):
+	case intent.Restore != nil:
+		notes, err = w.restore(ctx, intent.Dir, *intent.Restore, flow.Ended(it.Log))
+	case intent.Commit != nil:
+		writes, err = w.finishCommit(ctx, it, intent.Dir, *intent.Commit)
+	case intent.Land != nil:
+		writes, err = w.finishLanding(ctx, it, intent.Dir, *intent.Land)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := w.Write(append(writes, flow.Write{ID: it.ID, Data: event.Settled{}})...); err != nil {
+		return nil, err
+	}
+	if flow.Ended(it.Log) {
+		notes = append(notes, w.Tidy(ctx, it)...)
+	}
+	return notes, nil
+}
+
+func (w Work) finishCommit(ctx context.Context, it *flow.Item, dir string, c event.Commit) ([]flow.Write, error) {
+	repo := w.repo(dir)
+	head, err := repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if moved, err := repo.IsAncestor(ctx, git.OID(c.Commit), head); err != nil || !moved {
+		return nil, err
+	}
+	if head == git.OID(c.Commit) && !w.advanced {
+		if err := repo.Advance(ctx, head, git.OID(c.Parent), slices.Concat(c.Paths, c.Extra)); err != nil {
+			return nil, err
+		}
+	}
+	var writes []flow.Write
+	if w.Owner(it).Branched() != nil {
+		// A worktree has no copy of the documents, which would show there as deleted.
+		documents, err := repo.Lookup(ctx, head, c.Extra)
+		if err == nil {
+			err = repo.Restore(ctx, documents)
+		}
+		if err != nil {
+			return nil, err
+		}
+		writes = append(writes, flow.Write{ID: it.ID, Data: c.Committed})
+	}
+	if it.Branched() == nil && flow.Landed(it.Log) == nil {
+		writes = append(writes, w.Land(it, event.Landed{Commit: c.Commit, Target: w.Branch(dir)})...)
+	}
+	return writes, nil
+}
+
+func (w Work) finishLanding(ctx context.Context, it *flow.Item, dir string, landed event.Landed) ([]flow.Write, error) {
+	repo := w.repo(dir)
+	head, err := targetHead(ctx, repo, landed.Target)
+	if err != nil {
+		return nil, err
+	}
+	if moved, err := repo.IsAncestor(ctx, git.OID(landed.Commit), head); err != nil || !moved || flow.Landed(it.Log) != nil {
+		return nil, err
+	}
+	return w.Land(it, landed), nil
+}
+
+// Tidy clears away what an ended item no longer needs. What it cannot clear harms nothing, and is only mentioned.
+func (w Work) Tidy(ctx context.Context, it *flow.Item) (notes []string) {
+	if err := Unpin(ctx, w.World, it); err != nil {
+		notes = append(notes, fmt.Sprintf("snapshots are left under refs/gd/%s: %v", it.ID, err))
+	}
+	b := it.Branched()
+	if b == nil || flow.Landed(it.Log) == nil {
+		return notes
+	}
+	repo := w.repo(flow.Main)
+	head, err := repo.BranchHead(ctx, b.Branch)
+	if err == nil && event.OID(head) != verifiedCommit(it) {
+		return append(notes, fmt.Sprintf("branch %s and %s are kept", b.Branch, b.Dir))
+	}
+	if err == nil {
+		err = repo.RemoveWorktree(ctx, w.Abs(b.Dir))
+	}
+	if err == nil {
+		err = repo.DeleteBranch(ctx, b.Branch)
+	}
+	if err != nil {
+		notes = append(notes, fmt.Sprintf("%s is kept: %v", b.Dir, err))
+	}
+	return notes
+}
+
+// ByHand finds the commit in which somebody has put an item's verified content on its target, or gives nil.
+func ByHand(ctx context.Context, w flow.World, it *flow.Item) (*event.Landed, error) {
+	const mostPaths, mostCommits = 100, 50
+	dir, v := w.Dir(it), it.LastVerified()
+	if !w.IsVerified(it) || len(v.Files) == 0 || !w.IsCheckout(dir) {
+		return nil, nil
+	}
+	repo := git.Repo{Dir: w.Abs(dir)}
+	head, err := repo.Head(ctx)
+	if b := it.Branched(); b != nil {
+		head, err = repo.BranchHead(ctx, b.Target)
+	}
+	if err != nil || head == "" {
+		return nil, err
+	}
+	paths, from := flow.Paths(v.Files), git.OID(v.Head)
+	commits, err := repo.Log(ctx, from, head, paths[:min(len(paths), mostPaths)]...)
+	if err != nil {
+		return nil, err
+	}
+	candidates := each(commits[:min(len(commits), mostCommits)], func(c git.Commit) git.OID { return c.ID })
+	slices.Reverse(candidates)
+	if it.Kind == view.Feature {
+		if merged, _ := repo.IsAncestor(ctx, from, head); merged {
+			candidates = []git.OID{from}
+		}
+	}
+	for _, commit := range append(candidates, head) {
+		files, err := repo.Lookup(ctx, commit, paths)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Equal(each(files, stored), v.Files) {
+			// A reopened task that needed no change is back where gd itself had committed it.
+			byGD := it.IsTask() && len(commits) == 0 && len(it.CommittedPaths()) > 0
+			return &event.Landed{Commit: event.OID(commit), Target: w.Target(it), ByHand: !byGD}, nil
+		}
+	}
+	return nil, nil
+}

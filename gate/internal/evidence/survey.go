@@ -1,0 +1,149 @@
+package evidence
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+)
+
+// A survey sorts everything that has changed in a checkout since a plan's base.
+type survey struct {
+	repo      git.Repo
+	now, head git.OID
+	// all is every change. own is the plan's part of it, and drift what nobody accounts for.
+	all, own, drift []git.Change
+	// moved holds the files that commits have changed since the base, as they are committed now.
+	moved map[string]git.File
+}
+
+func (w Work) survey(ctx context.Context, it *flow.Item, now git.OID) (survey, error) {
+	base := it.Base()
+	s := survey{repo: w.repo(w.Dir(it)), now: now, moved: map[string]git.File{}}
+	var err error
+	if s.head, err = footing(ctx, s.repo, it); err != nil {
+		return s, err
+	}
+	if s.head != git.OID(base.Head) {
+		commits, err := s.repo.Diff(ctx, git.OID(base.Head), s.head)
+		if err != nil {
+			return s, err
+		}
+		for _, c := range commits {
+			s.moved[c.Path()] = c.New
+		}
+	}
+	if s.all, err = s.repo.Diff(ctx, git.OID(base.Tree), now); err != nil {
+		return s, err
+	}
+
+	plan, excused, neighbours := it.Plan.Value, it.Excusals(), w.Neighbours(it)
+	if !it.Plan.OK() {
+		plan = it.Held()
+	}
+	for _, c := range s.all {
+		path := c.Path()
+		theirs := func(other *flow.Item) bool {
+			return other.Held().Covers(path) || slices.Contains(other.Excusals().Included, path)
+		}
+		switch {
+		case plan.Covers(path), slices.Contains(excused.Included, path):
+			s.own = append(s.own, c)
+		case s.moved[path] == c.New, slices.ContainsFunc(neighbours, theirs):
+		case w.generated(path):
+			s.own = append(s.own, c)
+		case !doc.MatchAny(excused.LeftOut, path):
+			s.drift = append(s.drift, c)
+		}
+	}
+	return s, nil
+}
+
+func (w Work) surveyNow(ctx context.Context, it *flow.Item) (survey, error) {
+	now, err := w.repo(w.Dir(it)).Snapshot(ctx)
+	if err != nil {
+		return survey{}, err
+	}
+	return w.survey(ctx, it, now)
+}
+
+func (w Work) generated(path string) bool { return doc.MatchAny(w.Settings.Generated, path) }
+
+// overtaken finds the manifest's files that a commit has changed under the plan. Committing what was on disk at
+// the base, or what is on disk now, changes nothing under it.
+func (s survey) overtaken(it *flow.Item) []rule.Finding {
+	var findings []rule.Finding
+	for _, path := range slices.Sorted(maps.Keys(s.moved)) {
+		if !it.Plan.Value.Covers(path) || slices.Contains(it.CommittedPaths(), path) && it.IsTask() {
+			continue
+		}
+		i := slices.IndexFunc(s.all, func(c git.Change) bool { return c.Path() == path })
+		if i >= 0 && s.all[i].Old != s.moved[path] && s.all[i].New != s.moved[path] {
+			findings = append(findings, baseMoved(it, path, "a commit has changed "+path+" since "+string(it.ID)+" was started"))
+		}
+	}
+	return findings
+}
+
+func baseMoved(it *flow.Item, path, message string) rule.Finding {
+	return rule.BaseMoved.At(path, message, fmt.Sprintf("run `gd rebase %[1]s`, then `gd verify %[1]s`", it.ID))
+}
+
+// unlocked finds the locked tests that are not as they were at RED.
+func (w Work) unlocked(ctx context.Context, it *flow.Item, s survey) ([]rule.Finding, error) {
+	locks := it.Locks()
+	files, err := s.repo.Lookup(ctx, s.now, slices.Sorted(maps.Keys(locks)))
+	var findings []rule.Finding
+	for _, file := range files {
+		if lock := locks[file.Path]; lock.Blob != event.OID(file.Blob) && !w.generated(file.Path) {
+			findings = append(findings, rule.TestChanged.At(file.Path, file.Path+" is not the test that was proven RED",
+				fmt.Sprintf("put it back with `git cat-file blob %s > %s`; if the change is right, the conductor proves it with `gd red %s --replay`",
+					lock.Blob[:12], flow.Quoted(file.Path), it.ID)))
+		}
+	}
+	return findings, err
+}
+
+// format runs the project's formatter and gives the snapshot after it. What it alone touches outside the plans'
+// files is excused, so that a formatter that sweeps the tree makes no drift.
+func (w Work) format(ctx context.Context, items []*flow.Item) (git.OID, []event.Ran, error) {
+	repo := w.repo(w.Dir(items[0]))
+	before, err := repo.Snapshot(ctx)
+	if err != nil || w.Settings.Format == "" {
+		return before, nil, err
+	}
+	_, ran, err := w.shell(ctx, repo.Dir, "format", w.Settings.Format)
+	if err != nil {
+		return "", nil, err
+	}
+	after, err := repo.Snapshot(ctx)
+	if err != nil || after == before {
+		return after, []event.Ran{ran}, err
+	}
+	for _, it := range append(w.Neighbours(items[0]), items[0]) {
+		if err := w.excuseFormatter(ctx, it, before, after); err != nil {
+			return "", nil, err
+		}
+	}
+	return after, []event.Ran{ran}, nil
+}
+
+func (w Work) excuseFormatter(ctx context.Context, it *flow.Item, before, after git.OID) error {
+	was, err := w.survey(ctx, it, before)
+	if err != nil {
+		return err
+	}
+	is, err := w.survey(ctx, it, after)
+	drifted := each(was.drift, git.Change.Path)
+	swept := only(each(is.drift, git.Change.Path), func(path string) bool { return !slices.Contains(drifted, path) })
+	if err != nil || len(swept) == 0 || it.Damage != nil {
+		return err
+	}
+	return w.write(it, event.Excused{Paths: swept, LeftBy: "format"})
+}

@@ -1,0 +1,109 @@
+// Package evidence does the line's slow work: it proves RED, verifies, asks CI and lands. It runs outside the
+// repository's lock, and returns events for the caller to append once it has checked that they still apply.
+package evidence
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/proc"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+)
+
+// Work is one job's means. Its holder has the bench of the checkout in which the job's items live.
+type Work struct {
+	flow.World
+	// Keep stores an output or a diff.
+	Keep func([]byte) (doc.Hash, error)
+	// Write appends at once, for an intent and for what cannot be taken back. The items' logs follow.
+	Write func(...flow.Write) error
+	// Intend appends an intent to land, unless the item may no longer do what this job was let in to do.
+	Intend func(*flow.Item, event.Intent) ([]rule.Finding, error)
+	// Say tells whoever watches what is being done now.
+	Say func(doing string)
+	// Subject replaces the request as the first line of a commit.
+	Subject string
+
+	// advanced says that this job has itself moved HEAD, and run the post-commit hook.
+	advanced bool
+}
+
+// A Result is what a job found for one item.
+type Result struct {
+	Failures []rule.Finding
+	Notes    []string
+	Runs     []event.Ran
+	// Writes are still to be appended.
+	Writes []flow.Write
+}
+
+func refused(findings ...rule.Finding) Result { return Result{Failures: findings} }
+
+func noted(notes ...string) Result { return Result{Notes: notes} }
+
+func (w Work) repo(dir string) git.Repo { return git.Repo{Dir: w.Abs(dir)} }
+
+func (w Work) write(it *flow.Item, data ...event.Data) error {
+	writes := make([]flow.Write, len(data))
+	for i, d := range data {
+		writes[i] = flow.Write{ID: it.ID, Data: d}
+	}
+	return w.Write(writes...)
+}
+
+// shell runs one command in a folder of a checkout, and keeps its output. Whether it did well is for the caller.
+func (w Work) shell(ctx context.Context, dir, label, line string, watch ...string) (proc.Result, event.Ran, error) {
+	w.Say(label + ": " + line)
+	result, err := proc.Shell(ctx, proc.Command{Line: line, Dir: dir, Timeout: w.Settings.Timeout(), Watch: watch})
+	if err != nil {
+		return result, event.Ran{}, err
+	}
+	ran := event.Ran{Label: label, Command: line, Exit: result.Exit, OK: result.Exit == 0}
+	ran.Output, err = w.Keep([]byte(result.Output))
+	return result, ran, err
+}
+
+func (w Work) checkDir(dir string, check doc.Check) string {
+	return filepath.Join(w.Abs(dir), filepath.FromSlash(check.Cwd))
+}
+
+// refusalOf turns git's expected no into a finding of one rule. Any other error stays an error.
+func refusalOf(r rule.Rule, err error) (Result, error) {
+	var no *git.Refusal
+	if !errors.As(err, &no) {
+		return Result{}, err
+	}
+	path := ""
+	if len(no.Paths) > 0 {
+		path = no.Paths[0]
+	}
+	return refused(r.At(path, no.Reason, no.Fix)), nil
+}
+
+func stored(f git.File) event.File {
+	return event.File{Path: f.Path, Mode: f.Mode, Blob: event.OID(f.Blob)}
+}
+
+func inGit(f event.File) git.File { return git.File{Path: f.Path, Mode: f.Mode, Blob: git.OID(f.Blob)} }
+
+func olds(c git.Change) git.File { return c.Old }
+
+func news(c git.Change) git.File { return c.New }
+
+func each[T, U any](list []T, change func(T) U) []U {
+	out := make([]U, len(list))
+	for i, value := range list {
+		out[i] = change(value)
+	}
+	return out
+}
+
+func only[T any](list []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(value T) bool { return !keep(value) })
+}

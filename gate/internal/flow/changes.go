@@ -1,0 +1,77 @@
+package flow
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// seen notes what a go card shows, so that a later one can say what has changed.
+func (w World) seen(it *Item, card view.CardKind) event.Seen {
+	switch card {
+	case view.MergeCard:
+		return event.Seen{Card: card, Digest: w.mergeBinding(it), Patch: it.LastVerified().Patch}
+	case view.DriftCard:
+		return event.Seen{Card: card, Digest: w.digest(it, card)}
+	}
+	return event.Seen{Card: card, Digest: w.Binding(it), Hash: it.Plan.Hash, Docs: it.Docs(), Commands: w.Commands(it)}
+}
+
+// lastSeen is the card of this kind that a person last decided on, or nil.
+func (it *Item) lastSeen(card view.CardKind) *event.Seen {
+	given := event.Last(it.Log, func(g event.Go) bool { return g.Card == card })
+	if back := event.Last(it.Log.After(given.Order()), func(r event.Rejected) bool { return r.Card == card }); back != nil {
+		return &back.Data.Seen
+	}
+	if given != nil {
+		return &given.Data.Seen
+	}
+	return nil
+}
+
+// changes adds a row that names what differs from the card that the person last decided on, and gives the diff.
+func (w World) changes(it *Item, card view.CardKind, r *rows) string {
+	was, now := it.lastSeen(card), w.seen(it, card)
+	if was == nil || was.Digest == now.Digest {
+		return ""
+	}
+	var names []string
+	var diff strings.Builder
+	compare := func(name string, old doc.Hash, now []byte) {
+		before := w.Kept(old)
+		names = append(names, changedFields(before, now)...)
+		diff.WriteString(udiff.Unified(name+" as you last saw it", name, string(doc.Pretty(before)), string(doc.Pretty(now))))
+	}
+	if was.Docs != nil {
+		compare(it.Spec.Name, was.Docs.Spec, it.Spec.Canonical)
+		compare(it.Decompose.Name, was.Docs.Decompose, it.Decompose.Canonical)
+		compare(it.Design.Name, was.Docs.Design, it.Design.Canonical)
+	} else {
+		compare(it.Plan.Name, was.Hash, it.Plan.Canonical)
+	}
+	if !slices.Equal(was.Commands, now.Commands) {
+		names = append(names, "the commands")
+		diff.WriteString(udiff.Unified("commands as you last saw them", "commands", join(was.Commands, "\n")+"\n", join(now.Commands, "\n")+"\n"))
+	}
+	if len(names) == 0 {
+		names = []string{"its feature, its executor or how it lands"}
+	}
+	r.say("Changed", view.Warning, "since you last saw it: "+join(names, ", "))
+	return diff.String()
+}
+
+// changedFields names the top-level fields in which two documents differ.
+func changedFields(before, after []byte) []string {
+	was, _ := doc.Trusted[map[string]jsontext.Value](before)
+	now, _ := doc.Trusted[map[string]jsontext.Value](after)
+	names := appendNew(slices.Sorted(maps.Keys(now)), slices.Sorted(maps.Keys(was))...)
+	return slices.DeleteFunc(names, func(name string) bool { return bytes.Equal(was[name], now[name]) })
+}

@@ -1,0 +1,175 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// mostNote caps a person's words in the ledger.
+const mostNote = 8000
+
+// Decide gives the events that a decision means for one of its subjects, or says why it does not count.
+func (w World) Decide(d view.Decision, subject view.Subject) ([]Write, []rule.Finding) {
+	it := w.Item(subject.ID)
+	if findings := w.admissible(d, it, subject.Digest); len(findings) > 0 {
+		return nil, findings
+	}
+	by := event.By{Channel: d.Channel, Note: strings.TrimSpace(d.Note)}
+	// The documents that were decided on are recorded first, so that they are kept.
+	writes := w.Record(it)
+	add := func(data event.Data) ([]Write, []rule.Finding) { return append(writes, Write{it.ID, data}), nil }
+	switch d.Verb {
+	case view.Go:
+		given := event.Go{Seen: w.seen(it, d.Card), By: by}
+		if d.Card == view.ScopeCard {
+			given.Shares = it.shares(it.Design.Hash)
+		}
+		return add(given)
+	case view.Reject:
+		return add(event.Rejected{Seen: w.seen(it, d.Card), By: by})
+	case view.Answer:
+		answers, findings := answer(it, d.Answers, by)
+		return append(writes, answers...), findings
+	case view.Override, view.Revise, view.Simplify:
+		return add(event.Resolved{Verb: d.Verb, Hash: it.reviewed(), Shares: it.shares(""), By: by})
+	case view.LeaveOut, view.Include:
+		paths, findings := narrow(it, d.Paths)
+		return append(writes, Write{it.ID, event.Excused{Paths: paths, Include: d.Verb == view.Include, By: by}}), findings
+	case view.Excuse:
+		if v := it.LastVerified(); len(v.RedAnyway) > 0 {
+			return add(event.Excused{Checks: v.RedAnyway, By: by})
+		}
+		return add(event.Excused{CI: it.LastVerified().Content(), By: by})
+	case view.Close:
+		return add(event.Closed{By: by})
+	case view.Dispute:
+		var names []rule.Name
+		for _, f := range w.disputed(it) {
+			names = appendNew(names, f.Rule)
+		}
+		return add(event.Disputed{Rules: names, By: by})
+	}
+	return append(writes, w.cancel(it, event.Canceled{Restored: d.Verb == view.Restore, By: by})...), nil
+}
+
+func (w World) admissible(d view.Decision, it *Item, digest doc.Hash) []rule.Finding {
+	no := func(r rule.Rule, message, fix string) []rule.Finding { return []rule.Finding{r.At("", message, fix)} }
+	person := slices.Contains([]view.Channel{view.Dashboard, view.Terminal, view.Typed}, d.Channel)
+	if !person && (d.Channel != view.Agent || d.Verb != view.Dispute) {
+		return no(rule.HumanOnly, "only a person makes this decision", "ask them to decide it in `gd tui`")
+	}
+	p := w.Locate(it)
+	if now := w.cards(it, p)[d.Card]; now == "" || now != digest {
+		return no(rule.CardStale, fmt.Sprintf("%s has moved on since its %s card was shown; it is at %s (%s)", it.ID, d.Card, p.Station, p.Summary),
+			"open the card again, if it is still there")
+	}
+	choices := w.choices(it, d.Card)
+	i := slices.IndexFunc(choices, func(c view.Choice) bool { return c.Verb == d.Verb })
+	switch {
+	case i < 0:
+		return no(rule.NotReady, fmt.Sprintf("the %s card takes no %q", d.Card, d.Verb), "choose one of: "+join(each(choices, func(c view.Choice) view.Verb { return c.Verb }), ", "))
+	case choices[i].NeedsNote && strings.TrimSpace(d.Note) == "":
+		return no(rule.NotReady, "this decision needs a note", "say why, in a few words")
+	case len(d.Note) > mostNote:
+		return no(rule.NotReady, fmt.Sprintf("the note is over %d bytes", mostNote), "shorten it")
+	}
+	return nil
+}
+
+// choices spares the go cards, which ask git and the ledgers of finished plans, being built under the lock.
+func (w World) choices(it *Item, kind view.CardKind) []view.Choice {
+	if IsGo(kind) {
+		return goChoices("")
+	}
+	return w.card(it, kind).Choices
+}
+
+// IsGo reports whether a card asks for one of the three gos.
+func IsGo(kind view.CardKind) bool {
+	return kind == view.ScopeCard || kind == view.SpendCard || kind == view.MergeCard
+}
+
+func answer(it *Item, answers map[string]string, by event.By) ([]Write, []rule.Finding) {
+	var writes []Write
+	open := it.openQuestions()
+	for _, q := range open {
+		if text := strings.TrimSpace(answers[q.ID]); text != "" {
+			writes = append(writes, Write{it.ID, event.Answered{ID: q.ID, Question: doc.HashOf(q), Answer: clip(text, mostNote), By: by}})
+		}
+	}
+	if len(writes) == 0 || len(writes) < len(answers) {
+		return nil, []rule.Finding{rule.QuestionOpen.At("/open_questions", "an answer is empty, or is to no open question",
+			"answer one of: "+join(each(open, func(q doc.Question) string { return q.ID }), ", "))}
+	}
+	return writes, nil
+}
+
+func narrow(it *Item, paths []string) ([]string, []rule.Finding) {
+	drift := it.LastVerified().Drift
+	if len(paths) == 0 {
+		return drift, nil
+	}
+	for _, path := range paths {
+		if !slices.Contains(drift, path) {
+			return nil, []rule.Finding{rule.NotReady.At(path, doc.Quote(path)+" is not on the drift card", "name some of: "+join(drift, ", "))}
+		}
+	}
+	return paths, nil
+}
+
+func (w World) cancel(it *Item, canceled event.Canceled) []Write {
+	writes := w.Vacate(it)
+	if it.Kind == view.Feature {
+		for _, task := range w.taskPlans(it) {
+			writes = append(append(writes, w.Record(task)...), Write{task.ID, canceled})
+		}
+	}
+	return append(writes, Write{it.ID, canceled})
+}
+
+// Vacate tells the other plans in a checkout that a plan is leaving it, so that its files do not become their drift.
+func (w World) Vacate(it *Item) []Write {
+	if it.Base() == nil {
+		return nil
+	}
+	var writes []Write
+	for _, other := range w.Neighbours(it) {
+		if other.Damage == nil {
+			writes = append(writes, Write{other.ID, event.Excused{Paths: it.Held().Paths(), LeftBy: it.ID}})
+		}
+	}
+	return writes
+}
+
+// Follows is the job that a decision has made due, which the person should not have to ask for.
+func (w World) Follows(it *Item) *view.Job {
+	p := w.Locate(it)
+	if p.State != view.Ready || p.Steps[0].Job == nil || p.Steps[0].Job.Kind == view.CIJob {
+		return nil
+	}
+	due := *p.Steps[0].Job
+	due.Wake = true
+	return &due
+}
+
+// Incident gives the event that records an escape against a landed item.
+func (w World) Incident(it *Item, incident event.Incident) ([]Write, []rule.Finding) {
+	if p := firstOf(it, unknown, damaged); p != nil {
+		return nil, p.Findings
+	}
+	if Landed(it.Log) == nil {
+		return nil, []rule.Finding{rule.NotReady.At("", string(it.ID)+" has not landed from this clone, so nothing has escaped here",
+			"name a landed item or its commit; to stop unfinished work, a person sends it back or cancels it")}
+	}
+	if incident.Revert != "" && event.Last(it.Log, func(i event.Incident) bool { return i.Revert == incident.Revert }) != nil {
+		return nil, nil
+	}
+	incident.Note = clip(incident.Note, mostNote)
+	return []Write{{it.ID, incident}}, nil
+}

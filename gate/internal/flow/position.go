@@ -1,0 +1,200 @@
+package flow
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// A Position is where an item stands, and why it stands no further on. Each stage of the line is a function that
+// gives a position, or nil to let the item by.
+type Position struct {
+	Station rule.Station
+	State   view.State
+	Summary string
+	// Card is the decision that is open here. An item that was sent back has one without waiting for it.
+	Card view.CardKind
+	// Findings say why a step further down the line is refused.
+	Findings []rule.Finding
+	Steps    []view.Step
+	Stalled  bool
+}
+
+type stage func(*Item) *Position
+
+func firstOf(it *Item, stages ...stage) *Position {
+	for _, s := range stages {
+		if p := s(it); p != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+// Locate says where an item stands. A job at work on it shows as running.
+func (w World) Locate(it *Item) Position {
+	p := w.resting(it)
+	if Closed(it.Log) && it.Damage == nil {
+		return p
+	}
+	if doing := w.Doing(it.ID); doing != "" {
+		return *running(it, p.Station, doing, "gd is at work on it")
+	}
+	if Pending(it.Log) != nil && it.Damage == nil {
+		return *interrupted(it)
+	}
+	return p
+}
+
+// resting is where an item stands when no job is at work on it.
+func (w World) resting(it *Item) Position {
+	if p := w.standing(it); p != nil {
+		return *p
+	}
+	if it.Kind == view.Feature {
+		return *firstOf(it, w.scope, w.worktree, w.tasks, w.featureVerified, w.unlanded, w.ci, w.merge)
+	}
+	return *firstOf(it, w.planGate, w.upstream, w.review, w.questions, w.spend, w.worktree, w.work, w.verifier, w.unlanded, w.ci, w.merge)
+}
+
+// standing holds an item that cannot be judged, or need not be.
+func (w World) standing(it *Item) *Position {
+	return firstOf(it, unknown, damaged, w.ended, w.misconfigured)
+}
+
+func unknown(it *Item) *Position {
+	if it.Kind != "" {
+		return nil
+	}
+	create := command("new plan", it.ID)
+	return blocked(rule.Plan, run(it, create, "write its plan"), rule.DocUnreadable.At(planFile(it.ID),
+		planFile(it.ID)+" does not exist, and no feature is called "+string(it.ID),
+		"see `gd status` for the ids, or start it with `"+create+"`"))
+}
+
+func damaged(it *Item) *Position {
+	if it.Damage == nil {
+		return nil
+	}
+	file := ".planning/ledger/" + string(it.ID) + ".jsonl"
+	step := view.Step{
+		ID: it.ID, Action: view.Decide, Command: "gd doctor --repair",
+		Text: "a person runs `gd doctor --repair`, which keeps the valid part, sets the rest aside and asks for a fresh go",
+	}
+	if errors.Is(it.Damage, event.ErrNewer) {
+		step.Command, step.Text = "", "upgrade gd"
+	}
+	return blocked(rule.Plan, step, rule.LedgerDamaged.At(file, file+": "+it.Damage.Error(), step.Text))
+}
+
+func interrupted(it *Item) *Position {
+	step := run(it, command("status", it.ID), "finish the step that was interrupted")
+	return blocked(rule.Verify, step, rule.NotReady.At("", "a step on "+string(it.ID)+" is not finished", step.Text))
+}
+
+func (w World) misconfigured(it *Item) *Position {
+	if len(w.Problems) == 0 {
+		return nil
+	}
+	step := view.Step{ID: it.ID, Action: view.Decide, Command: "gd doctor", Text: "a person mends gd's settings: " + w.Problems[0].Fix}
+	return blocked(rule.Plan, step, w.Problems...)
+}
+
+func (w World) ended(it *Item) *Position {
+	over := func(station rule.Station, state view.State, summary string) *Position {
+		return &Position{Station: station, State: state, Summary: summary, Findings: []rule.Finding{
+			rule.PlanUnbound.At("", fmt.Sprintf("%s is %s: %s", it.ID, state, summary), "start a follow-up with `gd new plan ID`"),
+		}}
+	}
+	landed := Landed(it.Log)
+	switch graduated := event.Last[event.Graduated](it.Log); {
+	case it.Elsewhere:
+		return over(rule.Merge, view.Done, "landed from another clone")
+	case event.Last[event.Canceled](it.Log) != nil:
+		return over(reached(it.Log), view.Canceled, "canceled by a person")
+	case graduated != nil:
+		return over(rule.Execute, view.Done, "prototype, graduated to "+string(graduated.Data.To))
+	case landed == nil:
+		return nil
+	case len(Incidents(it.Log)) > 0:
+		return w.onCall(it)
+	case it.IsTask():
+		return over(rule.Merge, view.Done, "committed as "+landed.Data.Commit.Short()+" on its feature's branch")
+	case landed.Data.ByHand:
+		return over(rule.OnCall, view.Done, "landed by hand as "+landed.Data.Commit.Short())
+	}
+	return over(rule.OnCall, view.Done, "landed as "+landed.Data.Commit.Short())
+}
+
+func blocked(station rule.Station, step view.Step, findings ...rule.Finding) *Position {
+	step.Findings = findings
+	return &Position{Station: station, State: view.Blocked, Summary: ruleNames(findings), Findings: findings, Steps: []view.Step{step}}
+}
+
+func ready(station rule.Station, summary string, step view.Step, findings ...rule.Finding) *Position {
+	return &Position{Station: station, State: view.Ready, Summary: summary, Findings: findings, Steps: []view.Step{step}}
+}
+
+func running(it *Item, station rule.Station, summary, who string) *Position {
+	step := view.Step{ID: it.ID, Action: view.Wait, Text: "wait: " + who}
+	return &Position{Station: station, State: view.Running, Summary: summary, Steps: []view.Step{step}}
+}
+
+// waiting makes the position of an item that needs a person. The finding is completed with its remedy.
+func waiting(it *Item, station rule.Station, card view.CardKind, r rule.Rule, message string) *Position {
+	verb, need := "go", "your go: "+string(card)
+	switch card {
+	case view.QuestionCard:
+		verb, need = "answer", "your answer"
+	case view.EscalationCard:
+		verb, need = "resolve", "you: review is stuck"
+	case view.DriftCard:
+		verb, need = "excuse", "you: files outside the plan"
+	case view.ExcuseCard:
+		verb, need = "excuse", "you: a check was red before"
+	}
+	cmd := command(verb, it.ID)
+	fix := fmt.Sprintf("a person decides the %s card in `gd tui`, or with `%s` in their own terminal", card, cmd)
+	return &Position{
+		Station: station, State: view.Waiting, Summary: "needs " + need, Card: card,
+		Findings: []rule.Finding{r.At("", message, fix)},
+		Steps:    []view.Step{{ID: it.ID, Action: view.Decide, Text: fix, Command: cmd}},
+	}
+}
+
+// refusal is why nothing beyond this position can be done yet.
+func (p Position) refusal(it *Item) []rule.Finding {
+	if len(p.Findings) > 0 {
+		return p.Findings
+	}
+	fix := "see `" + command("next", it.ID) + "`"
+	if len(p.Steps) > 0 {
+		fix = p.Steps[0].Text
+	}
+	return []rule.Finding{rule.NotReady.At("", fmt.Sprintf("%s is at %s: %s", it.ID, p.Station, p.Summary), fix)}
+}
+
+func (p *Position) saying(summary string) *Position {
+	p.Summary = cmp.Or(summary, p.Summary)
+	return p
+}
+
+func ruleNames(findings []rule.Finding) string {
+	var names []string
+	for _, f := range findings {
+		names = appendNew(names, string(f.Rule))
+	}
+	return strings.Join(names, ", ")
+}
+
+func planFile(id doc.ID) string { return ".planning/plans/" + string(id) + ".json" }
+
+func featureFile(id doc.ID, station rule.Station) string {
+	return ".planning/features/" + string(id) + "/" + string(station) + ".json"
+}

@@ -1,0 +1,127 @@
+package flow
+
+import (
+	"fmt"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/route"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// mostRounds is the number of REVISE verdicts after which a person decides.
+const mostRounds = 3
+
+const sameModelFix = "unset CLAUDE_CODE_SUBAGENT_MODEL_FORCE and any ANTHROPIC_DEFAULT_*_MODEL and spawn it again, or have a person set allow_same_model in gd.json"
+
+// reviewed is what a reviewer is handed: a plan, or a feature's spec and split without its design.
+func (it *Item) reviewed() doc.Hash {
+	if it.Kind == view.Feature {
+		return doc.HashOf(event.Docs{Spec: it.Spec.Hash, Decompose: it.Decompose.Hash})
+	}
+	return it.Plan.Hash
+}
+
+func (it *Item) skipsReview() bool {
+	return it.Route.Prototype || it.Route.SkipReview || len(it.Route.Reviewers) == 0
+}
+
+// independent reports whether a judge's approval of a maker's work counts.
+func (w World) independent(judge, maker route.Model) bool {
+	return w.Settings.AllowSameModel || !route.Same(judge, maker)
+}
+
+func (w World) stands(r event.Reviewed) bool {
+	return r.Review.Verdict != doc.Approve || w.independent(r.Model, r.Author)
+}
+
+// Seal is the verdict that stands on the item's current version, or nil.
+func (w World) Seal(it *Item) *event.Record[event.Reviewed] { return w.sealOn(it, it.reviewed()) }
+
+func (w World) sealOn(it *Item, hash doc.Hash) *event.Record[event.Reviewed] {
+	return event.First(it.Log, w.stands, func(r event.Reviewed) bool { return r.Hash == hash })
+}
+
+func (it *Item) override() *event.Record[event.Resolved] {
+	hash := it.reviewed()
+	return event.Last(it.Log, func(r event.Resolved) bool { return r.Verb == view.Override && r.Hash == hash })
+}
+
+// rounds lists the REVISE verdicts since the item was last approved or a person last stepped in.
+func (w World) rounds(it *Item) []event.Record[event.Reviewed] {
+	approved := event.Last(it.Log, w.stands, func(r event.Reviewed) bool { return r.Review.Verdict == doc.Approve })
+	since := max(approved.Order(), event.Last[event.Resolved](it.Log).Order())
+	return event.All(it.Log.After(since), func(r event.Reviewed) bool { return r.Review.Verdict == doc.Revise })
+}
+
+// NeedsVerifier reports whether a model must verify the plan, on top of gd's own checks.
+func (w World) NeedsVerifier(it *Item) bool {
+	if it.Kind != view.Plan {
+		return false
+	}
+	seal := w.Seal(it)
+	return it.Route.VerifyRequired(seal != nil && seal.Data.Review.Verdict == doc.Approve && seal.Data.Review.Waiver)
+}
+
+func (w World) review(it *Item) *Position {
+	station, file := rule.Review, planFile(it.ID)
+	if it.Kind == view.Feature {
+		station, file = rule.Decompose, featureFile(it.ID, rule.Decompose)
+	}
+	seal, rounds := w.Seal(it), len(w.rounds(it))
+	switch {
+	case it.skipsReview(), it.override() != nil, seal != nil && seal.Data.Review.Verdict == doc.Approve:
+		return nil
+	case rounds >= mostRounds:
+		return waiting(it, station, view.EscalationCard, rule.ReviewEscalated, fmt.Sprintf("the reviewer has sent %s back %d times", it.ID, rounds))
+	case seal != nil:
+		return w.revise(it, station, file, seal.Data)
+	}
+
+	hash, step := it.reviewed(), w.spawn(it, event.Reviewer)
+	missing := rule.ReviewMissing.At("", fmt.Sprintf("no reviewer has approved %s at %s", it.ID, hash.Short()), step.Text)
+	round := fmt.Sprintf("round %d of %d", rounds+1, mostRounds)
+	if p := w.atWork(it, station, event.Reviewer, hash, round); p != nil {
+		p.Findings = []rule.Finding{missing}
+		return p
+	}
+	if same := event.Last(it.Log, func(r event.Reviewed) bool { return r.Hash == hash }); same != nil {
+		return blocked(station, step, rule.ReviewSameModel.At("",
+			fmt.Sprintf("the reviewer ran on %s, as the author did", same.Data.Model), sameModelFix))
+	}
+	return ready(station, "ready for review, "+round, step, missing)
+}
+
+func (w World) revise(it *Item, station rule.Station, file string, seal event.Reviewed) *Position {
+	why := "answer the reviewer's findings"
+	if r := event.Last[event.Resolved](it.Log); r != nil && len(w.rounds(it)) == 0 {
+		why = "revise it with the person"
+		if r.Data.Verb == view.Simplify {
+			why = "cut its scope, as the person decided"
+		}
+		if r.Data.Note != "" {
+			why += " (" + doc.Quote(r.Data.Note) + ")"
+		}
+	}
+	step := w.write(it, file, why)
+	return blocked(station, step, remarks(rule.ReviewMissing, "REVISE", seal.Review.Findings, step.Text)...).saying("REVISE by " + seal.Model.Family())
+}
+
+// remarks turns a judge's blocking remarks into findings, or all of them if none is marked so.
+func remarks(r rule.Rule, verdict string, said []doc.Remark, fix string) []rule.Finding {
+	var blocking, all []rule.Finding
+	for _, remark := range said {
+		finding := r.At(remark.Source, verdict+": "+remark.Text, fix)
+		if all = append(all, finding); remark.Blocking {
+			blocking = append(blocking, finding)
+		}
+	}
+	switch {
+	case len(blocking) > 0:
+		return blocking
+	case len(all) > 0:
+		return all
+	}
+	return []rule.Finding{r.At("", "the verdict is "+verdict, fix)}
+}

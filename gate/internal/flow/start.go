@@ -1,0 +1,73 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// A Draft asks for the skeleton of a new item.
+type Draft struct {
+	Kind view.Kind
+	ID   doc.ID
+	// Tier is medium unless it is given.
+	Tier    doc.Tier
+	Request string
+	// Feature and Task make the plan a task of a feature.
+	Feature doc.ID
+	Task    string
+	// From is a spike to graduate. The plan inherits its base, so all of the spike's code is judged.
+	From doc.ID
+	// Fixes is a landed item whose incident the plan answers.
+	Fixes doc.ID
+}
+
+// Start gives what a new plan's skeleton begins with, and the events that tie it to other items.
+func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Finding) {
+	no := func(message, fix string) (doc.Plan, []Write, []rule.Finding) {
+		return doc.Plan{}, nil, []rule.Finding{rule.NotReady.At("", message, fix)}
+	}
+	if it := w.Item(d.ID); it.Kind != "" {
+		duplicate, _ := rule.Lookup("ID_DUPLICATE")
+		return seed, nil, []rule.Finding{duplicate.At("", fmt.Sprintf("there is a %s called %s already", it.Kind, d.ID),
+			fmt.Sprintf("see where it stands with `%s`, or take another id, such as %s", command("next", d.ID), w.freeID(string(d.ID), "b")))}
+	}
+	if d.Tier != "" && !slices.Contains(doc.Tiers(), d.Tier) {
+		return no(doc.Quote(string(d.Tier))+" is no tier", "choose one of "+join(doc.Tiers(), ", "))
+	}
+	seed = doc.Plan{ID: d.ID, Complexity: d.Tier, Request: d.Request}
+	if d.Feature != "" || d.Task != "" {
+		tasks := w.Item(d.Feature).Decompose.Value
+		task, ok := tasks.Task(d.Task)
+		if !ok {
+			return no(fmt.Sprintf("no open feature %s has a task %s", doc.Quote(string(d.Feature)), doc.Quote(d.Task)), "see `gd next` for the tasks that are ready")
+		}
+		seed.Feature, seed.TaskID, seed.Request = d.Feature, d.Task, cmp.Or(d.Request, task.Title)
+		seed.Criteria = []doc.Criterion{{Covers: task.Covers}}
+	}
+	if d.Fixes != "" {
+		incidents := Incidents(w.Item(d.Fixes).Log)
+		if len(incidents) == 0 {
+			return no("no incident is open against "+string(d.Fixes), "record it with `"+command("incident", d.Fixes)+" NOTE`")
+		}
+		seed.Request = cmp.Or(seed.Request, clip(fmt.Sprintf("fix %s: %s", d.Fixes, incidents[len(incidents)-1].Data.Note), 300))
+		writes = append(writes, Write{d.ID, event.Drafted{Fixes: d.Fixes}})
+	}
+	if d.From != "" {
+		spike := w.Item(d.From)
+		if !spike.Route.Prototype || spike.Base() == nil || spike.Damage != nil || d.Feature != "" {
+			return no(string(d.From)+" is not a spike that has been run and can graduate here", "name a plan of the explore tier whose executor has finished, and no feature")
+		}
+		seed.Request, seed.Manifest = cmp.Or(seed.Request, spike.Plan.Value.Request), spike.Plan.Value.Manifest
+		if b := spike.Branched(); b != nil {
+			writes = append(writes, Write{d.ID, *b})
+		}
+		writes = append(writes, Write{d.ID, event.Inherited{From: d.From, Base: *spike.Base(), Manifest: spike.Held().Manifest}}, Write{d.From, event.Graduated{To: d.ID}})
+	}
+	return seed, writes, nil
+}

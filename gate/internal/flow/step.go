@@ -1,0 +1,132 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// Plugin is the prefix of the line's agents in the host.
+const Plugin = "gated-downshift"
+
+// planLine starts the line of a spawn's prompt that names its items.
+const planLine = "GD-PLAN:"
+
+func command(verb string, ids ...doc.ID) string { return "gd " + verb + " " + join(ids, " ") }
+
+func run(it *Item, cmd, why string) view.Step {
+	return view.Step{ID: it.ID, Action: view.Run, Command: cmd, Text: fmt.Sprintf("run `%s` to %s", cmd, why)}
+}
+
+func job(it *Item, kind view.JobKind, why string) view.Step {
+	step := run(it, command(string(kind), it.ID), why)
+	step.Job = &view.Job{Kind: kind, IDs: []doc.ID{it.ID}}
+	return step
+}
+
+func (w World) write(it *Item, file, why string) view.Step {
+	check := command("check", it.ID)
+	return view.Step{ID: it.ID, Action: view.Write, File: w.Abs(file), Command: check, Text: fmt.Sprintf("edit %s to %s, then run `%s`", file, why, check)}
+}
+
+func (w World) spawn(it *Item, role event.Role) view.Step {
+	step := view.Step{ID: it.ID, Action: view.Spawn, Agent: Plugin + ":" + string(role), Prompt: planLine + " " + string(it.ID)}
+	if role == event.Verifier && it.Route.Visual {
+		step.Agent += "-visual"
+	}
+	step.Text = fmt.Sprintf("spawn %s with the prompt `%s`", step.Agent, step.Prompt)
+	if dir := w.Dir(it); dir != Main && role != event.Reviewer {
+		step.Dir = w.Abs(dir)
+		step.Text = fmt.Sprintf("cd to %s, %s, and cd back", step.Dir, step.Text)
+	}
+	return step
+}
+
+// Next lists the steps of some items, or of all open ones, in the order in which to take them. A feature brings
+// its tasks, by dependency and then priority.
+func (w World) Next(ids ...doc.ID) []view.Step {
+	if len(ids) == 0 {
+		ids = slices.DeleteFunc(slices.Clone(w.Open()), func(id doc.ID) bool {
+			it := w.Item(id)
+			return w.Owner(it) != it && !Ended(w.Owner(it).Log)
+		})
+	}
+	var steps []view.Step
+	for _, id := range ids {
+		it := w.Item(id)
+		if it.Kind == view.Feature && !Ended(it.Log) {
+			for _, plan := range w.taskPlans(it) {
+				if w.upstream(plan) == nil {
+					steps = append(steps, w.Locate(plan).Steps...)
+				}
+			}
+		}
+		steps = append(steps, w.Locate(it).Steps...)
+	}
+	slices.SortStableFunc(steps, func(a, b view.Step) int { return cmp.Compare(urgency(a.Action), urgency(b.Action)) })
+	return w.batched(steps)
+}
+
+// urgency puts what the conductor can do before what it can only wait for.
+func urgency(action view.Action) int {
+	return slices.Index([]view.Action{view.Decide, view.Wait}, action)
+}
+
+// batched joins the verifications of plans that share a checkout, so that the checks run once and one verifier
+// reads them all.
+func (w World) batched(steps []view.Step) []view.Step {
+	type batch struct{ what, dir string }
+	var out []view.Step
+	at, members := map[batch]int{}, map[batch][]doc.ID{}
+	for _, step := range steps {
+		it, verifies := w.Item(step.ID), step.Job != nil && step.Job.Kind == view.VerifyJob
+		if it.Kind != view.Plan || !verifies && !strings.Contains(step.Agent, string(event.Verifier)) {
+			out = append(out, step)
+			continue
+		}
+		key := batch{step.Agent, w.Dir(it)}
+		members[key] = append(members[key], step.ID)
+		i, seen := at[key]
+		if !seen {
+			at[key], out = len(out), append(out, step)
+			continue
+		}
+		first := &out[i]
+		old := &first.Prompt
+		if verifies {
+			old, first.Job = &first.Command, &view.Job{Kind: view.VerifyJob, IDs: members[key]}
+		}
+		longer := *old + " " + string(step.ID)
+		first.Text, *old = strings.Replace(first.Text, *old+"`", longer+"`", 1), longer
+	}
+	return out
+}
+
+func join[S ~string](words []S, separator string) string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = string(word)
+	}
+	return strings.Join(texts, separator)
+}
+
+func appendNew[T comparable](list []T, more ...T) []T {
+	for _, value := range more {
+		if !slices.Contains(list, value) {
+			list = append(list, value)
+		}
+	}
+	return list
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

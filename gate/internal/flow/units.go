@@ -1,0 +1,245 @@
+package flow
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/spc"
+)
+
+// A tally turns one item's events into units.
+type tally struct {
+	id    doc.ID
+	units []*spc.Unit
+	// now is the unit that events fall to. For a feature it only gathers what its tasks will carry.
+	now    *spc.Unit
+	isTask bool
+	moved  time.Time
+	// drifted is set while drift is all that stands between now and its first outcome at verify.
+	drifted bool
+}
+
+// Units lists a plan's units: each version that passed the plan gate, and each unbroken run of blocked drafts.
+// For a feature it lists none, and gives instead the outcomes that its committed tasks share.
+func Units(id doc.ID, log event.Log) (units []spc.Unit, shared spc.Unit) {
+	t := tally{id: id, now: &spc.Unit{Stations: map[string]spc.Outcome{}}}
+	for _, e := range log {
+		t.spend(e)
+		t.take(e)
+	}
+	for i, u := range t.units {
+		u.Version = i + 1
+		u.Abandoned = u.Abandoned || u != t.now && u.Stations[string(rule.Plan)] == spc.Pass
+		units = append(units, *u)
+	}
+	if len(units) == 0 {
+		shared = *t.now
+	}
+	return units, shared
+}
+
+// Carry gives a committed task's unit the outcomes of its feature.
+func Carry(unit, feature spc.Unit) spc.Unit {
+	if unit.Abandoned || unit.Stations[string(rule.Verify)] == "" {
+		return unit
+	}
+	stations := map[string]spc.Outcome{}
+	for _, station := range rule.Stations() {
+		name := string(station)
+		outcome := unit.Stations[name]
+		if outcome == "" && station.Number() > rule.Verify.Number() {
+			outcome = feature.Stations[name]
+		}
+		if outcome != "" {
+			stations[name] = outcome
+		}
+	}
+	unit.Stations, unit.Abandoned = stations, feature.Abandoned
+	return unit
+}
+
+func (t *tally) take(e event.Event) {
+	switch d := e.Data.(type) {
+	case event.Checked:
+		if d.Docs == nil {
+			t.checked(e.At, d)
+		}
+	case event.Disputed:
+		for _, u := range slices.Backward(t.units) {
+			if u.Stations[string(rule.Plan)] == spc.Fail {
+				u.Disputed = true
+				break
+			}
+		}
+	case event.Reviewed:
+		if u := t.version(d.Hash); u != nil {
+			first(u, rule.Review, d.Review.Verdict == doc.Approve)
+		}
+	case event.Spawned:
+		if d.Grant != nil {
+			t.now.Model = string(d.Model)
+			t.sentBack(e.At)
+		}
+	case event.Stopped:
+		if d.Report != "" {
+			t.now.Model = string(d.Model)
+		}
+	case event.Verified:
+		t.verified(e.At, d)
+	case event.Judged:
+		t.verdict(e.At, d.Verification.Verdict == doc.Pass)
+	default:
+		t.downstream(e)
+	}
+}
+
+func (t *tally) downstream(e event.Event) {
+	switch d := e.Data.(type) {
+	case event.Excused:
+		t.drifted = t.drifted && d.LeftBy != ""
+	case event.CI:
+		if d.State == event.CIGreen || d.State == event.CIRed {
+			first(t.now, rule.CI, d.State == event.CIGreen)
+		}
+	case event.Rejected:
+		if t.sentBack(e.At); cardStation(d.Card) == rule.Merge {
+			first(t.now, rule.Merge, false)
+		}
+	case event.Landed:
+		if t.verdict(e.At, true); !t.isTask {
+			first(t.now, rule.Merge, true)
+		}
+	case event.Incident:
+		first(t.now, rule.OnCall, false)
+	case event.Canceled, event.Graduated:
+		t.now.Abandoned = true
+	}
+}
+
+func (t *tally) checked(at time.Time, c event.Checked) {
+	pass := len(c.Failures) == 0
+	t.isTask = c.Feature != ""
+	switch known := t.version(c.Hash); {
+	case known != nil:
+		t.now = known
+	case pass || t.now.Stations[string(rule.Plan)] != spc.Fail:
+		t.now = &spc.Unit{ID: string(t.id), SHA256: string(c.Hash), At: at, Stations: map[string]spc.Outcome{}}
+		t.units, t.drifted = append(t.units, t.now), false
+		first(t.now, rule.Plan, pass)
+		if !t.moved.IsZero() {
+			t.add(rule.Plan, at.Sub(t.moved), false)
+		}
+	}
+	if t.moved = at; c.Tier != "" {
+		t.now.Tier, t.now.Prototype = string(c.Tier), c.Prototype
+	}
+	for _, station := range c.Upstream {
+		first(t.now, station, true)
+	}
+}
+
+// version finds the unit of a version that has passed the plan gate.
+func (t *tally) version(hash doc.Hash) *spc.Unit {
+	for _, u := range t.units {
+		if u.SHA256 == string(hash) && u.Stations[string(rule.Plan)] == spc.Pass {
+			return u
+		}
+	}
+	return nil
+}
+
+func (t *tally) verified(at time.Time, v event.Verified) {
+	faults := Faults(v)
+	if has(v.Failures, rule.BaseMoved) {
+		return
+	}
+	first(t.now, rule.Execute, !has(faults, rule.RedMissing))
+	t.drifted = len(v.Drift) > 0
+	if len(faults) > 0 || len(v.Failures) == 0 && !v.NeedsVerifier {
+		t.verdict(at, len(faults) == 0)
+	}
+}
+
+// sentBack counts drift that was not excused but handed to an executor.
+func (t *tally) sentBack(at time.Time) {
+	if t.drifted {
+		t.verdict(at, false)
+	}
+}
+
+func (t *tally) verdict(at time.Time, pass bool) {
+	if t.now.VerifiedAt.IsZero() {
+		t.now.VerifiedAt = at
+	}
+	first(t.now, rule.Verify, pass)
+}
+
+func first(u *spc.Unit, station rule.Station, pass bool) {
+	if u.Stations[string(station)] != "" {
+		return
+	}
+	u.Stations[string(station)] = spc.Fail
+	if pass {
+		u.Stations[string(station)] = spc.Pass
+	}
+}
+
+// spend books the time since the item last moved to the station at which this event ends it.
+func (t *tally) spend(e event.Event) {
+	station, moves := stationOf(e.Data)
+	switch {
+	case t.moved.IsZero():
+		t.moved = e.At
+	case moves && station != rule.Plan && station != rule.OnCall:
+		t.add(station, e.At.Sub(t.moved), byPerson(e.Data))
+		t.moved = e.At
+	}
+}
+
+func (t *tally) add(station rule.Station, took time.Duration, waiting bool) {
+	if t.now.Times == nil {
+		t.now.Times = map[string]spc.Span{}
+	}
+	span := t.now.Times[string(station)]
+	if span.Seconds += max(took.Seconds(), 0); waiting {
+		span.Waiting += max(took.Seconds(), 0)
+	}
+	t.now.Times[string(station)] = span
+}
+
+func byPerson(data event.Data) bool {
+	switch d := data.(type) {
+	case event.Go, event.Rejected, event.Answered, event.Resolved:
+		return true
+	case event.Excused:
+		return d.LeftBy == ""
+	}
+	return false
+}
+
+// AgentRuns lists what each of an item's agents used, by the model that ran.
+func AgentRuns(it *Item) []spc.Run {
+	var runs []spc.Run
+	used := event.All[event.Used](it.Log)
+	for i, u := range used {
+		replaced := slices.ContainsFunc(used[i+1:], func(later event.Record[event.Used]) bool {
+			return later.Data.Spawn == u.Data.Spawn && later.Data.Model == u.Data.Model
+		})
+		spawn := it.SpawnOf(u.Data.Spawn)
+		if replaced || spawn == nil {
+			continue
+		}
+		run := spc.Run{
+			ID: string(it.ID), Role: string(spawn.Data.Role), Model: string(u.Data.Model), Routed: string(spawn.Data.Model),
+			Author: string(it.Author()), At: spawn.At, Tokens: u.Data.Tokens, Long: u.Data.Long, LowerBound: u.Data.LowerBound,
+		}
+		if c := event.Last[event.Checked](it.Log[:spawn.Seq]); c != nil {
+			run.Tier = string(c.Data.Tier)
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}

@@ -1,0 +1,157 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// Faults picks the failures that are the change's own. The rest come from what is around it, so they cost no
+// attempt and are no outcome.
+func Faults(v event.Verified) []rule.Finding {
+	return slices.DeleteFunc(slices.Clone(v.Failures), func(f rule.Finding) bool {
+		switch f.Rule {
+		case rule.Drift.Name, rule.BaseMoved.Name, rule.ChecksWaiting.Name:
+			return true
+		case rule.CheckFailed.Name:
+			return slices.Contains(v.RedAnyway, f.Path)
+		}
+		return false
+	})
+}
+
+// isGreen reports whether nothing is left for an executor to do.
+func isGreen(v event.Verified) bool { return len(Faults(v)) == 0 && !has(v.Failures, rule.BaseMoved) }
+
+// current reports whether a run of gd verify still speaks of the item as it is.
+func (w World) current(it *Item, v *event.Record[event.Verified]) bool {
+	since := it.Log.After(v.Seq)
+	if len(v.Data.Failures) > 0 && (event.Last[event.Excused](since) != nil || event.Last[event.Red](since) != nil) {
+		return false
+	}
+	return event.Last[event.Rebased](since) == nil && event.Last[event.Repaired](since) == nil &&
+		v.Data.Binding == w.Binding(it) && w.Intact(it, v.Data)
+}
+
+// LastVerified is the newest run of gd verify. Only a stage after work may take it for a pass.
+func (it *Item) LastVerified() event.Verified {
+	if v := event.Last[event.Verified](it.Log); v != nil {
+		return v.Data
+	}
+	return event.Verified{}
+}
+
+// failed places an item whose verification is current and did not pass.
+func (w World) failed(it *Item, v *event.Record[event.Verified]) *Position {
+	failures := v.Data.Failures
+	back := event.Last[event.Rejected](it.Log.After(v.Seq))
+	switch {
+	case has(failures, rule.BaseMoved):
+		return blocked(rule.Verify, job(it, view.RebaseJob, "build on what has landed since"), failures...)
+	case len(Faults(v.Data)) > 0:
+		return w.setback(it, rule.Verify, "verify failed: "+ruleNames(Faults(v.Data)), failures...)
+	case back != nil:
+		return w.setback(it, rule.Verify, "sent back: "+back.Data.Note, failures...)
+	case len(v.Data.Drift) > 0:
+		return withFindings(waiting(it, rule.Verify, view.DriftCard, rule.Drift, ""), failures)
+	case len(v.Data.RedAnyway) > 0:
+		return withFindings(waiting(it, rule.Verify, view.ExcuseCard, rule.CheckFailed, ""), failures)
+	}
+	if i := slices.IndexFunc(w.Neighbours(it), w.IsRed); i >= 0 {
+		other := string(w.Neighbours(it)[i].ID)
+		return blocked(rule.Verify, view.Step{ID: it.ID, Action: view.Wait, Text: failures[0].Fix}, failures...).saying("checks wait for " + other)
+	}
+	return ready(rule.Verify, "checks can run now", job(it, view.VerifyJob, "run the checks that had to wait"))
+}
+
+func withFindings(p *Position, findings []rule.Finding) *Position {
+	p.Findings, p.Steps[0].Findings = findings, findings
+	return p
+}
+
+// setback sends a plan back to execute. A feature has no executor: it moves on through one more task.
+func (w World) setback(it *Item, station rule.Station, summary string, reasons ...rule.Finding) *Position {
+	if it.Kind == view.Plan {
+		return w.execute(it, summary, reasons...)
+	}
+	return blocked(station, w.write(it, featureFile(it.ID, rule.Decompose), "add a task that mends it"), reasons...).saying(summary)
+}
+
+// Judgement is the verifier's verdict that stands on some content, or nil.
+func (w World) Judgement(it *Item, content doc.Hash) *event.Record[event.Judged] {
+	return event.First(it.Log, func(j event.Judged) bool {
+		return j.Content == content && (j.Verification.Verdict != doc.Pass || w.independent(j.Model, j.Executor))
+	})
+}
+
+func (w World) verifier(it *Item) *Position {
+	content := it.LastVerified().Content()
+	step := w.spawn(it, event.Verifier)
+	switch j := w.Judgement(it, content); {
+	case j != nil && j.Data.Verification.Verdict == doc.Pass:
+		return nil
+	case j != nil:
+		fix := "spawn the executor, whose brief holds the verdict; if the plan is at fault, amend it"
+		return w.execute(it, "verifier FAIL", remarks(rule.VerifierFailed, "FAIL", j.Data.Verification.Findings, fix)...)
+	}
+	missing := rule.NotReady.At("", fmt.Sprintf("no verifier has passed %s as it is now", it.ID), step.Text)
+	if p := w.atWork(it, rule.Verify, event.Verifier, content, "verifying"); p != nil && (w.NeedsVerifier(it) || !p.Stalled) {
+		p.Findings = []rule.Finding{missing}
+		return p
+	}
+	if !w.NeedsVerifier(it) {
+		return nil
+	}
+	if same := event.Last(it.Log, func(j event.Judged) bool { return j.Content == content }); same != nil {
+		return blocked(rule.Verify, step, rule.ReviewSameModel.At("",
+			fmt.Sprintf("the verifier ran on %s, as the executor did", same.Data.Model), sameModelFix))
+	}
+	return ready(rule.Verify, "ready for the verifier", step, missing)
+}
+
+// Excusals gathers what a person has let an item get by with.
+type Excusals struct {
+	LeftOut, Included, Checks []string
+}
+
+// Excusals reads them from the ledger. The last word on a path counts.
+func (it *Item) Excusals() Excusals {
+	var x Excusals
+	for _, e := range event.All[event.Excused](it.Log) {
+		named := func(path string) bool { return slices.Contains(e.Data.Paths, path) }
+		x.Checks = appendNew(x.Checks, e.Data.Checks...)
+		if e.Data.LeftBy == "" {
+			x.LeftOut, x.Included = slices.DeleteFunc(x.LeftOut, named), slices.DeleteFunc(x.Included, named)
+		}
+		if e.Data.Include {
+			x.Included = append(x.Included, e.Data.Paths...)
+		} else {
+			x.LeftOut = append(x.LeftOut, e.Data.Paths...)
+		}
+	}
+	return x
+}
+
+// Failing lists the commands that have failed since the plan's last executor was started.
+func (it *Item) Failing() []event.Ran {
+	var runs []event.Ran
+	for _, e := range it.Log.After(it.lastWork()) {
+		switch d := e.Data.(type) {
+		case event.Verified:
+			runs = d.Runs
+		case event.Red:
+			runs = d.Runs
+		case event.Reopened:
+			runs = d.Runs
+		case event.CI:
+			if d.Run != nil {
+				runs = []event.Ran{*d.Run}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(runs), func(ran event.Ran) bool { return ran.OK })
+}

@@ -1,0 +1,194 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/route"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+const (
+	// attemptsPerGo is the number of executors that one spend go pays for.
+	attemptsPerGo = 3
+	// stallAfter is longer than the ten minutes that the host allows one command.
+	stallAfter = 15 * time.Minute
+)
+
+func isGrant(s event.Spawned) bool { return s.Grant != nil }
+
+func (it *Item) stopped(spawn event.SpawnID) *event.Record[event.Stopped] {
+	return event.Last(it.Log, func(s event.Stopped) bool { return s.Spawn == spawn })
+}
+
+// started is a condition on spawns: the host did start the agent.
+func (it *Item) started(s event.Spawned) bool {
+	stop := it.stopped(s.Spawn)
+	return stop == nil || stop.Data.Ending != event.NeverStarted
+}
+
+// lastRun is the newest executor that was given the plan as it is now.
+func (it *Item) lastRun() *event.Record[event.Spawned] {
+	return event.Last(it.Log, isGrant, it.started, func(s event.Spawned) bool { return s.Subject == it.Plan.Hash })
+}
+
+// Executor is the model that last worked on the plan.
+func (it *Item) Executor() route.Model {
+	last := event.Last(it.Log, isGrant, it.started)
+	if last == nil {
+		return it.Route.Executor
+	}
+	if stop := it.stopped(last.Data.Spawn); stop != nil && stop.Data.Model != "" {
+		return stop.Data.Model
+	}
+	return last.Data.Model
+}
+
+// Grant is the one live grant on a plan, or nil. A stop, a newer spawn, a lapse or finished work ends it.
+func (w World) Grant(it *Item) *event.Record[event.Spawned] {
+	g := event.Last(it.trusted(), isGrant)
+	if g == nil || it.Damage != nil || Ended(it.Log) || it.stopped(g.Data.Spawn) != nil || !it.Plan.OK() || g.Data.Grant.Binding != w.Binding(it) {
+		return nil
+	}
+	since := it.Log.After(g.Seq)
+	if event.Last(since, isGreen) != nil || event.Last[event.Rejected](since) != nil || event.Last[event.Branched](since) != nil {
+		return nil
+	}
+	return g
+}
+
+// attemptsUsed counts the executors that have started on the go that stands.
+func (w World) attemptsUsed(it *Item) int {
+	binding := w.Binding(it)
+	given, _ := it.approval(view.SpendCard, binding)
+	if given == nil {
+		return 0
+	}
+	return len(event.All(it.Log.After(given.Seq), isGrant, it.started, func(s event.Spawned) bool { return s.Grant.Binding == binding }))
+}
+
+// atWork is the position of an item on which an agent is at work, or nil.
+func (w World) atWork(it *Item, station rule.Station, role event.Role, subject doc.Hash, doing string) *Position {
+	s := event.Last(it.Log, func(s event.Spawned) bool { return s.Role == role && s.Subject == subject })
+	if s == nil || it.stopped(s.Data.Spawn) != nil || it.spoke(s.Data.Spawn) {
+		return nil
+	}
+	if w.Now.Sub(s.At) < stallAfter || w.Now.Sub(w.Heard(it.ID)) < stallAfter {
+		return running(it, station, s.Data.Model.Family()+" · "+doing, "the "+string(role)+" is at work")
+	}
+	step := w.spawn(it, role)
+	step.Text = "the " + string(role) + " has gone silent; to replace it, " + step.Text
+	p := ready(station, "stalled: no sign of the "+string(role), step)
+	p.Stalled = true
+	return p
+}
+
+// spoke reports whether a judge has given its verdict.
+func (it *Item) spoke(spawn event.SpawnID) bool {
+	return event.Last(it.Log, func(r event.Reviewed) bool { return r.Spawn == spawn }) != nil ||
+		event.Last(it.Log, func(j event.Judged) bool { return j.Spawn == spawn }) != nil
+}
+
+// work holds a plan until gd's own verification of it stands.
+func (w World) work(it *Item) *Position {
+	if w.Grant(it) != nil {
+		p := w.atWork(it, rule.Execute, event.Executor, it.Plan.Hash, it.phase())
+		if held := w.room(it); p.Stalled && held != nil {
+			held.Stalled = true
+			return held
+		}
+		return p
+	}
+	last, reopened := it.lastRun(), event.Last[event.Reopened](it.Log)
+	v := event.Last(it.Log, func(v event.Verified) bool { return v.Hash == it.Plan.Hash })
+	switch {
+	case last == nil && v == nil:
+		return w.execute(it, "ready for "+string(it.Route.Executor))
+	case it.Route.Prototype:
+		return &Position{Station: rule.Execute, State: view.Done, Summary: "prototype: graduate it or cancel it", Findings: []rule.Finding{cannotMerge(it)}}
+	case reopened.Order() > max(last.Order(), v.Order()):
+		return w.execute(it, "reopened: "+reopened.Data.Why, rule.CINotGreen.At("", reopened.Data.Why,
+			"spawn the executor; if the fault is not this task's, `"+command("verify", it.ID)+"` and `"+command("merge", it.ID)+"` close it again"))
+	case v.Order() < last.Order():
+		return ready(rule.Verify, "executor finished", job(it, view.VerifyJob, "check the executor's work"))
+	case !w.current(it, v):
+		return ready(rule.Verify, "changed since it was verified", job(it, view.VerifyJob, "verify it again"))
+	case len(v.Data.Failures) > 0:
+		return w.failed(it, v)
+	case len(it.Unproven()) > 0:
+		return w.execute(it, "the replay was not RED", event.Last[event.Red](it.Log).Data.Failures...)
+	}
+	return nil
+}
+
+func cannotMerge(it *Item) rule.Finding {
+	return rule.NotReady.At("", string(it.ID)+" is a prototype: it runs no commands and never merges",
+		"graduate it with `gd new plan ID --from "+string(it.ID)+"`, or have a person run `"+command("cancel", it.ID)+"`")
+}
+
+// execute is the position of a plan that needs an executor, for the reasons given.
+func (w World) execute(it *Item, summary string, reasons ...rule.Finding) *Position {
+	p := w.room(it)
+	if p == nil {
+		p = ready(rule.Execute, summary, w.spawn(it, event.Executor))
+	}
+	p.Findings = append(p.Findings, reasons...)
+	p.Steps[0].Findings = p.Findings
+	return p
+}
+
+// room holds a plan for which no further executor can start.
+func (w World) room(it *Item) *Position { return firstOf(it, w.attempts, w.overlap) }
+
+func (w World) attempts(it *Item) *Position {
+	if it.Route.Prototype || w.attemptsUsed(it) < attemptsPerGo {
+		return nil
+	}
+	return waiting(it, rule.Execute, view.SpendCard, rule.AttemptsSpent,
+		fmt.Sprintf("%s has used the %d attempts that its go paid for", it.ID, attemptsPerGo)).saying("needs your go: 3 more attempts")
+}
+
+func (w World) overlap(it *Item) *Position {
+	for _, other := range w.Neighbours(it) {
+		path, overlaps := it.Plan.Value.Overlap(other.Held())
+		if !overlaps {
+			continue
+		}
+		fix := "wait until " + string(other.ID) + " has landed or is canceled"
+		if other.Route.Prototype {
+			fix = cannotMerge(other).Fix
+		}
+		if !it.IsTask() {
+			fix += ", or run `" + command("branch", it.ID) + "` for a worktree of its own"
+		}
+		step := view.Step{ID: it.ID, Action: view.Wait, Text: fix}
+		return blocked(rule.Execute, step, rule.ManifestOverlap.At(path, string(other.ID)+" has unfinished work in "+path, fix)).saying("queued behind " + string(other.ID))
+	}
+	return nil
+}
+
+// IsRed reports whether a plan may have left failing tests in its checkout on purpose.
+func (w World) IsRed(it *Item) bool {
+	since := it.Log.After(event.Last(it.Log, isGrant, it.started).Order())
+	if v := event.Last[event.Verified](since); v != nil {
+		return LeavesRed(it, v.Data)
+	}
+	return it.hasFailingTest() && (w.Grant(it) != nil || len(it.Locks()) > 0)
+}
+
+// LeavesRed reports whether a verification found the plan's failing tests still failing.
+func LeavesRed(it *Item, v event.Verified) bool {
+	return it.hasFailingTest() && has(v.Failures, rule.CriterionFailed)
+}
+
+func (it *Item) hasFailingTest() bool {
+	return slices.ContainsFunc(it.Provable(), func(c doc.Criterion) bool { return c.FailingTest != nil })
+}
+
+func has(findings []rule.Finding, r rule.Rule) bool {
+	return slices.ContainsFunc(findings, func(f rule.Finding) bool { return f.Rule == r.Name })
+}

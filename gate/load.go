@@ -1,0 +1,145 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/store"
+	"github.com/gated-downshift/gd/spc"
+)
+
+// mostRecent is the number of events that a snapshot holds.
+const mostRecent = 500
+
+// Snapshot reads the whole line. It writes nothing, and a broken item shows as such on its own row.
+func (l *Line) Snapshot(ctx context.Context) (*Snapshot, error) {
+	r := l.readAll(ctx)
+	recorded, err := l.store.Recorded()
+	if err = cmp.Or(r.err, err); err != nil {
+		return nil, err
+	}
+	s := &Snapshot{digests: r.closed(recorded)}
+	unread := slices.DeleteFunc(append(r.unrecorded(recorded), recorded...), func(id ID) bool { return s.digests[id] != nil })
+	for _, d := range s.newestFirst() {
+		if len(s.Recent) >= mostRecent && d.last.Before(s.Recent[0].At) {
+			break
+		}
+		s.remember(flow.Entries(d.ID, r.Item(d.ID).Log))
+	}
+	return s, r.fill(s, unread)
+}
+
+// Refresh makes a new snapshot from an older one, by reading again only the items named and those that were open.
+func (l *Line) Refresh(ctx context.Context, old *Snapshot, ids []ID) (*Snapshot, error) {
+	r := l.readAll(ctx)
+	marked, err := l.store.Open()
+	if err = cmp.Or(r.err, err); err != nil {
+		return nil, err
+	}
+	s := &Snapshot{digests: maps.Clone(old.digests), Recent: slices.Clone(old.Recent)}
+	return s, r.fill(s, slices.Concat(ids, marked, each(old.Open, func(it Item) ID { return it.ID })))
+}
+
+// closed digests the items that need nothing but their ledger, on every core.
+func (r *reader) closed(ids []ID) map[ID]*digest {
+	found := make([]*digest, len(ids))
+	var group sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		group.Go(func() {
+			for i := worker; i < len(ids) && r.ctx.Err() == nil; i += workers {
+				if ledger := r.store.Read(r.key, ids[i]); ledger.Damage == nil && flow.Closed(ledger.Log) {
+					it := &flow.Item{ID: ledger.ID, Log: ledger.Log}
+					it.Kind = r.kind(it)
+					found[i] = r.digest(it)
+				}
+			}
+		})
+	}
+	group.Wait()
+	r.fail(r.ctx.Err())
+	digests := make(map[ID]*digest, len(ids))
+	for _, d := range found {
+		if d != nil {
+			digests[d.ID] = d
+		}
+	}
+	return digests
+}
+
+// fill reads some items, among them all that are open, and the settings into a snapshot.
+func (r *reader) fill(s *Snapshot, ids []ID) error {
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	r.open = slices.DeleteFunc(append([]ID{}, ids...), func(id ID) bool {
+		it := r.Item(id)
+		return it.Kind == "" || it.Elsewhere || it.Damage == nil && flow.Closed(it.Log)
+	})
+	if r.err != nil {
+		return r.err
+	}
+	s.Recent = slices.DeleteFunc(s.Recent, func(e Entry) bool { _, again := slices.BinarySearch(ids, e.ID); return again })
+	for _, id := range ids {
+		it := r.Item(id)
+		if delete(s.digests, id); it.Kind == "" {
+			continue
+		}
+		d := r.digest(it)
+		if r.err != nil { // one item's trouble with git must not take the rest off the screen
+			d.State, d.Summary, d.Next, d.WaitingFor, d.Cards, r.err = StateBlocked, "cannot be judged", r.err.Error(), "", nil, nil
+		}
+		if s.digests[id] = d; !d.closed {
+			s.Open = append(s.Open, d.Item)
+		}
+		s.remember(flow.Entries(id, it.Log))
+	}
+
+	var badPrices []Finding
+	s.prices, badPrices = r.prices()
+	targets, badTargets := r.targets()
+	s.Project, s.Branch, s.Shadow, s.at, s.targets = filepath.Base(r.store.Root), r.Branch(flow.Main), r.world.Shadow(), r.world.Now, targets
+	s.Problems = slices.Concat(r.world.Problems, badPrices, badTargets)
+	return cmp.Or(r.err, r.ctx.Err())
+}
+
+func (r *reader) targets() (spc.Targets, []Finding) {
+	file := doc.ReadTargets(r.store.Path(store.Targets), string(store.Targets))
+	return spc.Targets{FalsePositiveMax: &file.Value.FalsePositiveRateMax, FalseNegativeMax: &file.Value.FalseNegativeRateMax}, rule.Findings(file)
+}
+
+func (s *Snapshot) remember(entries []Entry) {
+	s.Recent = append(s.Recent, entries...)
+	slices.SortFunc(s.Recent, inOrder)
+	s.Recent = s.Recent[max(len(s.Recent)-mostRecent, 0):]
+}
+
+func inOrder(a, b Entry) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID), a.Seq-b.Seq) }
+
+// Log lists the events of some items, or of all, oldest first. If one does not exist, the error is a *Refusal.
+func (l *Line) Log(ctx context.Context, ids ...ID) ([]Entry, error) {
+	r := l.read(ctx)
+	for _, id := range ids {
+		if _, err := r.existing(id); err != nil {
+			return nil, err
+		}
+	}
+	if len(ids) == 0 {
+		var err error
+		ids, err = l.store.Recorded()
+		r.fail(err)
+	}
+	entries := []Entry{}
+	for _, id := range ids {
+		entries = append(entries, flow.Entries(id, l.store.Read(r.key, id).Log)...)
+	}
+	slices.SortFunc(entries, inOrder)
+	return entries, r.err
+}

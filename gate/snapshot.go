@@ -1,0 +1,116 @@
+package gate
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/spc"
+)
+
+// A Snapshot is the whole line at one moment. It never changes, so it can be shared.
+type Snapshot struct {
+	// Project is the repository's folder, and Branch the main checkout's branch.
+	Project, Branch string
+	// Shadow says that the line only records.
+	Shadow bool
+	// Problems are the faults of the settings files.
+	Problems []Finding
+	// Open holds the items that can still move, by id. A finished spike is among them, until it graduates.
+	Open []Item
+	// Recent holds the newest events, oldest first.
+	Recent []Entry
+
+	at      time.Time
+	targets spc.Targets
+	prices  spc.Prices
+	digests map[ID]*digest
+}
+
+// A digest is all that a snapshot keeps of one item.
+type digest struct {
+	Item
+	closed bool
+	// last is the time of its newest event.
+	last  time.Time
+	units []spc.Unit
+	// shared holds a feature's outcomes, which its committed tasks carry.
+	shared spc.Unit
+	runs   []spc.Run
+}
+
+func (r *reader) digest(it *flow.Item) *digest {
+	d := &digest{Item: r.world.Row(it), closed: it.Damage == nil && flow.Closed(it.Log) || it.Elsewhere, runs: flow.AgentRuns(it)}
+	if len(it.Log) > 0 {
+		d.last = it.Log[len(it.Log)-1].At
+	}
+	d.units, d.shared = flow.Units(it.ID, it.Log)
+	return d
+}
+
+// Finished lists the items that are done or canceled, newest first.
+func (s *Snapshot) Finished() []Item {
+	var items []Item
+	for _, d := range s.newestFirst() {
+		if d.closed {
+			items = append(items, d.Item)
+		}
+	}
+	return items
+}
+
+func (s *Snapshot) newestFirst() []*digest {
+	return slices.SortedFunc(maps.Values(s.digests), func(a, b *digest) int { return cmp.Or(b.last.Compare(a.last), cmp.Compare(a.ID, b.ID)) })
+}
+
+// Units lists every version of a plan that the gate has judged, oldest first.
+func (s *Snapshot) Units() []spc.Unit {
+	units := s.units()
+	slices.SortFunc(units, func(a, b spc.Unit) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID), a.Version-b.Version)
+	})
+	return units
+}
+
+func (s *Snapshot) units() []spc.Unit {
+	units := make([]spc.Unit, 0, len(s.digests))
+	for _, d := range s.digests {
+		feature := s.digests[d.Feature]
+		for _, u := range d.units {
+			if feature != nil && d.State != StateCanceled {
+				u = flow.Carry(u, feature.shared)
+			}
+			units = append(units, u)
+		}
+	}
+	return units
+}
+
+// Runs lists what every agent has used, oldest first.
+func (s *Snapshot) Runs() []spc.Run {
+	var runs []spc.Run
+	for _, d := range s.digests {
+		runs = append(runs, d.runs...)
+	}
+	slices.SortStableFunc(runs, func(a, b spc.Run) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
+	return runs
+}
+
+// Board measures the line against the project's targets. Options that leave Now unset get the snapshot's time.
+func (s *Snapshot) Board(o spc.Options) spc.Board {
+	if o.Targets = s.targets; o.Now.IsZero() {
+		o.Now = s.at
+	}
+	var work []spc.Work
+	for _, it := range s.Open {
+		if !it.State.Finished() {
+			work = append(work, spc.Work{Station: string(it.Station), Since: cmp.Or(it.Since, o.Now), Waiting: it.State == StateWaiting})
+		}
+	}
+	return spc.Compute(s.Units(), work, o)
+}
+
+// Costs prices every run by the project's price list.
+func (s *Snapshot) Costs() spc.Costs { return spc.Cost(s.Runs(), s.prices) }

@@ -1,0 +1,167 @@
+package gate
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gated-downshift/gd/gate/internal/brief"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/evidence"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/route"
+	"github.com/gated-downshift/gd/gate/internal/store"
+)
+
+// A Role is what an agent of the line is for.
+type Role = event.Role
+
+// The roles.
+const (
+	RoleReviewer = event.Reviewer
+	RoleExecutor = event.Executor
+	RoleVerifier = event.Verifier
+)
+
+// Plugin is the prefix of the line's agents in the host, as in "gated-downshift:executor".
+const Plugin = flow.Plugin
+
+// A Spawn is a request to start one of the line's agents.
+type Spawn struct {
+	Role Role
+	// Visual marks the verifier that looks at a running page.
+	Visual bool
+	// ID is the host's id of the call. The agent's own calls and its report are traced back by it.
+	ID      string
+	Session string
+	// Dir is the folder that the agent would start in.
+	Dir string
+	// PlanID, Prompt and PlanPath can each name the plan. With none of them, it is the current one.
+	PlanID, Prompt, PlanPath string
+	// Author is the model of the session that spawns a reviewer, and Asked what the person last typed there.
+	// Either may be unknown.
+	Author string
+	Asked  []string
+}
+
+// An Admission is the gate's answer to a spawn.
+type Admission struct {
+	// Pass says that the agent may start. In shadow mode it may do so in spite of Failures.
+	Pass     bool
+	Failures []Finding
+	// IDs are the items that it is bound to.
+	IDs []ID
+	// Model is what it must run on, and Brief what must replace its prompt. Both are empty for a spawn that
+	// shadow mode lets by though no plan can be found for it.
+	Model, Brief string
+}
+
+// Spawn judges an agent's whole chain afresh, and on a pass records its start. For an executor that is its grant.
+func (l *Line) Spawn(ctx context.Context, s Spawn) (Admission, error) {
+	dir := flow.Main
+	if at, err := store.Find(s.Dir); err == nil && at.Common == l.store.Common {
+		dir = l.store.Rel(at.Checkout)
+	}
+	var admission Admission
+	var base *event.Base
+	for {
+		var wanted func() (event.Base, error)
+		err := l.change(ctx, func(c *change) (err error) {
+			if s.Role == RoleExecutor {
+				c.world.From = l.ownCheckout(l.store.Abs(dir))
+			}
+			admission, wanted, err = c.admit(s, flow.Launch{Role: s.Role, Visual: s.Visual, Dir: dir}, base)
+			return err
+		})
+		if err != nil || wanted == nil {
+			return admission, err
+		}
+		// A snapshot is slow, so it is taken outside the lock and the chain is judged again with it in hand.
+		snapshot, err := wanted()
+		if err != nil {
+			return Admission{}, err
+		}
+		base = &snapshot
+	}
+}
+
+// admit decides a spawn. If all that an executor lacks is a snapshot, it gives the function that takes one.
+func (c *change) admit(s Spawn, launch flow.Launch, base *event.Base) (Admission, func() (event.Base, error), error) {
+	w := c.world
+	items, findings := w.Bind(s.Role, flow.Naming{PlanID: s.PlanID, PlanPath: s.PlanPath, Prompt: s.Prompt, Current: c.store.CurrentID()})
+	admission := Admission{Failures: findings}
+	for _, it := range items {
+		admission.IDs = append(admission.IDs, it.ID)
+		refusal, err := c.judge(s, launch, it)
+		if admission.Failures = append(admission.Failures, refusal...); err != nil {
+			return Admission{}, nil, err
+		}
+	}
+	admission.Pass = len(admission.Failures) == 0 || w.Shadow()
+	if s.Role == RoleExecutor {
+		c.publish(admission, items)
+	}
+	if !admission.Pass || len(items) == 0 || slices.ContainsFunc(items, func(it *flow.Item) bool { return len(w.Briefable(s.Role, it)) > 0 }) {
+		return admission, nil, nil
+	}
+	if it := items[0]; s.Role == RoleExecutor && (base == nil || base.Dir != w.Dir(it)) {
+		return Admission{}, func() (event.Base, error) { return evidence.Snapshot(c.ctx, w, it) }, nil
+	}
+
+	// An executor's brief tells what went wrong last, which its own start would hide.
+	admission.Brief = brief.For(w, s.Role, items...)
+	for _, it := range items {
+		spawned := w.Spawned(event.Spawned{Spawn: event.SpawnID(s.ID), Role: s.Role, Session: s.Session, Asked: s.Asked}, it)
+		switch s.Role {
+		case RoleExecutor:
+			spawned.Grant.Base, spawned.Grant.Unapproved = *base, len(admission.Failures) > 0
+		case RoleVerifier:
+			spawned.Model = flow.OneVerifier(items)
+		}
+		if err := c.append(flow.Write{ID: it.ID, Data: spawned}); err != nil {
+			return Admission{}, nil, err
+		}
+		admission.Model = string(spawned.Model)
+	}
+	if s.Role == RoleReviewer { // whose brief quotes what its own start has just recorded
+		admission.Brief = brief.For(w, s.Role, items...)
+	}
+	return admission, nil, nil
+}
+
+// judge records what is learnt of an item at a spawn, and says why the agent may not start on it.
+func (c *change) judge(s Spawn, launch flow.Launch, it *flow.Item) ([]Finding, error) {
+	writes := c.world.Record(it)
+	if s.Role == RoleReviewer && it.Author() == "" {
+		writes = append(writes, flow.Authored(it, route.Model(s.Author), s.Session)...)
+	}
+	if err := c.append(writes...); err != nil {
+		return nil, err
+	}
+	refusal := c.world.Admit(launch, it)
+	if len(refusal) == 0 {
+		return nil, c.err
+	}
+	return refusal, c.append(c.world.Refuse(it, s.Role, refusal, c.world.Shadow())...)
+}
+
+// publish writes gate-result.json for other tools. gd never reads it back, so failing to write it stops nothing.
+func (c *change) publish(a Admission, items []*flow.Item) {
+	result := struct {
+		ID       ID        `json:"plan_id"`
+		Hash     Hash      `json:"plan_sha256"`
+		Pass     bool      `json:"pass"`
+		Failures []Finding `json:"failures"`
+		Shadow   []Finding `json:"shadow_failures"`
+		At       time.Time `json:"at"`
+	}{Pass: len(a.Failures) == 0, Failures: a.Failures, At: c.world.Now.UTC()}
+	for _, it := range items {
+		result.ID, result.Hash, result.Shadow = it.ID, it.Hash(), c.world.Check(it).ShadowFailures
+	}
+	if text, err := json.Marshal(result, jsontext.Multiline(true), jsontext.AllowInvalidUTF8(true)); err == nil {
+		_ = c.store.Jot(store.GateResult, append(text, '\n'))
+	}
+}
