@@ -1,0 +1,144 @@
+package tui
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+	"github.com/gated-downshift/gd/tui/internal/view"
+)
+
+const (
+	staleCard  = "This changed while the card was open, so it can no longer be answered. g shows it as it is now."
+	unreadCard = "Scroll to the end first: your answer covers all of it."
+	readOnly   = "The dashboard is read-only."
+)
+
+// plainVerbs are those that y takes at once: each is what its card asks for, and none discards or overrules
+// anything. Every other verb has a key of its own.
+var plainVerbs = []gate.Verb{gate.VerbGo, gate.VerbAnswer, gate.VerbLeaveOut, gate.VerbExcuse, gate.VerbClose, gate.VerbDispute}
+
+// yes is the choice that y takes.
+func (c *card) yes() (gate.Choice, bool) {
+	if c.picked != nil {
+		return *c.picked, true
+	}
+	for _, choice := range c.Choices {
+		if slices.Contains(plainVerbs, choice.Verb) {
+			return choice, true
+		}
+	}
+	return gate.Choice{}, false
+}
+
+// hindrance is the reason why a verb cannot be taken on the open card now, or empty.
+func (m *model) hindrance(verb gate.Verb) string {
+	c := m.card
+	_, offered := c.Offers(verb)
+	switch {
+	case !offered:
+		return "This card has no such choice. Its keys are at its foot."
+	case m.ReadOnly:
+		return readOnly
+	case c.sending:
+		return "Your answer is being recorded."
+	case c.stale:
+		return staleCard
+	case verb == gate.VerbReject:
+		return "" // saying no allows nothing, so it needs no reading
+	case c.Side() != view.Front:
+		return "Decisions are made on the card's front. Esc turns back to it."
+	case !c.Read():
+		return unreadCard
+	case verb == gate.VerbAnswer && len(c.Answers) == 0:
+		return "Answer first: a digit picks an option, and t takes your own words."
+	case (verb == gate.VerbLeaveOut || verb == gate.VerbInclude) && len(c.Paths) > 0 && len(c.Ticked()) == 0:
+		return "No file is ticked. Space ticks the one under the cursor."
+	}
+	return ""
+}
+
+func (m *model) confirm() tea.Cmd {
+	choice, _ := m.card.yes()
+	if m.card.picked == nil && choice.NeedsNote {
+		m.pick(choice)
+		return nil
+	}
+	return m.decide(choice, "")
+}
+
+// pick chooses without deciding. What is left is a note and Enter, or y.
+func (m *model) pick(choice gate.Choice) {
+	c := m.card
+	if !choice.NeedsNote && choice.Verb != gate.VerbReject {
+		c.picked = &choice
+		return
+	}
+	c.picked = nil
+	m.prompt = &prompt{label: choice.Label + ":", field: &c.note, decides: true, abandon: func() {}, send: func() tea.Cmd {
+		note, why := strings.TrimSpace(c.note.String()), m.hindrance(choice.Verb)
+		if why == "" && note == "" && choice.NeedsNote {
+			why = "This needs a note. Say why in a few words."
+		}
+		if why != "" {
+			m.tell(gate.ToneWarning, why)
+			return nil
+		}
+		m.prompt = nil
+		return m.decide(choice, note)
+	}}
+}
+
+func (m *model) decide(choice gate.Choice, note string) tea.Cmd {
+	c := m.card
+	d := gate.Decision{Card: c.Kind, Subjects: c.Subjects, Verb: choice.Verb, Channel: gate.ChannelDashboard, Note: note}
+	if choice.Verb == gate.VerbAnswer {
+		d.Answers = maps.Clone(c.Answers)
+	}
+	if ticked := c.Ticked(); len(ticked) < len(c.Paths) {
+		d.Paths = ticked
+	}
+	c.sending, c.picked = true, nil
+	return m.do(func(ctx context.Context) sequel {
+		outcomes, err := m.line.Decide(ctx, d)
+		return func() tea.Cmd {
+			c.sending, c.stale = false, slices.ContainsFunc(outcomes, wentStale)
+			m.reread(change{ids: c.ids()})
+			// A card that was refused stays open, with its note and answers.
+			if m.card == c && refusal(outcomes, err) == "" {
+				m.card, m.prompt = nil, nil
+			}
+			return m.report(string(choice.Verb), outcomes, err)
+		}
+	})
+}
+
+func wentStale(o gate.Outcome) bool {
+	return slices.ContainsFunc(o.Failures, func(f gate.Finding) bool { return f.Rule == "CARD_STALE" })
+}
+
+// tray is the foot of the open card: what stands in the way, the field that is being typed in, and the keys.
+func (m *model) tray() view.Tray {
+	c := m.card
+	t := view.Tray{Ink: theme.Warning, Hints: m.hints(m.scope())}
+	if m.prompt != nil {
+		t.Ink, t.Message, t.Field = theme.Accent, m.prompt.label, m.prompt.field
+	}
+	switch {
+	case c.stale:
+		t.Ink, t.Message = theme.Bad, staleCard
+	case c.sending:
+		t.Ink, t.Message = theme.Accent, "Recording…"
+	case m.prompt != nil:
+	case c.picked != nil:
+		t.Message = "Press y to " + c.picked.Label + "."
+	case c.Side() == view.Front && !c.Read():
+		t.Message = unreadCard
+	}
+	return t
+}

@@ -1,0 +1,161 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+	"github.com/gated-downshift/gd/tui/internal/view"
+	"github.com/gated-downshift/gd/tui/internal/widget"
+)
+
+const (
+	// The least size at which the dashboard draws itself.
+	leastWidth, leastHeight = 30, 10
+	// leastChrome counts the header, the status line and the footer.
+	leastChrome = 3
+)
+
+// A notice takes the status line until the next key.
+type notice struct {
+	tone gate.Tone
+	text string
+	at   time.Time
+}
+
+func (m *model) tell(tone gate.Tone, text string) { m.notice = notice{tone, text, m.scene.Now} }
+
+// giveWay makes room for a newer ledger entry, unless the notice is of a failure or has hardly been seen.
+func (n *notice) giveWay(now time.Time) {
+	if n.tone != gate.ToneBad && now.Sub(n.at) > 3*time.Second {
+		*n = notice{}
+	}
+}
+
+// View draws exactly the terminal's cells.
+func (m *model) View() string {
+	if m.width < leastWidth || m.height < leastHeight {
+		small := widget.Wrap(theme.Muted, fmt.Sprintf("gd needs %dx%d cells.", leastWidth, leastHeight), m.width)
+		return widget.Paint(m.theme, widget.Fill(small, m.width, m.height))
+	}
+	top, bottom := slices.Concat([]widget.Line{m.header()}, m.banners()), m.status()
+	if !m.scene.Printed {
+		bottom = append(bottom, m.footer())
+	}
+	body := m.body(m.width, max(m.height-len(top)-len(bottom), 0))
+	return widget.Paint(m.theme, widget.Fill(slices.Concat(top, body, bottom), m.width, m.height))
+}
+
+func (m *model) body(width, height int) []widget.Line {
+	if !m.loaded {
+		return view.Notice("Line", "Reading the line…", width, height)
+	}
+	body := m.pane().Draw(width, height)
+	switch {
+	case m.help != nil:
+		return widget.Overlay(body, m.help.Draw(width, height))
+	case m.card != nil:
+		return widget.Overlay(body, m.card.Draw(m.tray, width, height))
+	}
+	return body
+}
+
+func (m *model) header() widget.Line {
+	dot := widget.Text(theme.Muted, " · ")
+	logo := widget.Text(theme.Accent|theme.Bold|theme.Reverse, " gd ")
+	var marks []widget.Line
+	if n := len(m.scene.Waiting()); n > 0 && m.paneScope() != onLine {
+		marks = append(marks, widget.Text(theme.Warning|theme.Bold, fmt.Sprint("◆ ", n)))
+	}
+	if m.ReadOnly {
+		marks = append(marks, widget.Text(theme.Warning, "read-only"))
+	}
+	marks = append(marks, widget.Text(theme.Bold, m.snap.project), widget.Text(theme.Muted, m.snap.branch))
+	left := widget.Join(logo, widget.Gap(1), widget.Between(dot, marks...))
+	if m.snap.unarmed || m.scene.Printed {
+		return left
+	}
+	var named, numbered widget.Line
+	for i, t := range m.tabs {
+		long := widget.Join(widget.Text(theme.Accent, fmt.Sprint(" ", i+1)), widget.Text(theme.Muted, " "+t.name+" "))
+		short := widget.Text(theme.Muted, fmt.Sprint(" ", i+1, " "))
+		if i == m.tab {
+			long = widget.Text(theme.Accent|theme.Bold|theme.Selected, fmt.Sprintf("[%d %s]", i+1, t.name))
+			short = long
+		}
+		named, numbered = widget.Join(named, long), widget.Join(numbered, short)
+	}
+	return widget.Spread(left, widget.Widest(m.width-min(left.Width()+1, 24), named, numbered), m.width)
+}
+
+// banners are what holds for every view.
+func (m *model) banners() []widget.Line {
+	var lines []widget.Line
+	add := func(ink theme.Style, text string) {
+		wrapped := widget.Wrap(theme.Plain, text, m.width-2)
+		for _, line := range wrapped[:min(len(wrapped), 3, max(m.height/10, 1))] {
+			lines = append(lines, widget.Join(widget.Gap(1), line).Fit(m.width).Marked(ink|theme.Reverse))
+		}
+	}
+	if m.Banner != "" {
+		add(theme.Special, m.Banner)
+	}
+	if m.snap.shadow {
+		add(theme.Warning, "Shadow mode: gd records, and blocks nothing.")
+	}
+	if m.fault != nil {
+		add(theme.Bad, "The line cannot be read: "+m.fault.Error())
+	} else if n := len(m.snap.problems); n > 1 {
+		add(theme.Bad, fmt.Sprintf("First of %d problems: %s", n, m.snap.problems[0]))
+	} else if n == 1 {
+		add(theme.Bad, m.snap.problems[0].String())
+	}
+	return lines
+}
+
+// status is the filter being typed, a notice, a job's progress, or else the newest entry of the ledger.
+func (m *model) status() []widget.Line {
+	lines := []widget.Line{m.scene.Latest()}
+	switch {
+	case m.prompt != nil && m.card == nil:
+		lines[0] = widget.Join(widget.Text(theme.Accent|theme.Bold, m.prompt.label), m.prompt.field.Draw(m.width-3))
+	case m.card != nil && (m.notice.text == staleCard || m.notice.text == unreadCard):
+		lines[0] = widget.Text(theme.Warning|theme.Bold, "Nothing was decided.") // the card says why
+	case m.notice.text != "" && (len(m.jobs) == 0 || m.notice.tone != gate.ToneGood):
+		lines = widget.Wrap(view.Ink(m.notice.tone), m.notice.text, m.width-2)
+		lines = lines[:min(len(lines), m.height/6)]
+	case len(m.jobs) > 0:
+		j := m.jobs[0]
+		p := m.scene.Busy[j.IDs[0]]
+		lines[0] = widget.Between(widget.Gap(2), widget.Text(theme.Accent, m.scene.Spinner()+" "+view.Duration(m.scene.Now.Sub(j.since))),
+			widget.Text(theme.Plain, string(j.IDs[0])), widget.Text(theme.Muted, p.Doing))
+	}
+	return widget.Hang(widget.Gap(1), lines)
+}
+
+// footer offers as many keys as fit, and always the way to the rest.
+func (m *model) footer() widget.Line {
+	in := m.scope()
+	hints, rest := m.hints(in), []view.Hint{{Key: "?", Label: "help"}, {Key: "q", Label: "quit"}}
+	switch {
+	case in == onCard:
+		hints, rest = []view.Hint{{Key: "↑↓", Label: "scroll"}, {Key: "end", Label: "to the end"}}, rest[:1]
+	case in == onPrompt && m.card != nil:
+		return nil
+	case in == onPrompt || in == onHelp:
+		rest = nil
+	}
+	gap := widget.Gap(3)
+	var left, right widget.Line
+	for _, hint := range rest {
+		right = widget.Between(gap, right, hint.Line())
+	}
+	for _, hint := range hints {
+		if longer := widget.Between(gap, left, hint.Line()); longer.Width()+right.Width()+5 <= m.width {
+			left = longer
+		}
+	}
+	return widget.Join(widget.Gap(1), widget.Spread(left, right, m.width-2))
+}

@@ -1,0 +1,43 @@
+package theme
+
+import "unicode/utf8"
+
+// standIns lists the glyphs that each ASCII character replaces. Every one of them is one cell wide.
+var standIns = map[rune]string{
+	'+': "╭╮╰╯✓",
+	'-': "─╌╸–—−",
+	'|': "│▏├┤",
+	'#': "┃█",
+	'=': "━",
+	'.': "·┄░",
+	'*': "●◐◓◑◒",
+	'o': "○",
+	'@': "◉",
+	'!': "◆",
+	'x': "✗",
+	'>': "›▸▶→↳",
+	'<': "←‹",
+	'^': "↑▲",
+	'`': "└",
+	'v': "↓▾",
+	'~': "…",
+	'$': "↵",
+}
+
+var asciiFor = func() map[rune]rune {
+	table := map[rune]rune{}
+	for plain, glyphs := range standIns {
+		for _, glyph := range glyphs {
+			table[glyph] = plain
+		}
+	}
+	return table
+}()
+
+// respell replaces one of gd's own glyphs. Other characters are somebody's text, and stay.
+func respell(r rune) rune {
+	if r >= utf8.RuneSelf && asciiFor[r] != 0 {
+		return asciiFor[r]
+	}
+	return r
+}

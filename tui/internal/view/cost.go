@@ -1,0 +1,240 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/spc"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+	"github.com/gated-downshift/gd/tui/internal/widget"
+)
+
+// The tables under the totals.
+const (
+	byItem = iota
+	byRun
+	offRoute
+)
+
+var costTables = []string{byItem: "By item", byRun: "Runs", offRoute: "Not as routed"}
+
+// A costRow is an item's total, or one run.
+type costRow struct {
+	total *spc.Total
+	run   *spc.PricedRun
+}
+
+func (r costRow) key() string {
+	if r.run != nil {
+		return r.run.ID + r.run.Role + r.run.At.String()
+	}
+	return r.total.Name
+}
+
+// Cost shows what the agents cost.
+type Cost struct {
+	list[costRow]
+	scene *Scene
+	table int
+}
+
+// NewCost makes the Cost view.
+func NewCost(scene *Scene) *Cost { return &Cost{scene: scene} }
+
+// Selected is the item of the row under the cursor.
+func (c *Cost) Selected() gate.ID {
+	switch row, ok := c.selected(); {
+	case !ok:
+		return ""
+	case row.run != nil:
+		return gate.ID(row.run.ID)
+	default:
+		return gate.ID(row.total.Name)
+	}
+}
+
+// Move goes up and down a table, and sideways to the next.
+func (c *Cost) Move(m widget.Motion) {
+	if next := m.Turn(c.table, len(costTables)); next != c.table {
+		c.table, c.fresh, m = next, false, widget.Home
+	}
+	c.list.Move(m)
+}
+
+func (c *Cost) build() []costRow {
+	costs, holds := c.scene.Costs, c.matcher()
+	var rows []costRow
+	if c.table == byItem {
+		for i := range costs.ByItem {
+			if total := &costs.ByItem[i]; holds(total.Name) {
+				rows = append(rows, costRow{total: total})
+			}
+		}
+		return rows
+	}
+	for i := range slices.Backward(costs.Runs) {
+		if run := &costs.Runs[i]; (c.table == byRun || strayed(run)) && holds(run.ID, run.Role, run.Model, run.Routed) {
+			rows = append(rows, costRow{run: run})
+		}
+	}
+	return rows
+}
+
+func strayed(run *spc.PricedRun) bool { return run.Held != nil && !*run.Held }
+
+// Draw puts the totals over a table, and leaves out the breakdowns where the table would have no room.
+func (c *Cost) Draw(width, height int) []widget.Line {
+	costs := c.scene.Costs
+	if costs == nil {
+		return Notice("Cost", "Adding up…", width, height)
+	}
+	if len(costs.Runs) == 0 {
+		return Notice("Cost", "No agent has run yet. Each run's tokens are read from its transcript, and priced here by the model that ran.", width, height)
+	}
+	c.sync(c.scene.Version, c.build)
+	top, half := totals(costs, width), width/2
+	rows := min(max(len(costs.ByRole), len(costs.ByModel)), 6)
+	parts := widget.Beside(breakdown("By role", costs.ByRole, half, rows), breakdown("By model", costs.ByModel, width-half, rows))
+	if width < mediumWidth {
+		parts = slices.Concat(breakdown("By role", costs.ByRole, width, len(costs.ByRole)), breakdown("By model", costs.ByModel, width, min(len(costs.ByModel), 6)))
+	}
+	if len(top)+len(parts)+leastWork <= height {
+		top = slices.Concat(top, parts)
+	}
+	t := c.items(width)
+	if c.table != byItem {
+		t = c.runs(width)
+	}
+	t.box = widget.Box{Title: tabs(costTables, c.table, width-6), Ink: theme.Accent}
+	return widget.Fill(slices.Concat(top, c.draw(t, width, height-len(top))), width, height)
+}
+
+// totalDollars marks a total that some runs are missing from.
+func totalDollars(total spc.Total) string {
+	if total.LowerBound && total.USD != nil {
+		return dollars(total.USD) + "+"
+	}
+	return dollars(total.USD)
+}
+
+func totals(costs *spc.Costs, width int) []widget.Line {
+	total, savings := costs.Total, costs.Savings
+	p := page{width: width - widget.Padding}
+	figure := func(name string, ink theme.Style, value, note string) {
+		label := widget.Join(plain(name).Fit(11), widget.Text(ink|theme.Bold, value).Right(max(len(value), 8)), widget.Gap(2))
+		if width < mediumWidth {
+			p.add(label)
+			label = widget.Gap(2)
+		}
+		p.hang(label, theme.Muted, note)
+	}
+	note := fmt.Sprintf("%s · %d not on the routed model", Count(total.Runs, "run"), total.NotHeld)
+	if total.Unpriced > 0 {
+		note += fmt.Sprintf(" · %d unpriced", total.Unpriced)
+	}
+	figure("Spent", theme.Plain, totalDollars(total), note)
+
+	ink, note := theme.Muted, "no executor run can be compared with its author's model yet"
+	if savings.USD != nil {
+		if ink = theme.Good; *savings.USD < 0 {
+			ink = theme.Bad
+		}
+		note = fmt.Sprintf("%s less than the same tokens on the author's model, minus %s for review and verification",
+			dollars(&savings.Gross), dollars(&savings.Overhead))
+	}
+	if savings.LeftOut > 0 {
+		note += " · " + Count(savings.LeftOut, "item") + " left out"
+	}
+	figure("Est. saved", ink, dollars(savings.USD), note)
+	return widget.Box{Title: bold("Cost"), Note: muted("list prices as of " + costs.AsOf)}.Draw(p.lines, width, len(p.lines)+2)
+}
+
+// costBar is a total's length beside the dearest one's.
+func costBar(ink theme.Style, total, dearest spc.Total, width int) widget.Line {
+	if total.USD == nil || dearest.USD == nil {
+		return widget.Gap(width)
+	}
+	return widget.Bar(ink, *total.USD / *dearest.USD, width)
+}
+
+func modelName(model string) string { return strings.TrimPrefix(model, "claude-") }
+
+func breakdown(title string, totals []spc.Total, width, rows int) []widget.Line {
+	names := 8
+	for _, total := range totals {
+		names = max(names, min(plain(modelName(total.Name)).Width(), width/3))
+	}
+	var body []widget.Line
+	for _, total := range totals {
+		figures := plain(totalDollars(total)).Right(9)
+		if width >= 48 {
+			figures = widget.Join(muted(Count(total.Runs, "run")).Right(11), figures)
+		}
+		bar := costBar(theme.Special, total, totals[0], width-widget.Padding-names-1-figures.Width())
+		body = append(body, widget.Join(plain(modelName(total.Name)).Fit(names), widget.Gap(1), bar, figures))
+	}
+	box := widget.Box{Title: bold(title)}
+	if len(totals) > rows {
+		box.Foot = muted(fmt.Sprintf("and %d cheaper", len(totals)-rows))
+	}
+	return box.Draw(body, width, rows+2)
+}
+
+// tokenColumns gives the token counts that fit, or their headings for nil.
+func tokenColumns(tokens *spc.Tokens, width int) widget.Line {
+	cells := []string{"in", "out", "cache read", "cache write"}
+	if tokens != nil {
+		cells = []string{rounded(tokens.Input), rounded(tokens.Output), rounded(tokens.CacheRead), rounded(tokens.CacheWrite)}
+	}
+	var line widget.Line
+	if width >= mediumWidth {
+		line = widget.Join(muted(cells[0]).Right(6), muted(cells[1]).Right(6))
+	}
+	if width >= wideWidth {
+		line = widget.Join(line, muted(cells[2]).Right(12), muted(cells[3]).Right(13))
+	}
+	return line
+}
+
+func (c *Cost) items(width int) table[costRow] {
+	room := rowWidth(width)
+	names := min(room*2/5, 32)
+	row := func(name widget.Line, bar func(int) widget.Line, runs, tokens, usd widget.Line) widget.Line {
+		figures := widget.Join(runs.Right(5), tokens, usd.Right(9))
+		return widget.Join(name.Fit(names), widget.Gap(1), bar(room-names-1-figures.Width()), figures)
+	}
+	return table[costRow]{
+		head: row(muted("item"), widget.Gap, muted("runs"), tokenColumns(nil, width), muted("cost")),
+		row: func(r costRow) widget.Line {
+			bar := func(cells int) widget.Line { return costBar(theme.Accent, *r.total, c.scene.Costs.ByItem[0], cells) }
+			return row(plain(r.total.Name), bar, muted(strconv.Itoa(r.total.Runs)), tokenColumns(&r.total.Tokens, width), plain(totalDollars(*r.total)))
+		},
+	}
+}
+
+func (c *Cost) runs(width int) table[costRow] {
+	room := rowWidth(width)
+	row := func(name, role, models, tokens, usd widget.Line) widget.Line {
+		line := widget.Join(name.Fit(min(room/4+1, 32)), widget.Gap(1))
+		if width >= mediumWidth {
+			line = widget.Join(line, role.Fit(10))
+		}
+		return widget.Spread(widget.Join(line, models), widget.Join(tokens, usd.Right(7)), room)
+	}
+	return table[costRow]{
+		head:  row(muted("item"), muted("role"), muted("  routed → ran"), tokenColumns(nil, width), muted("cost")),
+		empty: widget.Wrap(theme.Muted, "No run is known to have left its routed model.", width-widget.Padding),
+		row: func(r costRow) widget.Line {
+			ink, mark := theme.Muted, muted("? ")
+			if r.run.Held != nil {
+				ink, mark = verdictMark(*r.run.Held)
+			}
+			models := widget.Join(mark, plain(fmt.Sprintf("%-6s", r.run.Routed)), muted(" → "), widget.Text(ink, modelName(r.run.Model)))
+			usd := totalDollars(spc.Total{USD: r.run.USD, LowerBound: r.run.LowerBound})
+			return row(plain(r.run.ID), muted(r.run.Role), models, tokenColumns(&r.run.Tokens, width), plain(usd))
+		},
+	}
+}

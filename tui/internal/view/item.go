@@ -1,0 +1,180 @@
+package view
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+	"github.com/gated-downshift/gd/tui/internal/widget"
+)
+
+// A section is one tab of an item.
+type section struct {
+	name  string
+	write func(*Item, *page)
+	empty string
+}
+
+var sections = []section{
+	{"Overview", (*Item).overview, ""},
+	{"Plan", func(it *Item, p *page) { p.rows(it.detail.Prose) }, "There is no document that can be read. The overview says why."},
+	{"Verdicts", (*Item).verdicts, "No reviewer or verifier has given a verdict yet."},
+	{"Evidence", (*Item).evidence, "gd has run no command for it yet. RED and GREEN output shows here."},
+	{"Diff", func(it *Item, p *page) { p.add(widget.Diff(it.detail.Diff, p.width)...) }, "Nothing has been verified yet."},
+	{"History", (*Item).history, "Nothing is recorded for it yet."},
+}
+
+// Item shows all that is known of one item.
+type Item struct {
+	scene  *Scene
+	id     gate.ID
+	detail *gate.Detail
+	err    error
+
+	section int
+	pager   widget.Pager
+	laid    page // the section, kept because a diff can be long
+}
+
+// NewItem makes the view of an item whose detail is on its way.
+func NewItem(scene *Scene, id gate.ID) *Item { return &Item{scene: scene, id: id} }
+
+// Show takes the item's detail, or the reason why there is none.
+func (it *Item) Show(detail gate.Detail, err error) {
+	it.detail, it.err, it.laid = &detail, err, page{}
+}
+
+// Selected is the item.
+func (it *Item) Selected() gate.ID { return it.id }
+
+// Loaded gives the item as its detail has it, which also serves for a finished one.
+func (it *Item) Loaded() (gate.Item, bool) {
+	if it.detail == nil || it.err != nil {
+		return gate.Item{}, false
+	}
+	return it.detail.Item, true
+}
+
+// Move scrolls, or turns to the next section.
+func (it *Item) Move(m widget.Motion) {
+	if next := m.Turn(it.section, len(sections)); next != it.section {
+		it.section, it.laid, it.pager = next, page{}, widget.Pager{}
+	}
+	it.pager.Move(m)
+}
+
+// Draw puts the route over the section, with the history beside it where there is room.
+func (it *Item) Draw(width, height int) []widget.Line {
+	switch {
+	case it.detail == nil:
+		return Notice(string(it.id), "Reading…", width, height)
+	case it.err != nil:
+		return Notice(string(it.id), it.err.Error(), width, height)
+	}
+	var head []widget.Line
+	if route, skipped := it.scene.route(it.detail, width-widget.Padding); height >= len(route)+2+leastWork {
+		head = widget.Box{Title: itemTitle(&it.detail.Item), Foot: skipped}.Draw(route, width, len(route)+2)
+	}
+	height -= len(head)
+	if width < wideWidth || it.section > 0 {
+		return slices.Concat(head, it.body(width, height))
+	}
+	side := page{width: width/3 - widget.Padding}
+	it.history(&side)
+	history := widget.Box{Title: bold("History")}.Draw(side.lines, width/3, height)
+	return slices.Concat(head, widget.Beside(it.body(width-width/3, height), history))
+}
+
+func (it *Item) body(width, height int) []widget.Line {
+	_, busy := it.scene.Busy[it.id]
+	if inner := width - widget.Padding; it.laid.width != inner || busy && it.section == 0 {
+		it.laid = page{width: inner}
+		if sections[it.section].write(it, &it.laid); len(it.laid.lines) == 0 {
+			it.laid.say(theme.Muted, sections[it.section].empty)
+		}
+	}
+	names := make([]string, len(sections))
+	for i, s := range sections {
+		names[i] = s.name
+	}
+	names[1] = it.proseName()
+	lines := it.pager.Window(it.laid.lines, height-2)
+	return widget.Box{Title: tabs(names, it.section, width-6), Ink: theme.Accent, Bar: it.pager.Extent}.Draw(lines, width, height)
+}
+
+// overview leads with what holds the item, and goes on to the verdicts and commands that bear on it now.
+func (it *Item) overview(p *page) {
+	d := it.detail
+	it.scene.standing(p, &d.Item)
+	for _, verdict := range d.Verdicts {
+		if verdict.Current && !verdict.Pass {
+			p.verdict(verdict)
+		}
+	}
+	var passed []widget.Line
+	for _, verdict := range d.Verdicts {
+		if verdict.Current && verdict.Pass {
+			passed = append(passed, widget.Join(widget.Text(theme.Good, "✓ "), plain(verdict.Title)))
+		}
+	}
+	for _, e := range d.Evidence {
+		if e.OK {
+			passed = append(passed, widget.Join(widget.Text(theme.Good, "✓ "), plain(e.Label+"  "), widget.Text(theme.Code, e.Command)))
+		} else {
+			p.evidence(e, 8)
+		}
+	}
+	it.scene.taskGraph(p, d.Tasks)
+	if len(passed) > 0 {
+		p.heading("Shown so far")
+		p.add(passed...)
+	}
+	if len(d.Shadow) > 0 {
+		p.heading("Shadow rules, which block nothing")
+		p.findings(d.Shadow, theme.Warning, "○")
+	}
+}
+
+// preview is the overview and the plan in a box that does not scroll. Until the detail is there, the row serves.
+func (it *Item) preview(item *gate.Item, width, height int) []widget.Line {
+	p := page{width: width - widget.Padding}
+	if _, ok := it.Loaded(); ok {
+		if it.overview(&p); len(it.detail.Prose) > 0 && len(p.lines) < height {
+			p.heading(it.proseName())
+			p.rows(it.detail.Prose[:min(len(it.detail.Prose), height)])
+		}
+	} else {
+		it.scene.standing(&p, item)
+	}
+	box := widget.Box{Title: itemTitle(item)}
+	if len(p.lines) > box.Room(height) {
+		box.Foot = Hint{Key: "enter", Label: "the rest"}.Line()
+	}
+	return box.Draw(p.lines, width, height)
+}
+
+func (it *Item) proseName() string {
+	if it.detail.Kind == gate.KindFeature {
+		return "Spec"
+	}
+	return "Plan"
+}
+
+func (it *Item) verdicts(p *page) {
+	for _, verdict := range it.detail.Verdicts {
+		p.verdict(verdict)
+	}
+}
+
+func (it *Item) evidence(p *page) {
+	for _, e := range it.detail.Evidence {
+		p.evidence(e, 0)
+	}
+}
+
+func (it *Item) history(p *page) {
+	for _, e := range slices.Backward(it.detail.History) {
+		p.hang(muted(it.scene.moment(e.At, time.TimeOnly)).Fit(10), Ink(e.Tone), e.Text)
+	}
+}

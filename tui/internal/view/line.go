@@ -1,0 +1,121 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+	"github.com/gated-downshift/gd/tui/internal/widget"
+)
+
+// Line is the first screen: the stations, the work on them, and the plan gate's record.
+type Line struct {
+	list[workRow]
+	scene    *Scene
+	folded   map[gate.ID]bool
+	finished bool
+	preview  *Item
+}
+
+// NewLine makes the Line view.
+func NewLine(scene *Scene) *Line { return &Line{scene: scene, folded: map[gate.ID]bool{}} }
+
+// Selected is the item under the cursor.
+func (l *Line) Selected() gate.ID {
+	if row, ok := l.selected(); ok {
+		return row.item.ID
+	}
+	return ""
+}
+
+// ShowsFinished reports whether the list goes on to finished work.
+func (l *Line) ShowsFinished() bool { return l.finished }
+
+// ToggleFinished shows or hides finished work.
+func (l *Line) ToggleFinished() { l.finished, l.fresh = !l.finished, false }
+
+// Fold hides or shows the tasks of a feature.
+func (l *Line) Fold(feature gate.ID) {
+	l.folded[feature], l.fresh, l.moved = !l.folded[feature], false, true
+	if at := slices.IndexFunc(l.rows, func(row workRow) bool { return row.item.ID == feature }); at >= 0 {
+		l.cursor.At = at
+	}
+}
+
+// The heights of the panels, borders included.
+const (
+	leastWork   = 6
+	leastPanel  = 7
+	trackHeight = 8
+	towerHeight = 13
+	stripHeight = 4
+	gateHeight  = 13
+)
+
+// Draw gives the work list its room first, and then adds what else fits.
+func (l *Line) Draw(width, height int) []widget.Line {
+	l.sync(l.scene.Version, l.build)
+	s := l.scene
+	switch {
+	case width < mediumWidth && height >= leastWork+towerHeight+stripHeight:
+		return slices.Concat(l.work(width, height-towerHeight-stripHeight), s.tower(width), s.gateStrip(width))
+	case width < mediumWidth && height >= leastWork+towerHeight:
+		return slices.Concat(l.work(width, height-towerHeight), s.tower(width))
+	case width < mediumWidth || height < leastWork+trackHeight:
+		return l.work(width, height)
+	}
+	track := s.track(width)
+	switch height -= trackHeight; {
+	case width >= roomyWidth && height >= gateHeight:
+		return slices.Concat(track, l.columns(width, height))
+	case height >= leastWork+stripHeight:
+		return slices.Concat(track, l.work(width, height-stripHeight), s.gateStrip(width))
+	}
+	return slices.Concat(track, l.work(width, height))
+}
+
+func (l *Line) columns(width, height int) []widget.Line {
+	s := l.scene
+	side := max(width*3/10, 36)
+	below := height - gateHeight
+	if below < leastPanel {
+		return widget.Beside(l.work(width-side, height), s.gatePanel(side, height))
+	}
+	chart := 0
+	if width >= wideWidth && below >= 2*leastPanel+4 {
+		chart = min(below/2, 12)
+	}
+	right := slices.Concat(s.gatePanel(side, gateHeight), s.chartPanel(noPoint, side, chart), s.activity(side, below-chart))
+	row, ok := l.selected()
+	if !ok || s.Printed {
+		return widget.Beside(l.work(width-side, height), right)
+	}
+	work := min(max(len(l.rows)+2, gateHeight), height*2/3)
+	return widget.Beside(slices.Concat(l.work(width-side, work), l.previewed().preview(row.item, width-side, height-work)), right)
+}
+
+// Preview is the pane that shows the selected item under the list. It is nil where a view of this size has none.
+func (l *Line) Preview(width, height int) *Item {
+	if l.sync(l.scene.Version, l.build); width < roomyWidth || height < trackHeight+gateHeight+leastPanel || l.Selected() == "" {
+		return nil
+	}
+	return l.previewed()
+}
+
+func (l *Line) previewed() *Item {
+	if id := l.Selected(); l.preview == nil || l.preview.id != id {
+		l.preview = NewItem(l.scene, id)
+	}
+	return l.preview
+}
+
+func (s *Scene) activity(width, height int) []widget.Line {
+	var body []widget.Line
+	for _, e := range slices.Backward(s.Recent[max(len(s.Recent)-height, 0):]) {
+		body = append(body, widget.Join(muted(s.moment(e.At, "15:04")).Fit(7), plain(string(e.ID)).Cut(width/3), widget.Gap(1), entryText(e)))
+	}
+	if len(body) == 0 {
+		body = widget.Wrap(theme.Muted, "Nothing has happened yet.", width-widget.Padding)
+	}
+	return widget.Box{Title: bold("Activity")}.Draw(body, width, height)
+}

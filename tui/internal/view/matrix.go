@@ -1,0 +1,123 @@
+package view
+
+import (
+	"strconv"
+
+	"github.com/gated-downshift/gd/spc"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+	"github.com/gated-downshift/gd/tui/internal/widget"
+)
+
+// A matrixRow is one row of the plan gate's confusion matrix. Its rate is over that row alone.
+type matrixRow struct {
+	name, rightName, wrongName string
+	short, long                string // the rate's names
+	right, wrong               int
+	rate                       spc.Rate
+	target                     *float64
+	verdict                    spc.Verdict
+}
+
+func (s *Scene) board() spc.Board {
+	if s.Board == nil {
+		return spc.Board{}
+	}
+	return *s.Board
+}
+
+func (s *Scene) matrix() [2]matrixRow {
+	m := s.board().Matrix
+	return [2]matrixRow{
+		{
+			"passed", "verified", "failed", "FP", "false positive",
+			m.TruePositive, m.FalsePositive, m.FalsePositiveRate, m.Targets.FalsePositiveMax, m.FalsePositiveVerdict,
+		},
+		{
+			"blocked", "undisputed", "disputed", "FN", "false negative",
+			m.TrueNegative, m.FalseNegative, m.FalseNegativeRate, m.Targets.FalseNegativeMax, m.FalseNegativeVerdict,
+		},
+	}
+}
+
+func (r matrixRow) cells() (right, wrong widget.Line) {
+	right, wrong = muted("0"), muted("0")
+	if r.right > 0 {
+		right = widget.Text(theme.Good|theme.Bold, strconv.Itoa(r.right))
+	}
+	if r.wrong > 0 {
+		wrong = widget.Text(theme.Bad|theme.Bold, strconv.Itoa(r.wrong))
+	}
+	return right, wrong
+}
+
+// judged says how the rate stands against its target.
+func (r matrixRow) judged() widget.Line {
+	if r.target == nil {
+		return muted("no target")
+	}
+	target := "target " + spc.Percent(*r.target)
+	switch r.verdict {
+	case spc.Meets:
+		return widget.Text(theme.Good, "✓ meets "+target)
+	case spc.Misses:
+		return widget.Text(theme.Bad|theme.Bold, "✗ misses "+target)
+	}
+	return muted(target + ": " + string(spc.TooEarly))
+}
+
+// share is a rate with its interval.
+func share(rate spc.Rate) widget.Line {
+	if rate.Of == 0 {
+		return muted(noData)
+	}
+	return widget.Join(bold(rate.Percent()), muted(" ("+rate.Interval()+")"))
+}
+
+// spending is what the agents cost and what the downshift saved, or nothing before the first priced run.
+func (s *Scene) spending() widget.Line {
+	if s.Costs == nil || s.Costs.Total.USD == nil {
+		return nil
+	}
+	line := widget.Join(muted("spent "), plain(totalDollars(s.Costs.Total)))
+	if saved := s.Costs.Savings.USD; saved != nil {
+		line = dotted(line, widget.Join(muted("est. saved "), plain(dollars(saved))))
+	}
+	return line
+}
+
+// gateStrip is the matrix in two lines.
+func (s *Scene) gateStrip(width int) []widget.Line {
+	rows := s.matrix()
+	rights := len(strconv.Itoa(max(rows[0].right, rows[1].right)))
+	wrongs := len(strconv.Itoa(max(rows[0].wrong, rows[1].wrong)))
+	var body []widget.Line
+	for _, r := range rows {
+		right, wrong := r.cells()
+		counts := widget.Join(plain(r.name).Fit(8), right.Right(rights), muted(" "+r.rightName).Fit(12), wrong.Right(wrongs), muted(" "+r.wrongName).Fit(11), muted(r.short+" "))
+		if width < mediumWidth {
+			body = append(body, widget.Join(counts, bold(r.rate.Percent())))
+		} else {
+			body = append(body, widget.Join(counts, share(r.rate).Fit(15), r.judged()))
+		}
+	}
+	yield := widget.Join(muted("first-pass yield "), plain(s.board().Yield.Percent()))
+	return widget.Box{Title: bold("Plan gate"), Foot: widget.Widest(width-6, dotted(yield, s.spending()), yield)}.Draw(body, width, stripHeight)
+}
+
+// gatePanel is the matrix as a square, with its rates below.
+func (s *Scene) gatePanel(width, height int) []widget.Line {
+	column := min((width-widget.Padding-8)/2, 14)
+	var square, rates []widget.Line
+	for _, r := range s.matrix() {
+		right, wrong := r.cells()
+		square = append(square,
+			widget.Join(widget.Gap(8), muted(r.rightName).Right(column), muted(r.wrongName).Right(column)),
+			widget.Join(plain(r.name).Fit(8), right.Right(column), widget.Join(muted(r.short+" "), wrong).Right(column)))
+		rate := widget.Join(plain(r.short+" "), share(r.rate), muted(" of "+r.name))
+		rates = append(rates, rate, widget.Join(widget.Gap(3), r.judged()))
+	}
+	rule := widget.Repeat(theme.Faint, "─", width-widget.Padding)
+	body := append(append(square, rule), rates...)
+	body = append(body, widget.Join(muted("first-pass yield "), share(s.board().Yield)), s.spending())
+	return widget.Box{Title: bold("Plan gate")}.Draw(body, width, height)
+}

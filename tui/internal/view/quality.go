@@ -1,0 +1,220 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/spc"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+	"github.com/gated-downshift/gd/tui/internal/widget"
+)
+
+// The figures that the cursor visits. The stations follow, in order.
+const (
+	atChart = iota
+	atFalsePositive
+	atFalseNegative
+	atYield
+	atStations
+)
+
+// Quality shows whether the line can be trusted.
+type Quality struct {
+	scene  *Scene
+	cursor widget.Cursor
+	pager  widget.Pager
+	back   int  // how many points the chart's cursor is from the newest
+	onTime bool // the cursor is on a station's time, not its leak rate
+}
+
+// NewQuality makes the Quality view.
+func NewQuality(scene *Scene) *Quality { return &Quality{scene: scene} }
+
+// Selected is empty: a figure is no item.
+func (q *Quality) Selected() gate.ID { return "" }
+
+// Move goes up and down the figures, and sideways along the chart or between a station's leak rate and its time.
+func (q *Quality) Move(m widget.Motion) {
+	switch {
+	case m == widget.PageUp:
+		q.cursor.At = atChart
+	case m == widget.PageDown:
+		q.cursor.At = max(q.cursor.At, atStations)
+	case m != widget.Left && m != widget.Right:
+		q.cursor.Move(m, atStations+len(q.scene.stations()))
+	case q.cursor.At != atChart:
+		q.onTime = m == widget.Right
+	case m == widget.Left:
+		q.back = min(q.back+1, max(len(q.scene.board().Chart.Points)-1, 0))
+	default:
+		q.back = max(q.back-1, 0)
+	}
+}
+
+func (q *Quality) point() int { return max(len(q.scene.board().Chart.Points)-1-q.back, 0) }
+
+// Behind lists the units behind the figure under the cursor.
+func (q *Quality) Behind() *Units {
+	board := q.scene.board()
+	u := &Units{scene: q.scene}
+	switch at := q.cursor.At; at {
+	case atChart:
+		if u.title = fmt.Sprintf("Point %d", q.point()+1); len(board.Chart.Points) > 0 {
+			failed, rest := board.Chart.Points[q.point()].Units()
+			u.add(theme.Bad, "failed", failed).add(theme.Good, "verified", rest)
+		}
+	case atFalsePositive, atFalseNegative:
+		row := q.scene.matrix()[at-atFalsePositive]
+		wrong, right := row.rate.Units()
+		u.title = "Plans " + row.name + " · " + row.long + " " + row.rate.String()
+		u.add(theme.Bad, row.wrongName, wrong).add(theme.Good, row.rightName, right)
+	case atYield:
+		clean, rest := board.Yield.Units()
+		u.title = "First-pass yield " + board.Yield.String()
+		u.add(theme.Bad, "reworked", rest).add(theme.Good, "first pass", clean)
+	default:
+		station := q.scene.stations()[at-atStations]
+		leaked, held := station.Leak.Units()
+		pending, abandoned, timed := station.Units()
+		if q.onTime {
+			u.title, u.timedAt = "Time at "+station.Name, station.Name
+			return u.add(theme.Plain, "", timed)
+		}
+		u.title = "Leak at " + station.Name + " " + station.Leak.String()
+		u.add(theme.Bad, "leaked", leaked).add(theme.Good, "held", held)
+		u.add(theme.Muted, "pending", pending).add(theme.Muted, "abandoned", abandoned)
+	}
+	return u
+}
+
+// Draw stacks the chart, the plan gate and the stations, and scrolls to the one that has the cursor.
+func (q *Quality) Draw(width, height int) []widget.Line {
+	at, point := q.cursor.At, noPoint
+	if at == atChart {
+		point = q.point()
+	}
+	rates, stations := q.rates(width), q.leaks(width)
+	chartHeight := min(max(height-len(rates)-len(stations), 11), 40)
+	if len(q.scene.board().Chart.Points) == 0 {
+		chartHeight = 5
+	}
+	chart := q.scene.chartPanel(point, width, chartHeight)
+	switch above := len(chart) + len(rates); {
+	case at == atChart:
+		q.pager.Top = 0
+	case at < atStations:
+		q.pager.Reveal(len(chart), above, height)
+	default:
+		row := above + 2 + at - atStations
+		q.pager.Reveal(above, above+len(stations), height)
+		q.pager.Reveal(row, row+2, height)
+	}
+	lines := slices.Concat(chart, rates, stations)
+	if q.pager.Top > 0 && q.pager.Top <= len(chart) && len(lines) > height {
+		return widget.Fill(lines[len(chart):], width, height) // the foot of a chart alone says nothing
+	}
+	return widget.Fill(q.pager.Window(lines, height), width, height)
+}
+
+func focus(on bool) theme.Style {
+	if on {
+		return theme.Accent
+	}
+	return theme.Faint
+}
+
+func (q *Quality) rates(width int) []widget.Line {
+	inner, board := width-widget.Padding, q.scene.board()
+	var body []widget.Line
+	add := func(at int, name string, rate spc.Rate, of string, verdict widget.Line, target *float64) {
+		line := widget.Join(plain(name).Fit(17), share(rate).Fit(15))
+		counts := muted(fmt.Sprintf("%d of %d %s", rate.Count, rate.Of, of))
+		if width < mediumWidth {
+			body = append(body, pointed(line, q.cursor.At == at, inner), widget.Join(widget.Gap(4), dotted(counts, verdict)))
+			return
+		}
+		line = widget.Join(line, counts.Fit(min(inner-55, 26)), verdict.Fit(21))
+		if bar := inner - 4 - line.Width(); bar >= 20 {
+			line = widget.Join(line, widget.Gap(2), interval(rate, target, 1, bar))
+		}
+		body = append(body, pointed(line, q.cursor.At == at, inner))
+	}
+	for i, r := range q.scene.matrix() {
+		add(atFalsePositive+i, r.long, r.rate, r.name, r.judged(), r.target)
+	}
+	add(atYield, "first-pass yield", board.Yield, "plans", nil, nil)
+
+	settled := muted(fmt.Sprintf("%d settled · %d pending · %d abandoned", board.Settled, board.Pending, board.Abandoned))
+	box := widget.Box{
+		Title: bold("Plan gate"), Note: muted("rate (95% interval)"), Ink: focus(q.cursor.At > atChart && q.cursor.At < atStations),
+		Foot: widget.Widest(width-6, dotted(settled, muted(Count(board.Prototypes, "spike")+" apart")), settled),
+	}
+	return box.Draw(body, width, len(body)+2)
+}
+
+// interval draws a rate between the ends of its interval, on a scale from 0 to top, with its target if it has one.
+func interval(rate spc.Rate, target *float64, top float64, width int) widget.Line {
+	grid := widget.NewGrid(width, 1)
+	x := func(share float64) int { return widget.Step(share/top, width) }
+	grid.Across(0, width-1, 0, theme.Faint, "·")
+	if rate.Rate != nil {
+		grid.Across(x(*rate.Low), x(*rate.High), 0, theme.Accent, "━")
+	}
+	if target != nil {
+		grid.Set(x(*target), 0, theme.Warning, "┃")
+	}
+	if rate.Rate != nil {
+		grid.Set(x(*rate.Rate), 0, theme.Bold, "●")
+	}
+	return grid.Row(0)
+}
+
+func (q *Quality) leaks(width int) []widget.Line {
+	stations, room := q.scene.stations(), rowWidth(width)
+	top, counts := 0.1, 6
+	for _, station := range stations {
+		if station.Leak.High != nil {
+			top = max(top, math.Ceil(*station.Leak.High*10)/10)
+		}
+		counts = max(counts, len(station.Leak.Counts())+1)
+	}
+	// The bar takes the room that the figures leave.
+	bar := room - 21 - counts - 16
+	if width >= wideWidth {
+		bar -= 20
+	}
+	row := func(name, leak, of, ends, drawn, pending, abandoned, median, waited widget.Line) widget.Line {
+		line := widget.Join(name.Fit(8), leak.Right(5), of.Right(counts), ends.Right(8))
+		if bar >= 10 {
+			line = widget.Join(line, widget.Gap(2), drawn.Fit(bar))
+		}
+		if width >= wideWidth {
+			line = widget.Join(line, pending.Right(9), abandoned.Right(11))
+		}
+		return widget.Spread(line, widget.Join(median.Right(6), waited.Right(7)), room)
+	}
+	scale := widget.Spread(muted("0"), muted(spc.Percent(top)), bar)
+	body := []widget.Line{pointed(row(nil, muted("leak"), nil, muted("95%"), scale, muted("pending"), muted("abandoned"), muted("work"), muted("wait")), false, 0)}
+	for i, st := range stations {
+		leak, median := bold(st.Leak.Percent()), plain(seconds(st.MedianTime))
+		selected := q.cursor.At == atStations+i
+		if selected && q.onTime {
+			median = widget.Join(plain("["), median, plain("]"))
+		}
+		var of, ends, drawn widget.Line
+		if st.Leak.Of > 0 {
+			of, ends, drawn = muted(st.Leak.Counts()), muted(st.Leak.Interval()), interval(st.Leak, nil, top, bar)
+		}
+		line := row(plain(stationName(gate.Station(st.Name))), leak, of, ends, drawn,
+			muted(strconv.Itoa(st.Pending)), muted(strconv.Itoa(st.Abandoned)), median, muted(seconds(st.MedianWaiting)))
+		body = append(body, pointed(line, selected, width-widget.Padding))
+	}
+	box := widget.Box{
+		Title: bold("Stations"), Ink: focus(q.cursor.At >= atStations),
+		Note: muted("leak: passed here, failed later"), Foot: muted("median time at work, and waiting for you"),
+	}
+	return box.Draw(body, width, len(body)+2)
+}

@@ -1,0 +1,125 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+	"github.com/gated-downshift/gd/tui/internal/widget"
+)
+
+func itemTitle(item *gate.Item) widget.Line {
+	title := dotted(bold(string(item.ID)), muted(string(item.Kind)), muted(string(item.Tier)))
+	if item.Feature != "" {
+		title = dotted(title, widget.Text(theme.Special, item.Task+" of "+string(item.Feature)))
+	}
+	if item.Prototype {
+		title = dotted(title, widget.Text(theme.Warning, "prototype"))
+	}
+	return title
+}
+
+// standing answers "why is it here, and what do I do?".
+func (s *Scene) standing(p *page, item *gate.Item) {
+	label := func(text string) widget.Line { return muted(text).Fit(7) }
+	if item.Title != "" {
+		// A long request must not push the answer out of sight. The plan has all of it.
+		asked := widget.Wrap(theme.Plain, item.Title, p.width-7)
+		if len(asked) > 2 {
+			asked = []widget.Line{asked[0], widget.Join(asked[1].Slice(0, p.width-8), muted("…"))}
+		}
+		p.add(widget.Hang(label("Asked"), asked)...)
+	}
+	st := s.status(item)
+	p.hang(widget.Join(label("Now"), st.mark()), st.ink, st.summary)
+	if item.Next != "" {
+		p.hang(label("Next"), theme.Bold, item.Next)
+	}
+	if len(item.Findings) > 0 {
+		p.space()
+		p.findings(item.Findings, theme.Bad, "✗")
+	}
+}
+
+// taskGraph draws each task under the last task that it needs, and names all that it needs.
+func (s *Scene) taskGraph(p *page, tasks []gate.Task) {
+	if len(tasks) == 0 {
+		return
+	}
+	p.heading("Tasks")
+	const root = -1
+	children, place := map[int][]int{}, map[string]int{}
+	for i, task := range tasks {
+		// Only earlier tasks are placed yet, so a graph with a cycle still gives a tree.
+		parent := root
+		for _, id := range task.DependsOn {
+			if at, ok := place[id]; ok {
+				parent = max(parent, at)
+			}
+		}
+		children[parent], place[task.ID] = append(children[parent], i), i
+	}
+	var walk func(parent int, indent string)
+	walk = func(parent int, indent string) {
+		for n, i := range children[parent] {
+			branch, below := "├─", "│ "
+			if parent == root || len(indent) > p.width/2 {
+				branch, below = "", ""
+			} else if n == len(children[parent])-1 {
+				branch, below = "└─", "  "
+			}
+			p.add(s.taskLine(faint(indent+branch), tasks[i], p.width))
+			walk(i, indent+below)
+		}
+	}
+	walk(root, "")
+}
+
+func (s *Scene) taskLine(branch widget.Line, task gate.Task, width int) widget.Line {
+	st := status{look: lookReady, summary: "no plan yet"}
+	if task.Done {
+		st = status{look: lookDone, summary: lookDone.meaning}
+	} else if at := slices.IndexFunc(s.Open, func(item gate.Item) bool { return item.ID == task.Plan }); at >= 0 {
+		st = s.status(&s.Open[at])
+	} else if task.Plan != "" {
+		st.summary = string(task.Plan)
+	}
+	line := widget.Join(branch, st.mark(), bold(task.ID), plain(" "+task.Title))
+	if len(task.DependsOn) > 0 {
+		needs := muted(" ← " + strings.Join(task.DependsOn, ", ")).Cut(width / 4)
+		line = widget.Join(line.Cut(width*2/3-needs.Width()), needs)
+	}
+	return widget.Join(line.Fit(min(width*2/3, 64)), widget.Gap(2), st.words())
+}
+
+// route draws the ten stations as one item met them, and names those that it skipped.
+func (s *Scene) route(detail *gate.Detail, width int) (lines []widget.Line, skipped widget.Line) {
+	st := s.status(&detail.Item)
+	var names, track, here widget.Line
+	var unneeded []string
+	for _, stop := range detail.Route {
+		text, column := stationName(stop.Station), columnOf(stop.Station, width)
+		name, stretch := muted(text), rail(theme.Faint, "━", muted("○"), column)
+		switch stop.Mark {
+		case gate.MarkPassed:
+			name, stretch = plain(text), rail(theme.Good, "━", widget.Text(theme.Good|theme.Bold, "✓"), column)
+		case gate.MarkSkipped:
+			name, stretch, unneeded = faint(text), rail(theme.Faint, "┄", faint("·"), column), append(unneeded, text)
+		case gate.MarkHere:
+			if st.look == lookReady {
+				st.ink, st.glyph = theme.Accent, "●" // a ring would pass for a station that is still ahead
+			}
+			name, stretch = widget.Text(st.ink|theme.Bold, text), rail(theme.Faint, "━", widget.Text(st.ink|theme.Bold, st.glyph), column)
+			here = widget.Join(widget.Gap(min(track.Width()+(column-len(text))/2, width-len(text))), name)
+		}
+		names, track = widget.Join(names, name.Center(column)), widget.Join(track, stretch)
+	}
+	if width <= 70 {
+		names = here
+	}
+	if len(unneeded) > 0 {
+		skipped = muted("skipped: " + strings.Join(unneeded, ", "))
+	}
+	return []widget.Line{names, track}, skipped
+}

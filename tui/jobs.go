@@ -1,0 +1,141 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/tui/internal/view"
+)
+
+const spinnerBeat = 200 * time.Millisecond
+
+// A job is slow work that this dashboard is running.
+type job struct {
+	gate.Job
+	since time.Time
+	doing atomic.Pointer[string] // written by the job, read at each beat
+}
+
+func (j *job) progress() view.Progress {
+	p := view.Progress{Doing: string(j.Kind), Since: j.since}
+	if doing := j.doing.Load(); doing != nil {
+		p.Doing += ": " + *doing
+	}
+	return p
+}
+
+func (m *model) start(request gate.Job) tea.Cmd {
+	j := &job{Job: request, since: m.scene.Now}
+	request.Progress = func(doing string) { j.doing.Store(&doing) }
+	m.jobs = append(m.jobs, j)
+	return tea.Batch(m.beat(j), m.do(func(ctx context.Context) sequel {
+		outcomes, err := m.line.Run(ctx, request)
+		return func() tea.Cmd {
+			m.jobs = slices.DeleteFunc(m.jobs, func(other *job) bool { return other == j })
+			for _, id := range j.IDs {
+				delete(m.scene.Busy, id)
+			}
+			m.reread(change{ids: j.IDs})
+			return m.report(string(j.Kind), outcomes, err)
+		}
+	}))
+}
+
+// beat shows a job's progress until it ends.
+func (m *model) beat(j *job) tea.Cmd {
+	if !slices.Contains(m.jobs, j) {
+		return nil
+	}
+	for _, id := range j.IDs {
+		m.scene.Busy[id] = j.progress()
+	}
+	if j == m.jobs[0] {
+		m.scene.Beat++
+	}
+	return m.after(spinnerBeat, func() tea.Cmd { return m.beat(j) })
+}
+
+// report says how a decision or a job ended, and starts the work that it made due.
+func (m *model) report(what string, outcomes []gate.Outcome, err error) tea.Cmd {
+	var cmds []tea.Cmd
+	var said []string
+	for _, o := range outcomes {
+		if o.Then != nil {
+			cmds = append(cmds, m.start(*o.Then))
+		}
+		text := what + " done"
+		if len(o.Notes) > 0 {
+			text = strings.Join(o.Notes, "; ")
+		}
+		said = append(said, string(o.ID)+": "+text)
+	}
+	if why := refusal(outcomes, err); why != "" {
+		m.tell(gate.ToneBad, why)
+	} else {
+		m.tell(gate.ToneGood, strings.Join(said, " · "))
+	}
+	return tea.Batch(cmds...)
+}
+
+// refusal is the first reason why something did not pass, or empty if all did.
+func refusal(outcomes []gate.Outcome, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	for _, o := range outcomes {
+		switch {
+		case o.Pass:
+		case len(o.Failures) == 0:
+			return string(o.ID) + " did not pass. " + strings.Join(o.Notes, "; ")
+		case len(o.Failures) == 1:
+			return string(o.ID) + ": " + o.Failures[0].String()
+		default:
+			return string(o.ID) + ", first of " + view.Count(len(o.Failures), "finding") + ": " + o.Failures[0].String()
+		}
+	}
+	return ""
+}
+
+// runnable is the job that the gate offers for the selected item, or the reason why there is none.
+func (m *model) runnable() (*gate.Job, string) {
+	item, why := m.subject()
+	if why != "" {
+		return nil, why
+	}
+	for _, step := range item.Steps {
+		if step.Job == nil {
+			continue
+		}
+		if slices.ContainsFunc(step.Job.IDs, func(id gate.ID) bool { _, busy := m.scene.Busy[id]; return busy }) {
+			return nil, "That job is running already."
+		}
+		return step.Job, ""
+	}
+	return nil, strings.TrimSpace("gd has nothing to run for " + string(item.ID) + " now. " + item.Next)
+}
+
+func (m *model) runStep() tea.Cmd {
+	offered, _ := m.runnable()
+	request := *offered
+	request.Wake = true
+	return m.start(request)
+}
+
+func (m *model) arm() tea.Cmd {
+	return m.do(func(ctx context.Context) sequel {
+		notes, err := m.line.Init(ctx)
+		return func() tea.Cmd {
+			if m.tell(gate.ToneGood, strings.Join(notes, " · ")); err != nil {
+				m.tell(gate.ToneBad, err.Error())
+			}
+			m.reread(change{all: true})
+			return nil
+		}
+	})
+}

@@ -1,0 +1,200 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/tui/internal/view"
+	"github.com/gated-downshift/gd/tui/internal/widget"
+)
+
+// A scope is a set of places where a key works.
+type scope uint
+
+const (
+	onLine scope = 1 << iota
+	onQuality
+	onCost
+	onRetro
+	onLog
+	onUnits
+	onItem
+	onWelcome
+	onCard
+	onHelp
+	onPrompt
+
+	onList    = onLine | onCost | onRetro | onLog | onUnits
+	onSubject = onList | onItem // where an item can be selected
+	onPane    = onSubject | onQuality
+)
+
+func (m *model) paneScope() scope {
+	switch m.pane().(type) {
+	case view.Welcome:
+		return onWelcome
+	case *view.Item:
+		return onItem
+	case *view.Units:
+		return onUnits
+	}
+	return m.tabs[m.tab].scope
+}
+
+// scope is the one place that has the keys now.
+func (m *model) scope() scope {
+	switch {
+	case m.prompt != nil:
+		return onPrompt
+	case m.help != nil:
+		return onHelp
+	case m.card != nil:
+		return onCard
+	}
+	return m.paneScope()
+}
+
+// A prompt is a field that has the keys.
+type prompt struct {
+	label   string
+	field   *widget.Field
+	decides bool // sending it is a decision
+	send    func() tea.Cmd
+	abandon func()
+}
+
+const pastedText = "Pasted text is not taken as keys."
+
+// press takes a key. Text that was pasted, or that came in a rush, can move and fill a field but do nothing else.
+func (m *model) press(key tea.KeyMsg, rush bool) tea.Cmd {
+	m.notice = notice{}
+	text := key.Type == tea.KeyRunes && !key.Alt || key.Type == tea.KeySpace
+	switch {
+	case m.prompt != nil && text:
+		m.prompt.field.Insert(string(key.Runes))
+	case m.prompt != nil && m.prompt.decides && rush && key.Type == tea.KeyEnter:
+		m.prompt.field.Insert(" ")
+	case key.Paste:
+		m.tell(gate.ToneWarning, pastedText)
+	case text && len(key.Runes) > 1:
+		return m.replay(key.Runes)
+	default:
+		return m.act(keyName(key), rush && m.prompt == nil)
+	}
+	return nil
+}
+
+// replay takes letters that ran together one by one, up to the first that is not harmless.
+func (m *model) replay(letters []rune) tea.Cmd {
+	var cmds []tea.Cmd
+	for i, letter := range letters {
+		if m.prompt != nil {
+			m.prompt.field.Insert(string(letters[i:]))
+			break
+		}
+		if cmds = append(cmds, m.act(string(letter), true)); m.notice.text != "" {
+			break
+		}
+	}
+	return tea.Batch(cmds...)
+}
+
+func keyName(key tea.KeyMsg) string {
+	if key.Type == tea.KeySpace {
+		return "space"
+	}
+	return key.String()
+}
+
+func (m *model) act(key string, rush bool) tea.Cmd {
+	in, all := m.scope(), actions()
+	at := slices.IndexFunc(all, func(a action) bool { return a.in&in != 0 && slices.Contains(a.keys, key) })
+	if key != "q" {
+		m.leaving = false
+	}
+	switch {
+	case rush && (at < 0 || !all[at].harmless):
+		m.tell(gate.ToneWarning, "Keys that arrive together are taken for pasted text. Press one at a time.")
+	case at < 0 && in != onPrompt:
+		m.tell(gate.ToneMuted, key+" does nothing here. ? lists the keys.")
+	case at < 0:
+	case all[at].whyNot(m) != "":
+		m.tell(gate.ToneWarning, all[at].whyNot(m))
+	default:
+		m.opening++ // the person has moved on from any card that is still on its way
+		return all[at].run(m, key)
+	}
+	return nil
+}
+
+func (m *model) move(motion widget.Motion) {
+	switch m.scope() {
+	case onPrompt:
+		m.prompt.field.Move(motion)
+	case onHelp:
+		m.help.Move(motion)
+	case onCard:
+		m.card.Move(motion)
+	default:
+		m.pane().Move(motion)
+	}
+}
+
+func (m *model) goTo(tab int) { m.tab, m.stack = tab, nil }
+
+func (m *model) open() {
+	if m.paneScope() == onQuality {
+		m.stack = append(m.stack, m.quality.Behind())
+		return
+	}
+	m.stack = append(m.stack, view.NewItem(m.scene, m.pane().Selected()))
+}
+
+func (m *model) filter() *view.Filter {
+	if pane, ok := m.pane().(interface{ Query() *view.Filter }); ok {
+		return pane.Query()
+	}
+	return nil
+}
+
+func (m *model) startFilter() {
+	field := &m.filter().Field
+	m.prompt = &prompt{label: "/", field: field, abandon: func() { field.Set("") }, send: func() tea.Cmd {
+		m.prompt = nil
+		return nil
+	}}
+}
+
+// back undoes the innermost thing that is open.
+func (m *model) back() {
+	switch filter := m.filter(); {
+	case m.prompt != nil:
+		m.prompt.abandon()
+		m.prompt = nil
+	case m.help != nil:
+		m.help = nil
+	case m.card != nil && m.card.Side() != view.Front:
+		m.card.Turn(view.Front)
+	case m.card != nil && m.card.picked != nil:
+		m.card.picked = nil
+	case m.card != nil:
+		m.card = nil
+	case filter != nil && filter.String() != "":
+		filter.Set("")
+	case len(m.stack) > 0:
+		m.stack = m.stack[:len(m.stack)-1]
+	default:
+		m.tab = 0
+	}
+}
+
+func (m *model) quit() tea.Cmd {
+	if len(m.jobs) > 0 && !m.leaving {
+		m.leaving = true
+		m.tell(gate.ToneWarning, "gd is still running "+string(m.jobs[0].Kind)+". Press q again to stop it and quit.")
+		return nil
+	}
+	return tea.Quit
+}

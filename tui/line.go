@@ -1,0 +1,55 @@
+package tui
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/spc"
+)
+
+// A line is all that the dashboard asks of a repository. Every method may be slow, so the model calls them only
+// through do.
+type line interface {
+	// Watch reports changes until ctx ends.
+	Watch(ctx context.Context, report func(change))
+	// Read gives the line as it is after a change. Calls do not overlap.
+	Read(context.Context, change) (snapshot, error)
+	Init(context.Context) (notes []string, err error)
+	Settle(context.Context) (notes []string, err error)
+	Detail(context.Context, gate.ID) (gate.Detail, error)
+	Card(context.Context, gate.CardKind, ...gate.ID) (gate.Card, error)
+	Decide(context.Context, gate.Decision) ([]gate.Outcome, error)
+	Run(context.Context, gate.Job) ([]gate.Outcome, error)
+}
+
+// A change says what to read again, besides the unfinished items.
+type change struct {
+	ids  []gate.ID
+	all  bool
+	head bool // git's HEAD has moved
+}
+
+func (c change) and(other change) change {
+	ids := slices.Concat(c.ids, other.ids)
+	slices.Sort(ids)
+	return change{slices.Compact(ids), c.all || other.all, c.head || other.head}
+}
+
+// A snapshot is the line at one moment.
+type snapshot struct {
+	project, branch string
+	unarmed         bool
+	shadow          bool
+	problems        []gate.Finding
+	open            []gate.Item
+	recent          []gate.Entry
+	history         history // nil while unarmed
+}
+
+// A history gives what takes time in proportion to all the work that the line ever did.
+type history interface {
+	Finished() []gate.Item
+	Board(spc.Options) spc.Board
+	Costs() spc.Costs
+}

@@ -1,0 +1,139 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/watcher"
+)
+
+// armingPoll is how often an unarmed repository is looked at, in case gd init is run elsewhere.
+const armingPoll = time.Second
+
+// A repository is the line of a real repository, which may be armed or disarmed while it is shown.
+type repository struct {
+	dir  string
+	line atomic.Pointer[gate.Line] // nil until it is first armed
+	// armed carries the watcher from the first read of an armed line to Watch. It is nil if nothing will watch.
+	armed chan *watcher.Watcher
+
+	// Only Read uses these.
+	watcher *watcher.Watcher
+	last    *gate.Snapshot
+}
+
+func (r *repository) Watch(ctx context.Context, report func(change)) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case w := <-r.armed:
+			context.AfterFunc(ctx, func() { w.Close() })
+			r.relay(w, report)
+			return
+		case <-time.After(armingPoll):
+			if r.line.Load() == nil {
+				report(change{all: true})
+			}
+		}
+	}
+}
+
+// close stops watching. Nothing else may be using the repository.
+func (r *repository) close() {
+	if r.watcher != nil {
+		r.watcher.Close()
+	}
+}
+
+func (r *repository) relay(w *watcher.Watcher, report func(change)) {
+	files := r.line.Load().HeadFiles()
+	head := stamp(files)
+	for seen := range w.Changes() {
+		was := head
+		head = stamp(files)
+		c := change{all: seen.All, head: head != was}
+		for _, id := range seen.IDs {
+			c.ids = append(c.ids, gate.ID(id))
+		}
+		report(c)
+	}
+}
+
+// open finds the line. It starts the watcher before anything is read, so that no change can fall between the two.
+func (r *repository) open() error {
+	l, err := gate.Open(r.dir)
+	if err != nil {
+		return err
+	}
+	if r.armed == nil || r.watcher != nil {
+		r.line.Store(l)
+		return nil
+	}
+	if r.watcher, err = watcher.Start(l.Planning(), watcher.Options{Also: l.HeadFiles()}); err != nil {
+		return err
+	}
+	r.line.Store(l)
+	r.armed <- r.watcher
+	return nil
+}
+
+// stamp changes when any of the files does. The watcher merges their changes with others, and does not name them.
+func stamp(files []string) (text string) {
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil {
+			text += fmt.Sprint(file, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return text
+}
+
+func (r *repository) Read(ctx context.Context, c change) (snapshot, error) {
+	var err error
+	if last := r.last; last != nil && !c.all {
+		r.last, err = r.line.Load().Refresh(ctx, last, c.ids)
+	} else if r.last, err = nil, r.open(); err == nil {
+		r.last, err = r.line.Load().Snapshot(ctx)
+	}
+	if errors.Is(err, gate.ErrUnarmed) {
+		return snapshot{unarmed: true}, nil
+	} else if err != nil {
+		return snapshot{}, err
+	}
+	s := r.last
+	if r.watcher != nil {
+		var features []string
+		for _, item := range s.Open {
+			if item.Kind == gate.KindFeature {
+				features = append(features, string(item.ID))
+			}
+		}
+		r.watcher.Follow(features)
+	}
+	return snapshot{project: s.Project, branch: s.Branch, shadow: s.Shadow, problems: s.Problems, open: s.Open, recent: s.Recent, history: s}, nil
+}
+
+func (r *repository) Init(ctx context.Context) ([]string, error) { return gate.Init(ctx, r.dir) }
+
+func (r *repository) Settle(ctx context.Context) ([]string, error) { return r.line.Load().Settle(ctx) }
+
+func (r *repository) Detail(ctx context.Context, id gate.ID) (gate.Detail, error) {
+	return r.line.Load().Detail(ctx, id)
+}
+
+func (r *repository) Card(ctx context.Context, kind gate.CardKind, ids ...gate.ID) (gate.Card, error) {
+	return r.line.Load().Card(ctx, kind, ids...)
+}
+
+func (r *repository) Decide(ctx context.Context, d gate.Decision) ([]gate.Outcome, error) {
+	return r.line.Load().Decide(ctx, d)
+}
+
+func (r *repository) Run(ctx context.Context, job gate.Job) ([]gate.Outcome, error) {
+	return r.line.Load().Run(ctx, job)
+}

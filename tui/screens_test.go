@@ -1,0 +1,146 @@
+package tui
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+)
+
+var (
+	update = flag.Bool("update", false, "rewrite the golden screens and docs/keys.md")
+	shots  = flag.String("shots", "", "also write each screen in colour, as NAME-SIZE-SHADE.ansi, to this `folder`")
+)
+
+func golden(t *testing.T, path, got string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got != string(want) {
+		t.Errorf("%s is stale; if that is meant, run go test ./tui -update\n%s", path, udiff.Unified("want", "got", string(want), got))
+	}
+}
+
+type screen struct {
+	name    string
+	line    func() *fake
+	keys    string
+	options Options
+}
+
+func awaiting(kind gate.CardKind) func() *fake {
+	return func() *fake {
+		return with(waiting("free-shipping", gate.StationExecute, kind, 9, "make shipping free"))
+	}
+}
+
+func screens() []screen {
+	empty := func() *fake { return &fake{snapshot: snapshot{project: "shop", branch: "main"}} }
+	troubled := func() *fake {
+		f := shop()
+		f.shadow, f.item("csv-export").Stalled, f.item("csv-export").Summary = true, true, "stalled: silent for 20m"
+		f.problems = []gate.Finding{{Rule: "DOC_UNREADABLE", Path: "routing.json", Message: "line 3 is not JSON", Fix: "correct it"}}
+		return f
+	}
+	return []screen{
+		{name: "line", line: shop},
+		{name: "line-ascii", line: shop, options: Options{ASCII: true}},
+		{name: "line-empty", line: empty},
+		{name: "line-filtered", line: shop, keys: "/ tax"},
+		{name: "line-finished", line: shop, keys: "f end"},
+		{name: "line-troubled", line: troubled, options: Options{Banner: "Demo: the agents are scripted.", ReadOnly: true}},
+		{name: "unarmed", line: func() *fake { return &fake{snapshot: snapshot{unarmed: true}} }},
+		{name: "help", line: shop, keys: "?"},
+		{name: "item-blocked", line: shop, keys: "j j j enter"},
+		{name: "item-feature", line: shop, keys: "j j enter"},
+		{name: "item-overview", line: shop, keys: "j enter"},
+		{name: "item-plan", line: shop, keys: "j enter l"},
+		{name: "item-verdicts", line: shop, keys: "j enter l l"},
+		{name: "item-evidence", line: shop, keys: "j enter l l l"},
+		{name: "item-diff", line: shop, keys: "j enter h h"},
+		{name: "item-history", line: shop, keys: "enter h"},
+		{name: "quality", line: shop, keys: "2"},
+		{name: "quality-stations", line: shop, keys: "2 end k k k k"},
+		{name: "quality-units", line: shop, keys: "2 j enter"},
+		{name: "quality-empty", line: empty, keys: "2"},
+		{name: "cost", line: shop, keys: "3"},
+		{name: "cost-routing", line: shop, keys: "3 h"},
+		{name: "log", line: shop, keys: "5"},
+		{name: "card-spend", line: shop, keys: "g"},
+		{name: "card-spend-changes", line: shop, keys: "g d"},
+		{name: "card-spend-plan", line: shop, keys: "g p"},
+		{name: "card-send-back", line: shop, keys: "n too space broad"},
+		{name: "card-merge", line: shop, keys: "j g"},
+		{name: "card-scope", line: awaiting(gate.CardScope), keys: "g"},
+		{name: "card-question", line: awaiting(gate.CardQuestion), keys: "g 1"},
+		{name: "card-drift", line: awaiting(gate.CardDrift), keys: "g space tab"},
+		{name: "card-escalation", line: awaiting(gate.CardEscalation), keys: "g"},
+		{name: "card-excuse", line: awaiting(gate.CardExcuse), keys: "E"},
+		{name: "card-incident", line: awaiting(gate.CardIncident), keys: "I"},
+		{name: "card-dispute", line: shop, keys: "j j j D"},
+		{name: "card-cancel", line: shop, keys: "X R"},
+	}
+}
+
+func TestScreens(t *testing.T) {
+	for _, s := range screens() {
+		t.Run(s.name, func(t *testing.T) {
+			var all strings.Builder
+			for _, size := range [][2]int{{50, 30}, {80, 24}, {160, 48}} {
+				r := start(t, s.line(), s.options, size[0], size[1]).press(s.keys)
+				name := fmt.Sprintf("%dx%d", size[0], size[1])
+				all.WriteString("-- " + name + " --\n")
+				for line := range strings.SplitSeq(r.screen, "\n") {
+					all.WriteString(strings.TrimRight(line, " ") + "\n")
+				}
+				if *shots != "" {
+					shoot(t, r, s.name+"-"+name)
+				}
+			}
+			golden(t, filepath.Join("..", "testdata", "screens", s.name+".txt"), all.String())
+		})
+	}
+}
+
+func inColor(shade theme.Shade, ascii bool) *theme.Theme {
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(termenv.TrueColor)
+	return theme.New(renderer, shade, ascii)
+}
+
+func shoot(t *testing.T, r *rig, name string) {
+	for suffix, shade := range map[string]theme.Shade{"dark": theme.Dark, "light": theme.Light, "none": theme.Colorless} {
+		r.m.theme = inColor(shade, r.m.ASCII)
+		if err := os.WriteFile(filepath.Join(*shots, name+"-"+suffix+".ansi"), []byte(r.m.View()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestASCIIScreensHoldNothingElse(t *testing.T) {
+	for _, s := range screens() {
+		for _, width := range []int{50, 160} {
+			r := start(t, s.line(), Options{ASCII: true}, width, 48).press(s.keys)
+			if at := strings.IndexFunc(r.screen, func(r rune) bool { return r > '~' }); at >= 0 {
+				t.Errorf("%s at %d columns has %.1q", s.name, width, r.screen[at:])
+			}
+		}
+	}
+}

@@ -1,0 +1,226 @@
+package tui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/tui/internal/view"
+	"github.com/gated-downshift/gd/tui/internal/widget"
+)
+
+// groups is the action table. Within a scope, no key is in it twice. The footer offers actions in this order.
+func groups() []group {
+	return []group{
+		{"Decide", deciding()},
+		{"On a card", answering()},
+		{"Look", looking()},
+		{"Move", moving()},
+		{"Type", typing()},
+		{"Anywhere", leaving()},
+	}
+}
+
+func deciding() []action {
+	next := opens("g", "", (*model).next, "", "Open the selected item's card, or else the one that has waited longest")
+	next.in, next.label = onPane, func(m *model) string {
+		if r, _ := m.next(); r.kind != gate.CardScope && r.kind != gate.CardSpend && r.kind != gate.CardMerge {
+			return string(r.kind)
+		}
+		return "go"
+	}
+	return []action{
+		next,
+		opens("a", "go for all", (*model).together, "", "Open one spend card for a feature's waiting tasks, or for all waiting plans"),
+		opens("n", "send back", (*model).refusable, gate.VerbReject, "Send the selected item back with a note"),
+		{
+			keys: keys("r"), doc: "Run the item's next step, if it is gd's own, such as verify, ci or merge", in: onSubject, writes: true,
+			label: func(m *model) string {
+				if job, _ := m.runnable(); job != nil {
+					return "run " + string(job.Kind)
+				}
+				return ""
+			},
+			disabled: func(m *model) string { _, why := m.runnable(); return why },
+			run:      starts((*model).runStep),
+		},
+		opens("E", "excuse", unasked(gate.CardExcuse, "has nothing to excuse: that takes a check that is red without the change too, or CI that is not green."), "",
+			"Excuse a check that is red without the change too, or CI that is not green"),
+		opens("D", "dispute", unasked(gate.CardDispute, "has no block to dispute."), "", "Dispute a block: it counts against the plan gate, and unblocks nothing"),
+		opens("I", "incident", unasked(gate.CardIncident, "has no open incident. gd incident opens one."), "", "Close an open incident"),
+		opens("X", "", unasked(gate.CardCancel, "cannot be canceled now."), "", "Cancel the item"),
+		{keys: keys("i"), doc: "Run gd init", in: onWelcome, writes: true, label: always("init"), run: starts((*model).arm)},
+	}
+}
+
+func answering() []action {
+	asks := func(m *model) bool { return len(m.card.Questions) > 0 && m.card.Side() == view.Front }
+	ticks := func(m *model) bool { return len(m.card.Paths) > 0 && m.card.Side() == view.Front }
+	several := func(m *model) bool { return m.card.Fields() > 1 && m.card.Side() == view.Front }
+	differs := func(m *model) bool { return m.card.Diff+m.card.Changes != "" }
+	unless := func(holds func(*model) bool, why string) func(*model) string {
+		return when(func(m *model) bool { return !holds(m) }, why)
+	}
+	return []action{
+		{
+			keys: keys("y"), doc: "Decide: take the choice that was picked, or else the card's plain yes", in: onCard,
+			label: func(m *model) string { choice, _ := m.card.yes(); return choice.Label },
+			disabled: func(m *model) string {
+				if choice, ok := m.card.yes(); ok {
+					return m.hindrance(choice.Verb)
+				}
+				return "This card has no plain yes. Pick a choice by its own key first."
+			},
+			run: starts((*model).confirm),
+		},
+		picks("n", gate.VerbReject, "Send back with a note"),
+		picks("i", gate.VerbInclude, "Drift: take the ticked files into the change"),
+		picks("o", gate.VerbOverride, "Escalation: override the reviewer, with a reason"),
+		picks("r", gate.VerbRevise, "Escalation: revise by hand"),
+		picks("s", gate.VerbSimplify, "Escalation: simplify the scope"),
+		picks("c", gate.VerbCancel, "Cancel the item and keep its files"),
+		picks("R", gate.VerbRestore, "Cancel the item and restore its files"),
+		{
+			keys: keys("1 2 3 4 5 6 7 8 9"), shown: "1-9", doc: "Question: choose an option", in: onCard,
+			label: when(asks, "choose"), disabled: unless(asks, "There is no question in sight."),
+			run: func(m *model, key string) tea.Cmd { m.chooseOption(key); return nil },
+		},
+		{
+			keys: keys("t"), doc: "Question: answer in your own words", in: onCard,
+			disabled: unless(asks, "There is no question in sight."), run: does((*model).typeAnswer),
+		},
+		{
+			keys: keys("space"), doc: "Drift: tick or untick a file", in: onCard,
+			label: when(ticks, "tick"), disabled: unless(ticks, "There is no file to tick. PgDn scrolls."),
+			run: does(func(m *model) { m.card.Tick() }),
+		},
+		{
+			keys: keys("tab shift+tab"), doc: "Next or previous question or file", in: onCard,
+			label: when(several, "next"), disabled: unless(several, "There is no other question or file."),
+			run: func(m *model, key string) tea.Cmd { m.card.Step(way(key)); return nil },
+		},
+		{
+			keys: keys("d"), doc: "Show what changed since you last decided, and the diff", in: onCard, harmless: true,
+			label: func(m *model) string {
+				if m.card.Changes != "" {
+					return "what changed"
+				}
+				return when(differs, "diff")(m)
+			},
+			disabled: unless(differs, "This card has no diff."), run: does(func(m *model) { m.card.Turn(view.DiffSide) }),
+		},
+		{keys: keys("p"), doc: "Show the whole plan", in: onCard, label: always("whole plan"), run: starts((*model).showPlans)},
+		{
+			keys: keys("g"), doc: "Open the card again, as it is now", in: onCard,
+			label: when(func(m *model) bool { return m.card.stale }, "reopen"), run: starts((*model).reopen),
+		},
+	}
+}
+
+func way(key string) widget.Motion {
+	if key == "shift+tab" {
+		return widget.Left
+	}
+	return widget.Right
+}
+
+func looking() []action {
+	unselected := when(func(m *model) bool { return m.pane().Selected() == "" }, "No item is selected.")
+	return []action{
+		{keys: keys("enter"), doc: "Show the selected item", in: onList, label: always("details"), harmless: true, disabled: unselected, run: does((*model).open)},
+		{keys: keys("enter"), doc: "List the units behind the selected figure", in: onQuality, label: always("units"), harmless: true, run: does((*model).open)},
+		{
+			keys: keys("e"), doc: "Edit the item's document in $VISUAL or $EDITOR", in: onSubject, writes: true, disabled: unselected,
+			label: when(func(m *model) bool { return m.paneScope() == onItem }, "edit"), run: starts((*model).edit),
+		},
+		{keys: keys("/"), doc: "Filter the list", in: onList, label: always("filter"), harmless: true, run: does((*model).startFilter)},
+		{
+			keys: keys("f"), doc: "Show or hide finished work", in: onLine, label: always("finished"),
+			run: does(func(m *model) { m.home.ToggleFinished() }),
+		},
+		{
+			keys: keys("space"), doc: "Fold or unfold a feature's tasks", in: onLine,
+			disabled: when(func(m *model) bool { return m.feature() == "" }, "Only a feature folds."),
+			run:      does(func(m *model) { m.home.Fold(m.feature()) }),
+		},
+	}
+}
+
+func moving() []action {
+	const scrolls, sideways = onPane | onCard | onHelp, onItem | onQuality | onCost
+	right := moves(sideways, "right l", widget.Right, "Next section, table, chart point or column")
+	right.label = func(m *model) string {
+		return map[scope]string{onItem: "section", onQuality: "across", onCost: "table"}[m.paneScope()]
+	}
+	return []action{
+		moves(scrolls, "up k", widget.Up, "Up"),
+		moves(scrolls, "down j", widget.Down, "Down"),
+		moves(scrolls, "pgup ctrl+u ctrl+b", widget.PageUp, "A page up"),
+		moves(scrolls, "pgdown ctrl+d ctrl+f", widget.PageDown, "A page down"),
+		moves(scrolls, "home", widget.Home, "To the top"),
+		moves(scrolls, "end G", widget.End, "To the end"),
+		moves(sideways, "left h", widget.Left, "Previous section, table, chart point or column"),
+		right,
+		{
+			keys: keys("tab shift+tab"), doc: "Next or previous view", in: onPane &^ onItem, harmless: true,
+			run: func(m *model, key string) tea.Cmd { m.goTo(way(key).Turn(m.tab, len(m.tabs))); return nil },
+		},
+		{
+			keys: keys("tab shift+tab"), doc: "Next or previous section", in: onItem, harmless: true,
+			run: func(m *model, key string) tea.Cmd { m.move(way(key)); return nil },
+		},
+		{
+			keys: keys("1 2 3 4 5"), shown: "1-5", doc: "Line, Quality, Cost, Retro or Log", in: onPane, harmless: true,
+			run: func(m *model, key string) tea.Cmd { m.goTo(int(key[0] - '1')); return nil },
+		},
+	}
+}
+
+func typing() []action {
+	return []action{
+		{
+			keys: keys("enter"), doc: "Send the note, take the answer, or keep the filter", in: onPrompt,
+			label: func(m *model) string {
+				if m.prompt.decides {
+					return "send"
+				}
+				return "done"
+			},
+			run: starts(func(m *model) tea.Cmd { return m.prompt.send() }),
+		},
+		moves(onPrompt, "left", widget.Left, "A character back"),
+		moves(onPrompt, "right", widget.Right, "A character on"),
+		moves(onPrompt, "home ctrl+a", widget.Home, "To the start"),
+		moves(onPrompt, "end ctrl+e", widget.End, "To the end"),
+		edits("backspace ctrl+h", (*widget.Field).Backspace, "Delete the character before the cursor"),
+		edits("delete", (*widget.Field).Delete, "Delete the character after it"),
+		edits("ctrl+w alt+backspace", (*widget.Field).DeleteWord, "Delete a word"),
+		edits("ctrl+u", (*widget.Field).DeleteToStart, "Delete to the start"),
+	}
+}
+
+func leaving() []action {
+	const anywhere = onPane | onWelcome | onCard | onHelp | onPrompt
+	return []action{
+		{keys: keys("esc"), doc: "Back: close, clear the filter, or return to Line", in: anywhere, label: (*model).backLabel, harmless: true, run: does((*model).back)},
+		{keys: keys("?"), doc: "List the keys that work here", in: onPane | onWelcome | onCard, harmless: true, run: does((*model).showHelp)},
+		{keys: keys("q"), doc: "Close the card", in: onCard, run: does(func(m *model) { m.card = nil })},
+		{keys: keys("q ?"), doc: "Close the help", in: onHelp, run: does((*model).back)},
+		{keys: keys("q"), doc: "Quit; twice while a job runs", in: onPane | onWelcome, run: starts((*model).quit)},
+		{keys: keys("ctrl+z"), doc: "Suspend", in: anywhere, run: starts(func(*model) tea.Cmd { return tea.Suspend })},
+		{keys: keys("ctrl+c"), doc: "Quit at once", in: anywhere, run: starts(func(*model) tea.Cmd { return tea.Quit })},
+	}
+}
+
+func (m *model) backLabel() string {
+	switch filter := m.filter(); {
+	case m.scope() == onCard && m.card.Side() == view.Front && m.card.picked == nil:
+		return "not now"
+	case m.scope()&onPane == 0:
+		return when(func(m *model) bool { return m.scope() != onWelcome }, "back")(m)
+	case filter != nil && filter.String() != "":
+		return "clear filter"
+	case len(m.stack) > 0:
+		return "back"
+	}
+	return ""
+}
