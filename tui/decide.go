@@ -80,7 +80,7 @@ func (m *model) pick(choice gate.Choice) {
 		return
 	}
 	c.picked = nil
-	m.prompt = &prompt{label: choice.Label + ":", field: &c.note, decides: true, abandon: func() {}, send: func() tea.Cmd {
+	m.prompt = &prompt{label: "Your note (" + choice.Label + "):", field: &c.note, decides: true, abandon: func() {}, send: func() tea.Cmd {
 		note, why := strings.TrimSpace(c.note.String()), m.hindrance(choice.Verb)
 		if why == "" && note == "" && choice.NeedsNote {
 			why = "This needs a note. Say why in a few words."

@@ -41,11 +41,13 @@ func (m *model) View() string {
 		return widget.Paint(m.theme, widget.Fill(small, m.width, m.height))
 	}
 	top, bottom := slices.Concat([]widget.Line{m.header()}, m.banners()), m.status()
+	room := m.height - len(top) - len(bottom)
 	if !m.scene.Printed {
-		bottom = append(bottom, m.footer())
+		room--
 	}
-	body := m.body(m.width, max(m.height-len(top)-len(bottom), 0))
-	return widget.Paint(m.theme, widget.Fill(slices.Concat(top, body, bottom), m.width, m.height))
+	// The footer comes last, since what it offers depends on what the body could show.
+	lines := slices.Concat(top, m.body(m.width, max(room, 0)), bottom)
+	return widget.Paint(m.theme, widget.Fill(append(lines, m.footer()), m.width, m.height))
 }
 
 func (m *model) body(width, height int) []widget.Line {
@@ -139,11 +141,16 @@ func (m *model) status() []widget.Line {
 func (m *model) footer() widget.Line {
 	in := m.scope()
 	hints, rest := m.hints(in), []view.Hint{{Key: "?", Label: "help"}, {Key: "q", Label: "quit"}}
+	scroll := []view.Hint{{Key: "↑↓", Label: "scroll"}, {Key: "end", Label: "to the end"}}
 	switch {
+	case in == onCard && m.card.Scrolls():
+		hints, rest = scroll, rest[:1]
 	case in == onCard:
-		hints, rest = []view.Hint{{Key: "↑↓", Label: "scroll"}, {Key: "end", Label: "to the end"}}, rest[:1]
+		hints, rest = nil, rest[:1]
 	case in == onPrompt && m.card != nil:
 		return nil
+	case in == onHelp && m.help.Shown < m.help.Total:
+		hints, rest = append(hints, scroll...), nil
 	case in == onPrompt || in == onHelp:
 		rest = nil
 	}

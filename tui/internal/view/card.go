@@ -54,6 +54,9 @@ func (c *Card) Turn(side Side) {
 // ShowPlans takes the prose for PlanSide.
 func (c *Card) ShowPlans(rows []gate.Row) { c.plans, c.laid = rows, page{} }
 
+// Scrolls reports whether part of the side that is up was out of sight when it was last drawn.
+func (c *Card) Scrolls() bool { return c.pagers[c.side].Shown < c.pagers[c.side].Total }
+
 // Move scrolls.
 func (c *Card) Move(m widget.Motion) { c.pagers[c.side].Move(m) }
 

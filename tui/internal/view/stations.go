@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/gated-downshift/gd/gate"
@@ -66,6 +67,9 @@ func (s *Scene) track(width int) []widget.Line {
 		}
 	}
 	rows[1] = widget.Join(rows[1], faint("▶"))
+	if !slices.ContainsFunc(s.stations(), func(station spc.Station) bool { return station.Leak.Of > 0 }) {
+		rows = append(rows[:4], nil, muted("A leak passes a station and fails a later one. No work has settled yet.").Center(width-widget.Padding))
+	}
 	return widget.Box{Title: bold("Line")}.Draw(rows, width, trackHeight)
 }
 
