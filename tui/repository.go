@@ -100,9 +100,10 @@ func (r *repository) Read(ctx context.Context, c change) (snapshot, error) {
 	} else if r.last, err = nil, r.open(); err == nil {
 		r.last, err = r.line.Load().Snapshot(ctx)
 	}
-	if errors.Is(err, gate.ErrUnarmed) {
-		return snapshot{unarmed: true}, nil
-	} else if err != nil {
+	if err != nil {
+		if r.last = nil; errors.Is(err, gate.ErrUnarmed) {
+			return snapshot{unarmed: true}, nil
+		}
 		return snapshot{}, err
 	}
 	s := r.last

@@ -54,15 +54,21 @@ func (s *session) termios() *unix.Termios {
 }
 
 func onTerminal(t *testing.T, l line) *session {
+	return running(t, func(ctx context.Context, o Options) error { return show(ctx, l, o) })
+}
+
+func running(t *testing.T, run func(context.Context, Options) error) *session {
 	keys, tty, err := pty.Open()
 	equal(t, "opening a terminal", err, nil)
 	t.Cleanup(func() { keys.Close(); tty.Close() })
 	equal(t, "sizing it", pty.Setsize(keys, &pty.Winsize{Cols: 80, Rows: 24}), nil)
+	t.Setenv("TERM", "dumb") // no colour codes between the words that tests look for
+	t.Setenv("COLORTERM", "")
 	ctx, cancel := context.WithCancel(t.Context())
 	s := &session{t: t, keys: keys, tty: tty, ended: make(chan error, 1), cancel: cancel, grew: make(chan struct{}, 1)}
 	s.modes = s.termios()
 	go func() { _, _ = io.Copy(s, keys) }()
-	go func() { s.ended <- show(ctx, l, Options{Theme: Dark, In: tty, Out: tty}) }()
+	go func() { s.ended <- run(ctx, Options{Theme: Dark, In: tty, Out: tty}) }()
 	return s
 }
 
@@ -81,12 +87,16 @@ func (s *session) await(text string) *session {
 	return s
 }
 
+func (s *session) forget() *session {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.output.Reset()
+	return s
+}
+
 // write sends text in one write, and forgets what was shown before.
 func (s *session) write(text string) *session {
-	s.mu.Lock()
-	s.output.Reset()
-	s.mu.Unlock()
-	_, err := s.keys.WriteString(text)
+	_, err := s.forget().keys.WriteString(text)
 	equal(s.t, "typing", err, nil)
 	return s
 }
