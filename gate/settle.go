@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -96,9 +95,9 @@ func (r *reader) lander(revision string) ID {
 	parent, _ := repo.Resolve(r.ctx, string(commit)+"^") // a first commit has none
 	commits, _ := repo.Log(r.ctx, parent, commit)
 	for _, c := range commits[:min(len(commits), 1)] {
-		for line := range strings.Lines(c.Message) {
-			if id, ok := strings.CutPrefix(strings.TrimSpace(line), "Refs: "); ok && flow.Landed(r.Item(ID(id)).Log) != nil {
-				return ID(id)
+		for _, id := range evidence.Refs(c.Message) {
+			if flow.Landed(r.Item(id).Log) != nil {
+				return id
 			}
 		}
 	}

@@ -168,16 +168,28 @@ func LandedElsewhere(ctx context.Context, root string) (map[doc.ID]bool, error) 
 	commits, err := repo.Log(ctx, "", head, ".planning")
 	landed := map[doc.ID]bool{}
 	for _, c := range commits {
-		if !strings.Contains(c.Message, "\n"+planTrailer) && !strings.Contains(c.Message, "\n"+featureTrailer) {
+		for _, id := range Refs(c.Message) {
+			landed[id] = true
+		}
+	}
+	return landed, err
+}
+
+// Refs lists the items that gd's trailers in a commit message name, a plan before its feature. They count in any
+// paragraph, since a squash joins messages, but only together: a plan's own words get a paragraph of one line.
+func Refs(message string) []doc.ID {
+	var ids []doc.ID
+	for paragraph := range strings.SplitSeq(strings.ReplaceAll(message, "\r\n", "\n"), "\n\n") {
+		if !strings.Contains(paragraph, "\n"+planTrailer) && !strings.Contains(paragraph, "\n"+featureTrailer) {
 			continue
 		}
-		for line := range strings.Lines(c.Message) {
+		for line := range strings.Lines(paragraph) {
 			for _, trailer := range []string{refsTrailer, featureTrailer} {
 				if id, ok := strings.CutPrefix(line, trailer); ok {
-					landed[doc.ID(strings.TrimSpace(id))] = true
+					ids = append(ids, doc.ID(strings.TrimSpace(id)))
 				}
 			}
 		}
 	}
-	return landed, err
+	return ids
 }
