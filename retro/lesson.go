@@ -1,0 +1,120 @@
+package retro
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/spc"
+)
+
+// A Block is one rule's record of stopping drafts.
+type Block struct {
+	Rule string `json:"rule"`
+	// Count is the number of runs of blocked drafts in which it stood, and Disputed of those where it was disputed.
+	Count    int `json:"count"`
+	Disputed int `json:"disputed"`
+	// Message and Fix are from its newest finding.
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+}
+
+func blocks(stories []gate.Story) []Block {
+	byRule := map[string]Block{}
+	for _, s := range stories {
+		for _, f := range s.Blocks {
+			b := byRule[string(f.Rule)]
+			b.Rule, b.Message, b.Fix = string(f.Rule), f.Message, f.Fix
+			if b.Count++; s.Dispute != nil && slices.Contains(s.Dispute.Rules, b.Rule) {
+				b.Disputed++
+			}
+			byRule[b.Rule] = b
+		}
+	}
+	return ranked(byRule, func(b Block) float64 { return float64(b.Count) })
+}
+
+// A Theme is one kind of finding at one station. It carries its newest example.
+type Theme struct {
+	gate.Objection
+	// Items are the plans and features that drew it, each once however many rounds it took.
+	Items []string `json:"items"`
+}
+
+func themes(stories []gate.Story) []Theme {
+	type sighting struct{ theme, id string }
+	byKind, seen := map[string]Theme{}, map[sighting]bool{}
+	for _, s := range stories {
+		for _, o := range s.Objections {
+			key := string(o.Station) + " " + o.Kind
+			t := Theme{o, byKind[key].Items}
+			if !seen[sighting{key, s.ID}] {
+				t.Items = append(t.Items, s.ID)
+			}
+			byKind[key], seen[sighting{key, s.ID}] = t, true
+		}
+	}
+	return ranked(byKind, func(t Theme) float64 { return float64(len(t.Items)) })
+}
+
+// A WeakSpot is a production file, or a manifest's glob, with a record of failure.
+type WeakSpot struct {
+	Path string `json:"path"`
+	// Failed is, of the units that changed it and reached verification, those that failed there or later.
+	Failed spc.Rate `json:"failed"`
+}
+
+// weakSpots ranks by the interval's low end, so that one failure in one does not outrank five in eight.
+func weakSpots(stories []gate.Story) []WeakSpot {
+	failed, verified := map[string]int{}, map[string]int{}
+	for _, s := range stories {
+		if outcome(s, gate.StationVerify) == "" {
+			continue
+		}
+		bad := slices.ContainsFunc(gate.Stations()[gate.StationVerify.Number():], func(at gate.Station) bool { return outcome(s, at) == spc.Fail })
+		for _, path := range s.Paths {
+			if verified[path]++; bad {
+				failed[path]++
+			}
+		}
+	}
+	spots := map[string]WeakSpot{}
+	for path, n := range failed {
+		spots[path] = WeakSpot{path, spc.NewRate(n, verified[path])}
+	}
+	return ranked(spots, func(w WeakSpot) float64 { return *w.Failed.Low })
+}
+
+// Edited is a file that was edited with no plan to cover it.
+type Edited struct {
+	Path string `json:"path"`
+	// Count is the number of findings, and Blocked of those that stopped the edit.
+	Count   int       `json:"count"`
+	Blocked int       `json:"blocked"`
+	Last    time.Time `json:"last"`
+}
+
+func edits(found []gate.Edit) []Edited {
+	byPath := map[string]Edited{}
+	for _, edit := range found {
+		e := byPath[edit.Path]
+		e.Path, e.Last = edit.Path, edit.At
+		if e.Count++; edit.Blocked {
+			e.Blocked++
+		}
+		byPath[e.Path] = e
+	}
+	return ranked(byPath, func(e Edited) float64 { return float64(e.Count) })
+}
+
+// ranked lists a map's values by falling weight, and equals by their keys.
+func ranked[T any](byKey map[string]T, weight func(T) float64) []T {
+	list := make([]T, 0, len(byKey))
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		list = append(list, byKey[key])
+	}
+	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(weight(b), weight(a)) })
+	return list
+}
