@@ -207,7 +207,7 @@ func (w *walk) wander() {
 		job := Job{Kind: pick(w, JobRed, JobVerify, JobCI, JobMerge, JobRebase, JobBranch), IDs: []ID{id}, Replay: w.IntN(2) == 0}
 		w.Logf("%s %s: %v", job.Kind, id, w.do(job).Failures)
 	case n < 95:
-		w.Log("the person edits")
+		w.Logf("%v", "the person edits")
 		if w.put("notes.md", fmt.Sprintln(w.Int())); w.IntN(2) == 0 {
 			w.git("commit", "-qm", "notes", "notes.md")
 		}
@@ -248,7 +248,7 @@ func (w *walk) follow(step Step, well bool) {
 	w.Logf("follow: %s", step.Text)
 	switch {
 	case step.Job != nil:
-		w.Log(w.do(*step.Job).Failures)
+		w.Logf("%v", w.do(*step.Job).Failures)
 	case step.Action == ActionDecide:
 		w.decide(step.ID, "", func(choices []Choice) Verb { return choices[0].Verb })
 	case step.Action == ActionWait:
