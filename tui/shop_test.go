@@ -45,14 +45,15 @@ func shopItems() []gate.Item {
 	}
 	total := plan("add-to-total", gate.StationExecute, gate.StateRunning, 1, "add tax to the total", "haiku · RED proven", "Wait for the executor.")
 	total.Feature, total.Task = tax.ID, "T2"
-	receipts := plan("receipts", gate.StationPlan, gate.StateBlocked, 4, "show tax on receipts", "FAILING_TEST_MISSING", "Amend the plan, then run gd check receipts.")
+	receipts := plan("receipts", gate.StationPlan, gate.StateBlocked, 4, "show tax on receipts", "FAILING_TEST_MISSING", "edit the plan, then run `gd check receipts`")
+	receipts.Steps = []gate.Step{{Action: gate.ActionWrite}}
 	receipts.Feature, receipts.Task, receipts.Cards = tax.ID, "T3", offers(gate.CardDispute)
 	receipts.Findings = []gate.Finding{{
 		Rule: "FAILING_TEST_MISSING", Path: "/acceptance_criteria", Message: "no criterion names a test that fails before the change",
 		Fix: "give a criterion a failing_test, or declare preserves_behavior",
 	}}
-	dates := plan("date-filter", gate.StationVerify, gate.StateReady, 2, "filter orders by date", "ready to verify", "Run gd verify date-filter.")
-	dates.Steps = []gate.Step{{Job: &gate.Job{Kind: gate.JobVerify, IDs: []gate.ID{dates.ID}}}}
+	dates := plan("date-filter", gate.StationVerify, gate.StateReady, 2, "filter orders by date", "ready to verify", "run `gd verify date-filter` to check the change")
+	dates.Steps = []gate.Step{{Action: gate.ActionRun, Job: &gate.Job{Kind: gate.JobVerify, IDs: []gate.ID{dates.ID}}}}
 	return []gate.Item{
 		total, tax, dates, receipts,
 		plan("csv-export", gate.StationReview, gate.StateRunning, 0, "export orders as CSV", "sonnet · round 2 of 3", "Wait for the reviewer."),

@@ -50,6 +50,8 @@ const (
 	towerHeight = 13
 	stripHeight = 4
 	gateHeight  = 13
+
+	emptyChartHeight = 5
 )
 
 // Draw gives the work list its room first, and then adds what else fits.
@@ -83,7 +85,9 @@ func (l *Line) columns(width, height int) []widget.Line {
 	}
 	chart := 0
 	if width >= wideWidth && below >= 2*leastPanel+4 {
-		chart = min(below/2, 12)
+		if chart = min(below/2, 12); len(s.board().Chart.Points) == 0 {
+			chart = emptyChartHeight
+		}
 	}
 	right := slices.Concat(s.gatePanel(side, gateHeight), s.chartPanel(noPoint, side, chart), s.activity(side, below-chart))
 	row, ok := l.selected()
@@ -111,8 +115,15 @@ func (l *Line) previewed() *Item {
 
 func (s *Scene) activity(width, height int) []widget.Line {
 	var body []widget.Line
+	var last gate.ID
 	for _, e := range slices.Backward(s.Recent[max(len(s.Recent)-height, 0):]) {
-		body = append(body, widget.Join(muted(s.moment(e.At, "15:04")).Fit(7), plain(string(e.ID)).Cut(width/3), widget.Gap(1), entryText(e)))
+		if e.ID != last {
+			if last = e.ID; len(body)+2 > height-2 {
+				break
+			}
+			body = append(body, plain(string(e.ID)))
+		}
+		body = append(body, widget.Join(muted(s.moment(e.At, "15:04")).Right(7), widget.Gap(2), entryText(e)))
 	}
 	if len(body) == 0 {
 		body = widget.Wrap(theme.Muted, "Nothing has happened yet.", width-widget.Padding)

@@ -113,7 +113,10 @@ func (s *Scene) gatePanel(width, height int) []widget.Line {
 		square = append(square,
 			widget.Join(widget.Gap(8), muted(r.rightName).Right(column), muted(r.wrongName).Right(column)),
 			widget.Join(plain(r.name).Fit(8), right.Right(column), widget.Join(muted(r.short+" "), wrong).Right(column)))
-		rate := widget.Join(plain(r.short+" "), share(r.rate), muted(" of "+r.name))
+		rate := widget.Join(plain(r.short+" "), share(r.rate))
+		if r.rate.Of > 0 {
+			rate = widget.Join(rate, muted(" of "+r.name))
+		}
 		rates = append(rates, rate, widget.Join(widget.Gap(3), r.judged()))
 	}
 	rule := widget.Repeat(theme.Faint, "─", width-widget.Padding)

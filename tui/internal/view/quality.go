@@ -99,7 +99,7 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 	rates, stations := q.rates(width), q.leaks(width)
 	chartHeight := min(max(height-len(rates)-len(stations), 11), 40)
 	if len(q.scene.board().Chart.Points) == 0 {
-		chartHeight = 5
+		chartHeight = emptyChartHeight
 	}
 	chart := q.scene.chartPanel(point, width, chartHeight)
 	switch above := len(chart) + len(rates); {

@@ -34,12 +34,27 @@ func (s *Scene) standing(p *page, item *gate.Item) {
 	st := s.status(item)
 	p.hang(widget.Join(label("Now"), st.mark()), st.ink, st.summary)
 	if item.Next != "" {
-		p.hang(label("Next"), theme.Bold, item.Next)
+		p.hang(label("Next"), theme.Bold, nextStep(item))
 	}
 	if len(item.Findings) > 0 {
 		p.space()
 		p.findings(item.Findings, theme.Bad, "✗")
 	}
+}
+
+// nextStep says whose move it is. The gate words its steps for the session that conducts the line.
+func nextStep(item *gate.Item) string {
+	switch {
+	case item.WaitingFor != "":
+		return "Your move: g opens the " + string(item.WaitingFor) + " card."
+	case len(item.Steps) == 0 || item.Steps[0].Action == gate.ActionWait || item.Steps[0].Action == gate.ActionDecide:
+		return item.Next
+	case item.Steps[0].Job != nil:
+		return "Claude Code is to " + item.Next + ". r runs it from here."
+	case item.Steps[0].Action == gate.ActionWrite:
+		return "Claude Code is to " + item.Next + ". e edits it from here."
+	}
+	return "Claude Code is to " + item.Next + "."
 }
 
 // taskGraph draws each task under the last task that it needs, and names all that it needs.
@@ -107,7 +122,7 @@ func (s *Scene) route(detail *gate.Detail, width int) (lines []widget.Line, skip
 		case gate.MarkSkipped:
 			name, stretch, unneeded = faint(text), rail(theme.Faint, "┄", faint("·"), column), append(unneeded, text)
 		case gate.MarkHere:
-			if st.look == lookReady {
+			if st.glyph == lookReady.glyph {
 				st.ink, st.glyph = theme.Accent, "●" // a ring would pass for a station that is still ahead
 			}
 			name, stretch = widget.Text(st.ink|theme.Bold, text), rail(theme.Faint, "━", widget.Text(st.ink|theme.Bold, st.glyph), column)

@@ -60,6 +60,9 @@ func (s *Scene) status(item *gate.Item) status {
 		return busy
 	}
 	st := status{lookOf(item), item.Summary, s.moment(item.Since, "15:04")}
+	if st.look == lookReady && len(item.Findings) > 0 {
+		st.ink = theme.Bad // ready for another attempt
+	}
 	if age := s.Now.Sub(item.Since); item.State == gate.StateRunning && !item.Since.IsZero() {
 		if st.when = Duration(age); age < time.Minute {
 			st.when = "<1m"
@@ -70,9 +73,9 @@ func (s *Scene) status(item *gate.Item) status {
 
 func (st status) mark() widget.Line { return widget.Text(st.ink, st.glyph+" ") }
 
-// words is the summary, in colour only where somebody has to act.
+// words is the summary, in colour only where the person is needed or something failed.
 func (st status) words() widget.Line {
-	if st.urgency >= lookRunning.urgency {
+	if st.ink != theme.Warning && st.ink != theme.Bad {
 		return muted(st.summary)
 	}
 	return widget.Text(st.ink, st.summary)
