@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
+	"github.com/gated-downshift/gd/gate"
+)
+
+// An app is one run of gd. By the time a command runs, -C has become the working directory.
+type app struct {
+	in        *os.File
+	out, errs *screen.Screen
+	// json is --json, for the commands that have called jsonFlag.
+	json bool
+
+	dir     string
+	started bool
+	// subject is the first id on the command line.
+	subject gate.ID
+	answers *bufio.Reader
+}
+
+// jsonFlag gives a reporting command its --json.
+func (a *app) jsonFlag(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
+	return cmd
+}
+
+// open finds the line and brings its ledger up to date with the repository. A line that cannot be settled, such
+// as one on a read-only disk, can still be read.
+func (a *app) open(ctx context.Context) (*gate.Line, error) {
+	line, err := gate.Open(".")
+	if err != nil {
+		return nil, err
+	}
+	notes, err := line.Settle(ctx)
+	for _, note := range notes {
+		a.errs.Line(screen.In(gate.ToneMuted, "note:"), screen.Plain("%s", note))
+	}
+	if err != nil && ctx.Err() == nil {
+		a.warn("the ledger may be behind the repository: %v", err)
+	}
+	return line, ctx.Err()
+}
+
+// openOn opens the line for the items that args name, or for the current one if they name none.
+func (a *app) openOn(ctx context.Context, args []string) (*gate.Line, []gate.ID, error) {
+	ids, err := a.parseIDs(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	line, err := a.open(ctx)
+	if err != nil || len(ids) > 0 {
+		return line, ids, err
+	}
+	if a.subject = line.Current(); a.subject == "" {
+		return nil, nil, withHint(usagef("no id is given, and no item is current"), "name one of those in `gd status`")
+	}
+	return line, []gate.ID{a.subject}, nil
+}
+
+// parseIDs reads ids, and drops repeats.
+func (a *app) parseIDs(args []string) ([]gate.ID, error) {
+	var ids []gate.ID
+	for _, arg := range args {
+		id, err := gate.ParseID(arg)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		if a.subject = cmp.Or(a.subject, id); !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}
+
+// first is the first argument, if there is one.
+func first(args []string) []string { return args[:min(len(args), 1)] }
+
+// next prints what moves some items on, which spares the conductor a call. What came before it stands, so a
+// failure only warns.
+func (a *app) next(ctx context.Context, line *gate.Line, ids ...gate.ID) {
+	if a.json {
+		return
+	}
+	steps, err := line.Next(ctx, ids...)
+	if err != nil {
+		a.warn("cannot tell the next step: %v", err)
+		return
+	}
+	a.out.Steps(steps)
+}
+
+// report prints outcomes, and gives errNo unless all of them pass.
+func (a *app) report(what string, outcomes ...gate.Outcome) error {
+	for _, o := range outcomes {
+		if !a.json {
+			a.out.Outcome(what, o)
+		} else if err := a.out.JSON(o); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(outcomes, func(o gate.Outcome) bool { return !o.Pass }) {
+		return errNo
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gated-downshift/gd/gate"
+)
+
+func init() { register(groupWork, checkCommand) }
+
+func checkCommand(a *app) *cobra.Command {
+	var from string
+	cmd := a.jsonFlag(&cobra.Command{
+		Use:               "check [ID]",
+		Short:             "Judge a plan or a feature by the rules",
+		Long:              "It is free, and runs none of the plan's commands. Judging one version again changes nothing.",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeOpen,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			line, ids, err := a.openOn(ctx, args)
+			if err != nil {
+				return err
+			}
+			var checked gate.Checked
+			if from != "" {
+				checked, err = line.HandIn(ctx, ids[0], from)
+			} else {
+				checked, err = line.Check(ctx, ids[0])
+			}
+			if err != nil {
+				return err
+			}
+			verdict := a.reportChecked(checked)
+			if checked.Pass || from == "" { // a draft that was not taken in is mended where it lies
+				a.next(ctx, line, ids...)
+			}
+			return verdict
+		},
+	})
+	cmd.Flags().StringVar(&from, "from", "", "hand in the plan that was drafted in `FILE`")
+	return cmd
+}
+
+func (a *app) reportChecked(c gate.Checked) error {
+	if a.json && c.Kind != gate.KindFeature {
+		if err := a.out.JSON(c); err != nil || c.Pass {
+			return err
+		}
+		return errNo
+	}
+	facts := []string{"check"}
+	add := func(label, value string) {
+		if value != "" && c.Pass {
+			facts = append(facts, strings.TrimSpace(label+" "+value))
+		}
+	}
+	add("", string(c.Tier))
+	add("", c.Hash.Short())
+	add("executor", c.Route.Executor)
+	add("reviewer", c.Route.Reviewer)
+	if c.VerifyRequired {
+		add("verifier", c.Route.Verifier)
+	}
+	return a.report(strings.Join(facts, " · "), c.Outcome)
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
+	"github.com/gated-downshift/gd/gate"
+)
+
+func init() { register(groupSetup, initCommand) }
+
+func initCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "init",
+		Short: "Arm gd in this repository",
+		Long: `Writes .planning/gd.json, with the checks that it finds for a Go, Node, Python, Rust or Make
+project. It runs none of them, and never changes a gd.json that is there already.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			notes, err := gate.Init(cmd.Context(), ".")
+			if err != nil {
+				return err
+			}
+			for _, note := range notes {
+				a.out.Line(screen.Plain("%s", note))
+			}
+			a.out.Steps([]gate.Step{
+				{Text: "read .planning/gd.json, and commit it with .planning/.gitignore"},
+				{Text: "run `gd install`, if Claude Code does not have the plugin yet"},
+				{Text: "open `gd tui` beside Claude Code, and ask Claude for a change"},
+			})
+			return nil
+		},
+	}
+}

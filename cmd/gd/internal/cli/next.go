@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
+	"github.com/gated-downshift/gd/gate"
+)
+
+func init() { register(groupWork, nextCommand) }
+
+func nextCommand(a *app) *cobra.Command {
+	return a.jsonFlag(&cobra.Command{
+		Use:   "next [ID]",
+		Short: "Say what moves the work on",
+		Long: `Lists the next step of one item, or of every open one, in the order in which to take them. What
+can only be waited for comes last.`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeOpen,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ids, err := a.parseIDs(args)
+			if err != nil {
+				return err
+			}
+			line, err := a.open(cmd.Context())
+			if err != nil {
+				return err
+			}
+			idle := "nothing is open"
+			for _, id := range ids {
+				detail, err := line.Detail(cmd.Context(), id)
+				if err != nil {
+					return err
+				}
+				idle = string(id) + " is " + string(detail.State)
+			}
+			steps, err := line.Next(cmd.Context(), ids...)
+			if err != nil {
+				return err
+			}
+			return a.printSteps(steps, idle)
+		},
+	})
+}
+
+func (a *app) printSteps(steps []gate.Step, idle string) error {
+	if a.json {
+		return a.out.JSON(struct {
+			Steps []gate.Step `json:"steps"`
+		}{steps})
+	}
+	if len(steps) == 0 {
+		a.out.Printf("%s\n", idle)
+	}
+	for _, step := range steps {
+		a.out.Line(screen.In(screen.Strong, "%s:", step.ID), screen.Plain("%s", step.Text))
+		a.out.Findings(step.Findings)
+	}
+	return nil
+}

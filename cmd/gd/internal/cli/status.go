@@ -1,0 +1,182 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
+	"github.com/gated-downshift/gd/gate"
+)
+
+func init() { register(groupWatch, statusCommand) }
+
+// itemList is the JSON of gd status, with or without an id.
+type itemList[T any] struct {
+	Items []T `json:"items"`
+}
+
+func statusCommand(a *app) *cobra.Command {
+	var all bool
+	cmd := a.jsonFlag(&cobra.Command{
+		Use:               "status [ID]",
+		Short:             "List the work, or show one item",
+		Long:              "Lists the open items, those that wait for you first. The JSON lists finished items too.",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeAny,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ids, err := a.parseIDs(args)
+			if err != nil {
+				return err
+			}
+			line, err := a.open(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if len(ids) > 0 {
+				return a.showItem(cmd.Context(), line, ids[0])
+			}
+			return a.listItems(cmd.Context(), line, all)
+		},
+	})
+	cmd.Flags().BoolVar(&all, "all", false, "list finished items too")
+	return cmd
+}
+
+// snapshot reads the whole line, and warns of what makes all of it less than it seems.
+func (a *app) snapshot(ctx context.Context, line *gate.Line) (*gate.Snapshot, error) {
+	s, err := line.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if s.Shadow {
+		a.warn("shadow mode: the line records, and blocks nothing")
+	}
+	for _, f := range s.Problems {
+		a.warn("%s", f)
+	}
+	return s, nil
+}
+
+func (a *app) listItems(ctx context.Context, line *gate.Line, all bool) error {
+	s, err := a.snapshot(ctx, line)
+	if err != nil {
+		return err
+	}
+	finished := s.Finished()
+	if a.json {
+		return a.out.JSON(itemList[gate.Item]{slices.Concat(s.Open, finished)})
+	}
+	order := []gate.State{gate.StateWaiting, gate.StateBlocked, gate.StateRunning, gate.StateReady, gate.StateDone}
+	items := slices.SortedStableFunc(slices.Values(s.Open), func(x, y gate.Item) int {
+		return slices.Index(order, x.State) - slices.Index(order, y.State)
+	})
+	if all {
+		items, finished = append(items, finished...), nil
+	}
+	var rows [][]gate.Text
+	for _, it := range items {
+		rows = append(rows, []gate.Text{
+			screen.In(screen.Strong, "%s", it.ID), screen.Plain("%s", it.Station), stateOf(it), screen.In(gate.ToneMuted, "%s", age(it)), screen.Plain("%s", it.Summary),
+		})
+	}
+	if len(rows) == 0 {
+		a.out.Printf("nothing is open; ask Claude for a change, or start one with `gd new plan ID`\n")
+	} else {
+		a.out.Table([]string{"ID", "STATION", "STATE", ">FOR", "NOW"}, rows)
+	}
+	if len(finished) > 0 {
+		a.out.Line(screen.In(gate.ToneMuted, "%d finished; --all lists them", len(finished)))
+	}
+	for _, it := range items {
+		if it.State == gate.StateWaiting {
+			a.out.Steps(it.Steps)
+		}
+	}
+	return nil
+}
+
+func stateOf(it gate.Item) gate.Text {
+	tones := map[gate.State]gate.Tone{
+		gate.StateWaiting: gate.ToneWarning, gate.StateBlocked: gate.ToneBad, gate.StateRunning: gate.ToneCode,
+		gate.StateDone: gate.ToneGood, gate.StateCanceled: gate.ToneMuted,
+	}
+	return screen.In(tones[it.State], "%s", it.State)
+}
+
+func age(it gate.Item) string {
+	if it.Since.IsZero() {
+		return screen.None
+	}
+	return screen.Duration(time.Since(it.Since))
+}
+
+func (a *app) showItem(ctx context.Context, line *gate.Line, id gate.ID) error {
+	d, err := line.Detail(ctx, id)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.out.JSON(itemList[gate.Detail]{[]gate.Detail{d}})
+	}
+	a.out.Line(screen.In(screen.Strong, "%s", d.ID), stateOf(d.Item), screen.Plain("at %s · %s", d.Station, d.Summary))
+	a.out.Rows(slices.Concat(routeRows(d.Route), d.Prose))
+	if len(d.Tasks) > 0 {
+		a.out.Heading("Progress")
+		a.out.Rows(taskRows(d.Tasks))
+	}
+	for _, v := range d.Verdicts {
+		if v.Current {
+			a.out.Heading(v.Title)
+			a.out.Rows(v.Rows)
+		}
+	}
+	if len(d.Evidence) > 0 {
+		a.out.Heading("Evidence")
+		a.out.Evidence(d.Evidence, true)
+	}
+	if len(d.Findings)+len(d.Shadow) > 0 {
+		a.out.Heading("Findings")
+		a.out.Findings(d.Findings)
+		a.out.ShadowFindings(d.Shadow)
+	}
+	if len(d.Steps) > 0 {
+		a.out.Line()
+		a.out.Steps(d.Steps)
+	}
+	return nil
+}
+
+func routeRows(route []gate.Stop) []gate.Row {
+	by := map[gate.Mark][]string{}
+	for _, stop := range route {
+		by[stop.Mark] = append(by[stop.Mark], string(stop.Station))
+	}
+	var rows []gate.Row
+	add := func(label string, mark gate.Mark, tone gate.Tone) {
+		if len(by[mark]) > 0 {
+			rows = append(rows, gate.Row{Label: label, Texts: []gate.Text{{Text: strings.Join(by[mark], ", "), Tone: tone}}})
+		}
+	}
+	add("Passed", gate.MarkPassed, gate.ToneGood)
+	add("Skipped", gate.MarkSkipped, gate.ToneMuted)
+	add("Ahead", gate.MarkAhead, gate.ToneMuted)
+	return rows
+}
+
+func taskRows(tasks []gate.Task) []gate.Row {
+	rows := make([]gate.Row, len(tasks))
+	for i, task := range tasks {
+		text := screen.In(gate.ToneMuted, "no plan yet")
+		if task.Done {
+			text = screen.In(gate.ToneGood, "done in %s", task.Plan)
+		} else if task.Plan != "" {
+			text = screen.Plain("under way in %s", task.Plan)
+		}
+		rows[i] = gate.Row{Label: task.ID, Texts: []gate.Text{text}}
+	}
+	return rows
+}

@@ -1,0 +1,99 @@
+package screen
+
+import (
+	"strings"
+
+	"github.com/gated-downshift/gd/gate"
+)
+
+// tailLines is how much of a failing command's output is shown.
+const tailLines = 20
+
+// Outcome prints the gate's answer for one item: its verdict, what was run, and each finding with its fix.
+func (s *Screen) Outcome(what string, o gate.Outcome) {
+	verdict := In(gate.ToneGood, "pass")
+	if !o.Pass {
+		verdict = In(gate.ToneBad, "FAIL")
+	}
+	s.Line(verdict, In(Strong, "%s", o.ID), In(gate.ToneMuted, "%s", what))
+	s.Evidence(o.Evidence, !o.Pass)
+	s.Notes(o.Notes)
+	s.Findings(o.Failures)
+	s.ShadowFindings(o.ShadowFailures)
+}
+
+// Notes prints what was done, under the line that it belongs to.
+func (s *Screen) Notes(notes []string) {
+	for _, note := range notes {
+		s.indented(2, gate.TonePlain, note)
+	}
+}
+
+// Findings prints findings that block.
+func (s *Screen) Findings(findings []gate.Finding) { s.findings(findings, gate.ToneBad, "") }
+
+// ShadowFindings prints findings that block nothing.
+func (s *Screen) ShadowFindings(findings []gate.Finding) {
+	s.findings(findings, gate.ToneWarning, "(shadow)")
+}
+
+func (s *Screen) findings(findings []gate.Finding, tone gate.Tone, mark string) {
+	for _, f := range findings {
+		s.put("  ")
+		s.Line(In(tone, "%s", f.Rule), In(gate.ToneMuted, "%s", mark), In(gate.ToneCode, "%s", f.Path))
+		s.indented(4, gate.TonePlain, f.Message)
+		s.put("    " + s.paint(gate.ToneMuted, "fix:") + " " + s.hang(9, gate.TonePlain, gate.Visible(f.Fix)) + "\n")
+	}
+}
+
+// Evidence prints the commands that gd ran, and if asked the end of the output of those that went wrong.
+func (s *Screen) Evidence(runs []gate.Evidence, tails bool) {
+	for _, run := range runs {
+		mark, exit := In(gate.ToneGood, "✓"), gate.Text{}
+		if !run.OK {
+			mark, exit = In(gate.ToneBad, "✗"), In(gate.ToneMuted, "(exit %d)", run.Exit)
+		}
+		s.put("  ")
+		s.Line(mark, Plain("%s", run.Label), In(gate.ToneCode, "%s", run.Command), exit)
+		if output := strings.TrimSpace(gate.Visible(run.Output)); tails && !run.OK && output != "" {
+			lines := strings.Split(output, "\n")
+			for _, line := range lines[max(len(lines)-tailLines, 0):] {
+				s.put("    " + s.paint(gate.ToneMuted, "│") + " " + line + "\n")
+			}
+		}
+	}
+}
+
+// Steps prints what moves some items on.
+func (s *Screen) Steps(steps []gate.Step) {
+	for _, step := range steps {
+		s.Line(In(Strong, "next:"), Plain("%s", step.Text))
+	}
+}
+
+// Card prints all of a card but its diffs.
+func (s *Screen) Card(card gate.Card) {
+	s.Line(In(Strong, "%s", card.Title))
+	s.Rows(card.Rows)
+	s.Line()
+}
+
+// Diff prints a unified diff.
+func (s *Screen) Diff(diff string) {
+	for line := range strings.Lines(gate.Visible(diff)) {
+		tone := gate.TonePlain
+		switch line[0] {
+		case '+':
+			tone = gate.ToneGood
+		case '-':
+			tone = gate.ToneBad
+		case '@':
+			tone = gate.ToneCode
+		}
+		s.put(s.paint(tone, strings.TrimSuffix(line, "\n")) + "\n")
+	}
+}
+
+func (s *Screen) indented(by int, tone gate.Tone, text string) {
+	s.put(strings.Repeat(" ", by) + s.hang(by, tone, gate.Visible(text)) + "\n")
+}

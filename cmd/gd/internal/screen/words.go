@@ -1,0 +1,30 @@
+package screen
+
+import (
+	"fmt"
+	"time"
+)
+
+// None stands where there is no data.
+const None = "–"
+
+// Duration writes a length of time in its largest fitting unit, as in "40s", "12m" or "3d".
+func Duration(d time.Duration) string {
+	switch d = max(d, 0); {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", d/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	}
+	return fmt.Sprintf("%dd", d/(24*time.Hour))
+}
+
+// Count writes a number with its noun, as in "1 plan" or "2 plans".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

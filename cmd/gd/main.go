@@ -1,0 +1,14 @@
+// Gd runs AI coding work down an assembly line of gates. See docs/commands.md.
+package main
+
+import (
+	"os"
+
+	"github.com/gated-downshift/gd/cmd/gd/internal/cli"
+	"github.com/gated-downshift/gd/cmd/gd/internal/hush"
+)
+
+func main() {
+	hush.Restore()
+	os.Exit(cli.Main(os.Args[1:]))
+}

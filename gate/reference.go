@@ -1,0 +1,49 @@
+package gate
+
+import (
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/store"
+)
+
+// A Rule is one named reason to say no.
+type Rule struct {
+	Name string `json:"name"`
+	// Station is empty for a rule that holds at several.
+	Station Station `json:"station"`
+	// Mode is "block", or "shadow" for a rule that only reports.
+	Mode string `json:"mode"`
+	// Always marks a rule that no setting can turn to shadow.
+	Always bool   `json:"always"`
+	Why    string `json:"why"`
+}
+
+// Rules lists every rule in its default mode: first those that judge documents, then those that judge what happened.
+func Rules() []Rule { return rulesUnder(doc.Settings{}) }
+
+// Rules lists every rule in the mode that the line's settings give it. If those are faulty, the error is a *Refusal.
+func (l *Line) Rules() ([]Rule, error) {
+	settings := doc.Read[doc.Settings](l.store.Path(store.Settings), string(store.Settings))
+	if findings := rule.JudgeSettings(settings); len(findings) > 0 {
+		return nil, &Refusal{findings}
+	}
+	return rulesUnder(settings.Value), nil
+}
+
+func rulesUnder(settings doc.Settings) []Rule {
+	return each(rule.All(), func(r rule.Rule) Rule {
+		return Rule{Name: string(r.Name), Station: r.Station, Mode: string(r.Mode(settings)), Always: r.Always, Why: r.Why}
+	})
+}
+
+// Tiers lists the tiers, lowest first.
+func Tiers() []Tier { return doc.Tiers() }
+
+// SchemaKinds lists the kinds of document that have a JSON Schema.
+func SchemaKinds() []string { return each(doc.Kinds(), func(k doc.Kind) string { return string(k) }) }
+
+// Schema gives the JSON Schema of a kind of document, or nil if there is no such kind.
+func Schema(kind string) []byte {
+	schema, _ := doc.Schema(doc.Kind(kind))
+	return schema
+}
