@@ -32,7 +32,8 @@ type History struct {
 	Plans []Story
 	// Features has one for each feature, by id.
 	Features []Story
-	// Shadow names the document rules that only record, as gd.json stands.
+	// Shadow names the document rules that only record, as gd.json stands. While the whole line only records,
+	// a rule that would otherwise block is named once it has flagged a plan.
 	Shadow []string
 	// Edits are the edit gate's findings, oldest first.
 	Edits []Edit
@@ -76,12 +77,18 @@ func (l *Line) History(ctx context.Context) (History, error) {
 		}
 	}
 	slices.SortStableFunc(h.Plans, func(a, b Story) int { return a.At.Compare(b.At) })
-	for _, candidate := range rule.Documents() {
-		if candidate.Mode(r.world.Settings) == rule.Shadow {
-			h.Shadow = append(h.Shadow, string(candidate.Name))
+	h.Shadow = inShadow(r.world.Settings, h.Plans)
+	return h, nil
+}
+
+func inShadow(settings doc.Settings, stories []Story) (names []string) {
+	for _, r := range rule.Documents() {
+		flagged := func(s Story) bool { return slices.Contains(s.Shadow, string(r.Name)) }
+		if r.Mode(settings) == rule.Shadow && (r.Mode(doc.Settings{Rules: settings.Rules}) == rule.Shadow || slices.ContainsFunc(stories, flagged)) {
+			names = append(names, string(r.Name))
 		}
 	}
-	return h, nil
+	return names
 }
 
 // A Replay is today's gate's word on a kept plan.

@@ -28,16 +28,10 @@ type ShadowRule struct {
 	Reading Reading  `json:"reading"`
 }
 
-// shadowRules covers the rules that are in shadow now. Where that is every rule, as during a roll-out, it keeps to
-// those that have flagged something.
 func shadowRules(h gate.History) []ShadowRule {
-	const few = 8
 	rules := []ShadowRule{}
 	for _, name := range slices.Sorted(slices.Values(h.Shadow)) {
 		flagged := func(s gate.Story) bool { return slices.Contains(s.Shadow, name) }
-		if len(h.Shadow) > few && !slices.ContainsFunc(h.Plans, flagged) {
-			continue
-		}
 		with, without := leak(where(h.Plans, flagged)), leak(slices.DeleteFunc(slices.Clone(h.Plans), flagged))
 		rules = append(rules, ShadowRule{name, with, without, compare(with, without)})
 	}
