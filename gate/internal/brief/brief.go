@@ -3,6 +3,7 @@
 package brief
 
 import (
+	"embed"
 	"fmt"
 	"strings"
 
@@ -47,8 +48,10 @@ func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", ar
 
 func (p *page) heading(text string) { p.line("\n## %s\n", text) }
 
-func (p *page) standing(name string) {
-	text, err := assets.Briefs.ReadFile("briefs/" + name + ".md")
+func (p *page) standing(name string) { p.include(assets.Briefs, "briefs/"+name+".md") }
+
+func (p *page) include(files embed.FS, name string) {
+	text, err := files.ReadFile(name)
 	if err != nil {
 		panic(err) // it is built in
 	}
@@ -100,61 +103,4 @@ func (p *page) output(ran event.Ran) {
 	}
 	p.line("\n%s, exit %d:", ran.Label, ran.Exit)
 	p.quote("", "$ "+ran.Command+"\n"+text)
-}
-
-func (p *page) reviewer(it *flow.Item) {
-	if it.Kind == view.Feature {
-		p.standing("split")
-	} else {
-		p.standing("reviewer")
-	}
-	p.where(it)
-	if typed := it.Asked(); len(typed) > 0 {
-		p.heading("What the person typed, oldest first")
-		for _, text := range typed {
-			p.quote("", text)
-		}
-	} else {
-		p.line("What the person typed is not known; the request below is in the author's words.")
-	}
-	if it.Kind == view.Feature {
-		p.heading("The spec")
-		p.quote("json", string(doc.Pretty(it.Spec.Canonical)))
-		p.heading("The split")
-		p.quote("json", string(doc.Pretty(it.Decompose.Canonical)))
-	} else {
-		p.plan(it)
-	}
-	if last := event.Last[event.Reviewed](it.Log); last != nil && last.Data.Review.Verdict == doc.Revise {
-		var asked []string
-		for _, remark := range last.Data.Review.Findings {
-			asked = append(asked, strings.TrimSpace(remark.Source+" "+remark.Text))
-		}
-		p.list("What the last review asked of an earlier version", asked)
-	}
-	p.heading("Your verdict")
-	p.standing("review-verdict")
-}
-
-func (p *page) verifier(items []*flow.Item) {
-	p.standing("verifier")
-	p.where(items[0])
-	for _, it := range items {
-		p.plan(it)
-		if len(it.Provable()) > 0 {
-			p.line("\nReplay it with `gd red %s --replay`.", it.ID)
-		}
-		p.heading("Its diff")
-		diff := string(p.Kept(it.LastVerified().Patch))
-		if len(diff) > mostDiff {
-			diff = strings.ToValidUTF8(diff[:mostDiff], "") + "\n[cut here: read the rest in the files]"
-		}
-		p.quote("diff", diff)
-		p.heading("What gd ran")
-		for _, ran := range it.Runs() {
-			p.output(ran)
-		}
-	}
-	p.heading("Your verdict")
-	p.standing("verify-verdict")
 }

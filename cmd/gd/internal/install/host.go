@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,7 +33,10 @@ type hostPlugin struct {
 
 type hostMarket struct{ Name, Path string }
 
-func ask(ctx context.Context) (registration, error) {
+func (s Site) ask(ctx context.Context) (registration, error) {
+	if !filepath.IsAbs(s.Config) {
+		return registration{}, errors.New("cannot tell where Claude Code keeps its settings\nhint: set HOME, or CLAUDE_CONFIG_DIR, to an absolute path")
+	}
 	plugin, err := find(ctx, func(p hostPlugin) bool { return p.ID == id && p.Scope == "user" }, "list")
 	if err != nil {
 		return registration{}, err

@@ -25,7 +25,7 @@ type Step struct {
 // A Site is where an install happens.
 type Site struct {
 	Program string    // the running gd, with symlinks resolved
-	Config  string    // Claude Code's configuration folder
+	Config  string    // Claude Code's configuration folder; Folder needs none
 	Now     time.Time // names the backup
 }
 
@@ -54,7 +54,7 @@ func (s Site) Register(ctx context.Context) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	known, err := ask(ctx)
+	known, err := s.ask(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (s Site) Register(ctx context.Context) ([]Step, error) {
 
 // Unregister undoes Register. Backups stay, as do the programs and every project's .planning folder.
 func (s Site) Unregister(ctx context.Context) ([]Step, error) {
-	known, err := ask(ctx)
+	known, err := s.ask(ctx)
 	if err != nil {
 		return nil, err
 	}

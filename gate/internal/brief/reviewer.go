@@ -1,0 +1,50 @@
+package brief
+
+import (
+	"strings"
+
+	"github.com/gated-downshift/gd/assets"
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// catalogue lives in the plan author's skill, so that a plan is judged by the list that it was written to.
+const catalogue = "plugin/skills/plan-author/patterns.md"
+
+func (p *page) reviewer(it *flow.Item) {
+	if it.Kind == view.Feature {
+		p.standing("split")
+	} else {
+		p.standing("reviewer")
+	}
+	p.where(it)
+	if typed := it.Asked(); len(typed) > 0 {
+		p.heading("What the person typed, oldest first")
+		for _, text := range typed {
+			p.quote("", text)
+		}
+	} else {
+		p.line("What the person typed is not known; the request below is in the author's words.")
+	}
+	if it.Kind == view.Feature {
+		p.heading("The spec")
+		p.quote("json", string(doc.Pretty(it.Spec.Canonical)))
+		p.heading("The split")
+		p.quote("json", string(doc.Pretty(it.Decompose.Canonical)))
+	} else {
+		p.plan(it)
+		p.heading("Patterns and anti-patterns")
+		p.include(assets.Plugin, catalogue)
+	}
+	if last := event.Last[event.Reviewed](it.Log); last != nil && last.Data.Review.Verdict == doc.Revise {
+		var asked []string
+		for _, remark := range last.Data.Review.Findings {
+			asked = append(asked, strings.TrimSpace(remark.Source+" "+remark.Text))
+		}
+		p.list("What the last review asked of an earlier version", asked)
+	}
+	p.heading("Your verdict")
+	p.standing("review-verdict")
+}
