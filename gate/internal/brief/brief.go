@@ -11,7 +11,6 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
-	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 // Caps on what one brief quotes, in bytes.
