@@ -23,6 +23,8 @@ func (s *scanner) gd(name string, args []string) bool {
 		s.mention(args)
 	case is("gd-hook"):
 		s.Hook = true
+	case is("claude") && among(first(args), "plugin plugins"):
+		s.Unplugs = s.Unplugs || slices.ContainsFunc(args, func(arg string) bool { return among(arg, "disable uninstall remove rm") })
 	default:
 		return false
 	}

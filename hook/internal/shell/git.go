@@ -16,6 +16,11 @@ type GitCall struct {
 	GDRefs  bool // it names something under refs/gd, if only to read it
 }
 
+// MovesGDRefs tells changing a ref of gd's from taking files or a branch from one.
+func (c GitCall) MovesGDRefs() bool {
+	return c.Mutates && c.GDRefs && !among(c.Command, "checkout switch restore reset merge rebase cherry-pick branch tag worktree stash read-tree")
+}
+
 const gdRefs = "refs/gd"
 
 func (s *scanner) git(args []string, stdin string) string {

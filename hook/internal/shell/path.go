@@ -44,6 +44,48 @@ func (ps Paths) Reach(target string) bool {
 	return slices.ContainsFunc(ps, func(p Path) bool { return p.reaches(names) })
 }
 
+// Hit is Reach without the folders that would only take the target with them.
+func (ps Paths) Hit(target string) bool {
+	names := elements(rooted(target))
+	return slices.ContainsFunc(ps, func(p Path) bool {
+		p.extent = itself
+		return p.reaches(names)
+	})
+}
+
+// Followed adds to the paths where their symbolic links lead, as resolve tells
+// it for the fixed start of each. Only the first 256 are looked up.
+func (ps Paths) Followed(resolve func(string) string) Paths {
+	const most = 256
+	all := slices.Clone(ps)
+	for _, p := range ps[:min(len(ps), most)] {
+		fixed := p.name
+		if i := strings.IndexAny(fixed, marks); i >= 0 {
+			fixed = fixed[:max(strings.LastIndexByte(fixed[:i], '/'), 0)]
+		}
+		if native := filepath.FromSlash(fixed); filepath.IsAbs(native) {
+			if target := rooted(resolve(native)); target != fixed {
+				p.name = target + p.name[len(fixed):]
+				all = append(all, p)
+			}
+		}
+	}
+	return all
+}
+
+// File is the one file that a tool other than a shell names.
+func File(name string) Paths { return Paths{{name: rooted(name)}} }
+
+// Search is what a tool reads that searches a file or a folder, in the files
+// that glob names if it is not empty.
+func Search(name, glob string) Paths {
+	paths := Paths{{name: rooted(name), extent: children}}
+	if file := path.Base(glob); glob != "" && !strings.ContainsAny(file, "*?[{") {
+		paths = append(paths, Path{name: path.Join(rooted(name), anyDepth, file)})
+	}
+	return paths
+}
+
 func (p Path) reaches(target []string) bool {
 	for _, spared := range p.except {
 		if slices.Contains(target, strings.ToLower(path.Base(spared))) {

@@ -19,10 +19,11 @@ type Script struct {
 	// Opaque says that it runs a program or a script known only at run time.
 	Opaque bool
 
-	GD   []GDCall
-	Hook bool // it runs gd-hook
-	Git  []GitCall
-	Keys []string // text that it types into another terminal, which may be a session's
+	GD      []GDCall
+	Hook    bool // it runs gd-hook
+	Unplugs bool // it has claude disable or remove a plugin
+	Git     []GitCall
+	Keys    []string // text that it types into another terminal, which may be a session's
 
 	Writes      Paths // created, changed, linked to or removed
 	Reads       Paths // named to a program that may read them

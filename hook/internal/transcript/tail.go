@@ -66,6 +66,16 @@ func backward(path string, offset int64, visit func(line []byte) bool) error {
 	return nil
 }
 
+// Holds reports whether the transcript's tail holds the text.
+func Holds(path, text string) bool {
+	found := false
+	_ = backward(path, 0, func(line []byte) bool { // what cannot be read holds nothing
+		found = mentions(line, text)
+		return !found
+	})
+	return found
+}
+
 // Model returns the model that last answered in the session, or that the host
 // has announced since. It is empty when the transcript's tail names none.
 func Model(path string) (string, error) {

@@ -22,6 +22,7 @@ const (
 	ToolGlob         Tool = "Glob"
 	ToolSendMessage  Tool = "SendMessage"
 	ToolHandback     Tool = "SubagentHandback"
+	ToolWorkflow     Tool = "Workflow"
 	ToolSkill        Tool = "Skill"
 )
 

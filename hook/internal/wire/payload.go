@@ -45,6 +45,9 @@ type Payload struct {
 	Launch    *Launch `json:"-"`     // PostToolUse of Agent
 	Failure   string  `json:"error"` // PostToolUseFailure
 
+	Interrupted bool `json:"is_interrupt"` // PostToolUseFailure
+
+	Reason string `json:"reason"` // SessionEnd: clear, logout, other and so on
 	Prompt string `json:"prompt"` // UserPromptSubmit; no proof that a person sent it
 	Source string `json:"source"` // SessionStart: startup, resume, clear or compact
 	Model  string `json:"model"`  // SessionStart, and not always

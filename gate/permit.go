@@ -1,0 +1,169 @@
+package gate
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/route"
+	"github.com/gated-downshift/gd/gate/internal/store"
+)
+
+// RolePlanner drafts for the conductor. It needs no Spawn, and may only read.
+const RolePlanner = event.Planner
+
+type (
+	// A Call is one tool call, as what it would do.
+	Call = flow.Call
+	// A Shell is what a command line would run.
+	Shell = flow.Shell
+	// A Command is one run of gd in a command line.
+	Command = flow.Command
+)
+
+// A Permission is the gate's answer to a call. The zero value has no objection.
+type Permission struct {
+	// Failures say why the call may not go ahead. With Ask, a person may let it.
+	Failures []Finding
+	Ask      bool
+	// Own says that each gd in its command line names a command that gd has, and Routine that none of them needs
+	// a permission prompt.
+	Own, Routine bool
+}
+
+// Permit judges a tool call. For a caller with no role it reads no ledger, unless the call writes an item's
+// document or the edit gate is armed.
+func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
+	guarded := flow.Guarded{
+		Ledger: l.store.Path(store.Ledgers), Key: l.store.KeyPath(), Refs: filepath.Join(l.store.Common, "refs", "gd"),
+		Settings: []string{l.store.Path(store.Settings), l.store.Path(store.Routing), l.store.Path(store.EnforceEdits)},
+	}
+	if forbidden := call.Forbidden(guarded); len(forbidden) > 0 {
+		l.refuse(ctx, call, forbidden, false)
+		return Permission{Failures: forbidden}, nil
+	}
+	if findings, err := l.judgeCall(ctx, call); err != nil || len(findings) > 0 {
+		return Permission{Failures: findings}, err
+	}
+	if doubts := call.Doubtful(guarded); len(doubts) > 0 {
+		// The line's agents work in the background, and nothing in their briefs calls for such a thing.
+		return Permission{Failures: doubts, Ask: call.Role == ""}, nil
+	}
+	var p Permission
+	if p.Own, p.Routine = call.Shell.Known(); p.Own && call.Role == "" {
+		l.attend(call.Session)
+	}
+	if call.Edit != "" && call.Role == "" {
+		l.noteAuthor(ctx, call)
+	}
+	return p, nil
+}
+
+// judgeCall applies the rules that settings can turn to shadow, and gives the findings that block.
+func (l *Line) judgeCall(ctx context.Context, call Call) ([]Finding, error) {
+	if !call.Acts() || call.Role == "" && (call.Edit == "" || !l.store.Has(store.EnforceEdits)) {
+		return nil, nil
+	}
+	r := l.read(ctx)
+	items := r.spawnedFor(event.SpawnID(call.Spawn))
+	var findings []Finding
+	switch call.Role {
+	case "":
+		findings = r.unplanned(call.Edit)
+	case RoleExecutor:
+		findings = r.executorCall(call, items)
+	default:
+		findings = call.Exceeds()
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	if len(findings) > 0 {
+		blocks := r.world.Blocks(findings)
+		if l.refuse(ctx, call, findings, !blocks); blocks {
+			return findings, nil
+		}
+	}
+	for _, it := range items {
+		l.store.Hear(it.ID, r.world.Now)
+	}
+	return nil, nil
+}
+
+func (r *reader) executorCall(call Call, items []*flow.Item) []Finding {
+	var it *flow.Item
+	if len(items) > 0 {
+		it = items[0]
+	}
+	if findings := r.world.Granted(it, event.SpawnID(call.Spawn)); len(findings) > 0 {
+		return findings
+	}
+	if findings := call.Exceeds(); len(findings) > 0 {
+		return findings
+	}
+	if call.Shell != nil {
+		return r.world.MayRun(it, call.Shell)
+	}
+	for _, file := range readings(call.Edit) {
+		path, inside := within(r.Abs(r.world.Dir(it)), file)
+		if !inside {
+			return []Finding{r.world.Outside(it, file)}
+		}
+		if findings := r.world.MayEdit(it, path); len(findings) > 0 {
+			return findings
+		}
+	}
+	return nil
+}
+
+// unplanned has no objection while the settings are broken, since that must not stop the user's own work.
+func (r *reader) unplanned(edit string) []Finding {
+	for _, file := range readings(edit) {
+		at, err := store.Find(filepath.Dir(file))
+		if err != nil || at.Common != r.store.Common || len(r.world.Problems) > 0 {
+			continue
+		}
+		path, _ := within(at.Checkout, file)
+		if findings := r.world.Unplanned(r.store.Rel(at.Checkout), path); len(findings) > 0 {
+			return findings
+		}
+	}
+	return nil
+}
+
+// noteAuthor records who writes an item's document. If that fails, the reviewer's spawn names the author instead.
+func (l *Line) noteAuthor(ctx context.Context, call Call) {
+	id := l.documentOf(call.Edit)
+	if id == "" || call.Model == nil {
+		return
+	}
+	author := route.Model(call.Model())
+	key, err := l.store.Key()
+	ledger := l.store.Read(key, id)
+	if err != nil || len(flow.Authored(&flow.Item{ID: id, Log: ledger.Log, Damage: ledger.Damage}, author, call.Session)) == 0 {
+		return
+	}
+	_ = l.change(ctx, func(c *change) error { return c.append(flow.Authored(c.Item(id), author, call.Session)...) })
+}
+
+// documentOf names the item whose document a file is, or is empty.
+func (l *Line) documentOf(file string) ID {
+	if filepath.Ext(file) != ".json" {
+		return ""
+	}
+	path, _ := within(l.store.Root, RealPath(file))
+	stem := strings.TrimSuffix(filepath.Base(path), ".json")
+	if id, err := doc.ParseID(stem); err == nil && store.Name(path) == store.PlanFile(id) {
+		return id
+	}
+	id, err := doc.ParseID(filepath.Base(filepath.Dir(path)))
+	kind := doc.Kind(stem)
+	if err == nil && slices.Contains([]doc.Kind{doc.KindSpec, doc.KindDecompose, doc.KindDesign}, kind) && store.Name(path) == store.FeatureFile(id, kind) {
+		return id
+	}
+	return ""
+}

@@ -1,0 +1,153 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// shown is a go card that a session has put before its person.
+type shown struct {
+	Kind     CardKind  `json:"kind"`
+	Subjects []Subject `json:"subjects"`
+	// Cut marks one that was too long to show, and so takes no typed go.
+	Cut bool `json:"cut,omitzero"`
+	// Buried says that the talk has moved on since, and the person may not have it in mind.
+	Buried bool `json:"buried,omitzero"`
+}
+
+func (s shown) String() string {
+	return fmt.Sprintf("the %s card of %s", s.Kind, strings.Join(each(s.Subjects, func(s Subject) string { return string(s.ID) }), ", "))
+}
+
+// A Prompt is text that a session was sent, by a person or not.
+type Prompt struct {
+	Text string `json:"text"`
+	// Offset is the place in the session's transcript after which it will appear.
+	Offset int64 `json:"offset"`
+}
+
+type typedGo struct {
+	Prompt Prompt `json:"prompt"`
+	Card   shown  `json:"card"`
+}
+
+// Show gives what a session should put before its person as it falls idle: a go card that waits for them, once, and
+// one line about it after each later exchange. The card must fit in limit UTF-16 units to take a typed go.
+func (l *Line) Show(ctx context.Context, name string, limit int) (string, error) {
+	r := l.read(ctx)
+	now, items := r.awaited(name)
+	if r.err != nil || len(items) == 0 {
+		return "", r.err
+	}
+	var text string
+	switch last := l.session(name).Shown; {
+	case last == nil || last.Kind != now.Kind || !slices.Equal(last.Subjects, now.Subjects):
+		card, findings := r.world.Card(now.Kind, items...)
+		if r.err != nil || len(findings) > 0 {
+			return "", r.err
+		}
+		text = card.String() + "\nType go to approve this, or say what should change. `gd tui` shows more."
+		if now.Cut = len(utf16.Encode([]rune(text))) > limit; now.Cut {
+			text = fmt.Sprintf("gd: %s is too long to show here. Decide it in `gd tui`, or with `gd go %s` in your own terminal.", now, items[0].ID)
+		}
+	case last.Buried && !last.Cut:
+		text = fmt.Sprintf("gd: %s, above, still waits. Typing go approves it.", now)
+	default:
+		return "", nil
+	}
+	return text, l.amend(ctx, name, func(_ *change, note *session) error { note.Shown = &now; return nil })
+}
+
+// awaited finds the first go that a session's items wait for. Spend gos come together.
+func (r *reader) awaited(name string) (card shown, items []*flow.Item) {
+	for _, id := range r.Open() {
+		it := r.Item(id)
+		if r.listener(it) != name {
+			continue
+		}
+		row := r.world.Row(it)
+		if flow.IsGo(row.WaitingFor) && (card.Kind == "" || card.Kind == CardSpend && row.WaitingFor == CardSpend) {
+			card.Kind, items = row.WaitingFor, append(items, it)
+			card.Subjects = append(card.Subjects, Subject{ID: id, Digest: row.Cards[card.Kind]})
+		}
+	}
+	return card, items
+}
+
+// Prompted takes note of a prompt. A go on the card that the session last showed is kept until Confirm learns who
+// sent it, and then the text is for the session's model.
+func (l *Line) Prompted(ctx context.Context, name string, prompt Prompt) (text string, err error) {
+	id, isGo := flow.ParseGo(prompt.Text)
+	if last := l.session(name).Shown; last == nil || last.Cut || last.Buried && !isGo {
+		return "", nil
+	}
+	err = l.amend(ctx, name, func(c *change, note *session) error {
+		if note.Shown == nil {
+			return nil
+		}
+		card := *note.Shown
+		card.Subjects = slices.DeleteFunc(slices.Clone(card.Subjects), func(s Subject) bool {
+			// What was decided elsewhere, or has gone on since, leaves "go" an everyday word again.
+			return id != "" && s.ID != id || c.world.Row(c.Item(s.ID)).WaitingFor != card.Kind
+		})
+		if note.Shown.Buried = true; !isGo || len(card.Subjects) == 0 {
+			return nil
+		}
+		note.Typed = &typedGo{prompt, card}
+		text = fmt.Sprintf("gd takes this as a go on %s once the transcript shows that a person typed it. Run `gd next` to see whether it counted, and what follows.", card)
+		return nil
+	})
+	return text, err
+}
+
+// Unconfirmed gives the go that a session was sent, if one waits for Confirm.
+func (l *Line) Unconfirmed(name string) (Prompt, bool) {
+	if typed := l.session(name).Typed; typed != nil {
+		return typed.Prompt, true
+	}
+	return Prompt{}, false
+}
+
+// Confirm settles a go that Unconfirmed gave: it counts if it is the last thing that a person typed and its card is
+// still as shown. The text says what came of it. If the session is idle, a go that counts wakes it.
+func (l *Line) Confirm(ctx context.Context, name string, prompt Prompt, typed, idle bool) (text string, err error) {
+	ring := false
+	err = l.amend(ctx, name, func(c *change, note *session) error {
+		if note.Typed == nil || note.Typed.Prompt != prompt { // a parallel call has settled it
+			return nil
+		}
+		card := note.Typed.Card
+		if note.Typed = nil; !typed {
+			return nil
+		}
+		d := Decision{Card: card.Kind, Subjects: card.Subjects, Verb: VerbGo, Channel: view.Typed}
+		var writes []flow.Write
+		for _, subject := range d.Subjects {
+			more, findings := c.world.Decide(d, subject)
+			if writes = append(writes, more...); len(findings) > 0 {
+				text = fmt.Sprintf("gd: the typed go on %s did not count. %s", card, findings[0])
+				return nil
+			}
+		}
+		if ring = idle; idle {
+			for _, subject := range d.Subjects {
+				note.learn(subject.ID, len(c.Item(subject.ID).Log))
+			}
+		}
+		text, note.Shown = fmt.Sprintf("gd: the typed go on %s is recorded.", card), nil
+		return c.append(writes...)
+	})
+	if err != nil {
+		return "", err
+	}
+	if ring {
+		_ = l.store.Ring(l.now()) // the go stands whether or not the session hears of it
+	}
+	return text, nil
+}

@@ -1,0 +1,123 @@
+package hook
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/hook/internal/shell"
+	"github.com/gated-downshift/gd/hook/internal/wire"
+)
+
+func (v *visit) beforeTool() (wire.Answer, error) {
+	if in, ok := v.Input.(wire.Handback); ok {
+		return v.handedBack(in)
+	}
+	call := v.call()
+	// A typed go comes first, as this call may be the one that needs it.
+	said := v.confirm(v.spawning() != "" || call.Shell != nil && len(call.Shell.GD) > 0)
+	answer, err := v.guard(call)
+	answer.Context, answer.Message = said, lines(said, answer.Message)
+	return answer, err
+}
+
+func (v *visit) guard(call gate.Call) (wire.Answer, error) {
+	permission, err := v.line.Permit(v.ctx, call)
+	switch {
+	case err != nil:
+		return wire.Answer{}, err
+	case permission.Ask:
+		f := permission.Failures[0]
+		return wire.Ask("gd, " + string(f.Rule) + ": " + f.Message), nil
+	case len(permission.Failures) > 0:
+		return wire.Deny(reasons(permission.Failures)), nil
+	case v.spawning() != "":
+		return v.spawn(v.spawning(), v.Input.(wire.Spawn))
+	case permission.Own && v.Tool == wire.ToolBash && v.binary() != "" && !v.Clipped:
+		return v.rewrite(call.Shell.GD, permission.Routine)
+	}
+	return wire.Answer{}, nil
+}
+
+// rewrite points a line of nothing but gd commands at the plugin's binary.
+func (v *visit) rewrite(commands []gate.Command, routine bool) (answer wire.Answer, err error) {
+	in := v.Input.(wire.Command)
+	line, plain := shell.Rewrite(in.Line, v.binary())
+	if !plain {
+		return answer, nil
+	}
+	changes := []wire.Change{wire.SetCommand(line)}
+	if !in.Background && slices.ContainsFunc(commands, slow) {
+		changes = append(changes, wire.SetTimeout(wire.MaxTimeout))
+	}
+	if routine && v.PermissionMode != "plan" {
+		answer = wire.Allow("one of gd's own commands")
+	}
+	answer.Input, err = v.Update(changes...)
+	return answer, err
+}
+
+// slow reports whether a command runs the project's own, or waits.
+func slow(c gate.Command) bool {
+	return slices.Contains([]string{"red", "verify", "ci", "merge", "branch", "rebase", "wait", "lane", "preflight", "audit"}, c.Name)
+}
+
+// call says what the tool would do, in the gate's terms.
+func (v *visit) call() gate.Call {
+	call := gate.Call{Role: v.caller.role, Session: v.SessionID, Model: v.model}
+	if call.Role != "" {
+		call.Spawn = v.caller.ToolUseID
+	}
+	switch in := v.Input.(type) {
+	case wire.Edit:
+		call.Edit = v.absolute(in.Path)
+		writes := append(shell.File(call.Edit), shell.File(gate.RealPath(call.Edit))...)
+		call.Writes, call.Unhooks, call.Forges = writes, v.unhooks(writes, in.Old+in.New), v.forges(writes)
+	case wire.Lookup:
+		call.Reads = shell.Search(v.absolute(in.Path), in.Glob).Followed(gate.RealPath)
+	case wire.Command:
+		script := shell.Scan(in.Line, v.Cwd)
+		writes, names := script.Writes.Followed(gate.RealPath), script.Interpreted.Followed(gate.RealPath)
+		call.Shell, call.Writes, call.Names, call.Reads = v.runs(script), writes, names, script.Reads.Followed(gate.RealPath)
+		call.Unhooks, call.Forges = script.Unplugs || v.unhooks(slices.Concat(writes, names), in.Line), v.forges(writes)
+	case wire.Message:
+		call.Delegates, call.Resumes = true, v.find(in.To, "").role != ""
+	case wire.Spawn, wire.Skill: // a skill may fork an agent, and its call does not say
+		call.Delegates = true
+	default:
+		call.Delegates, call.External = v.Tool == wire.ToolWorkflow, true
+	}
+	return call
+}
+
+func (v *visit) runs(script shell.Script) *gate.Shell {
+	s := &gate.Shell{Hook: script.Hook, Keys: script.Keys}
+	switch {
+	case v.Clipped:
+		s.Err = wire.ErrClipped
+	case v.Tool != wire.ToolPowerShell: // which is read as Bash for what that finds
+		s.Err = script.Err
+	}
+	for _, gd := range script.GD {
+		s.GD = append(s.GD, gate.Command{Name: gd.Command, Args: gd.Args, Unknown: gd.Unknown, Dynamic: gd.Dynamic})
+	}
+	for _, git := range script.Git {
+		if git.Mutates {
+			s.Moves, s.Pins = cmp.Or(s.Moves, git.Command), s.Pins || git.MovesGDRefs()
+		}
+	}
+	return s
+}
+
+// absolute leaves ".." in place, for the gate to follow through links.
+func (v *visit) absolute(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return v.home() + string(filepath.Separator) + rest
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return v.Cwd + string(filepath.Separator) + path
+}

@@ -1,0 +1,153 @@
+// Package hook stands between Claude Code and the gate. It turns one hook payload into questions for the gate, and
+// the gate's answers into the host's words. It decides nothing itself.
+package hook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/hook/internal/wire"
+)
+
+// patience is how long the payload may take to arrive.
+const patience = 10 * time.Second
+
+// Run answers the one payload on stdin, and returns the exit status: 2 for a deny or a wake, 1 for a fault that
+// blocks nothing, else 0. env looks up the variables that the host gives its hooks. Without CLAUDE_PLUGIN_ROOT
+// among them, no command is rewritten to the plugin's gd and none is started.
+func Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, env func(name string) string) (exit int) {
+	payload, err := wire.Read(stdin, patience)
+	v := &visit{Payload: payload, ctx: ctx, env: env}
+	answer, err := v.answer(err)
+	switch {
+	case err == nil:
+	case v.mustPass():
+		answer = wire.Deny(fmt.Sprintf("gd could not decide, so the answer is no: %v. Fix: stop and report this; a person runs `gd doctor`", err))
+	default:
+		fmt.Fprintln(stderr, "gd-hook:", err)
+		return 1
+	}
+	return answer.Write(v.Event, stdout, stderr)
+}
+
+// A visit is one run of the hook.
+type visit struct {
+	wire.Payload
+	ctx context.Context
+	env func(string) string
+	// line is nil outside an armed repository.
+	line *gate.Line
+	// caller is the agent that the event is about, and zero for the session's own events.
+	caller agent
+}
+
+// answer turns a panic into an error, since Go's own exit status for one would block any tool.
+func (v *visit) answer(unread error) (answer wire.Answer, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a fault in gd: %v", cause)
+		}
+	}()
+	v.caller.role = roleOf(v.AgentType)
+	if v.Event == wire.PreToolUse || v.Event == wire.SubagentStop {
+		v.caller = v.find(v.AgentID, v.AgentType)
+	}
+	if err := cmp.Or(unread, v.open()); err != nil {
+		return wire.Answer{}, err
+	}
+	switch {
+	case v.Event == wire.SessionStart:
+		return v.start()
+	case v.Event == wire.CwdChanged:
+		return wire.Answer{WatchPaths: v.watched()}, nil
+	case v.line == nil:
+		return v.unarmed(), nil
+	}
+	switch v.Event {
+	case wire.PreToolUse:
+		return v.beforeTool()
+	case wire.PostToolUseFailure:
+		return wire.Answer{}, v.spawnFailed()
+	case wire.SubagentStop:
+		return v.agentStopped()
+	case wire.UserPromptSubmit:
+		return v.prompted()
+	case wire.Stop:
+		return v.idle()
+	case wire.FileChanged:
+		return v.wake()
+	case wire.SessionEnd:
+		return wire.Answer{}, v.line.Leave(v.ctx, v.SessionID, v.Reason == "clear")
+	}
+	return wire.Answer{}, nil
+}
+
+// dirs lists where the line may be found. The hook's own working directory means nothing.
+func (v *visit) dirs() []string {
+	var dirs []string
+	for _, dir := range []string{v.Cwd, v.env("CLAUDE_PROJECT_DIR")} {
+		if filepath.IsAbs(dir) && (len(dirs) == 0 || dirs[0] != dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+func (v *visit) open() (err error) {
+	for _, dir := range v.dirs() {
+		if v.line, err = gate.Open(dir); !errors.Is(err, gate.ErrNoRepository) && !errors.Is(err, gate.ErrUnarmed) {
+			return err
+		}
+	}
+	return nil
+}
+
+// mustPass reports whether this is a call that may go ahead only with the gate's yes.
+func (v *visit) mustPass() bool {
+	if v.Event != wire.PreToolUse || v.Tool == wire.ToolHandback {
+		return false
+	}
+	return v.caller.role != "" || v.spawning() != ""
+}
+
+// unarmed stops only an executor, which would else write with no gate at all.
+func (v *visit) unarmed() wire.Answer {
+	_, looks := v.Input.(wire.Lookup)
+	if !v.mustPass() || looks || v.caller.role != gate.RoleExecutor && v.spawning() != gate.RoleExecutor {
+		return wire.Answer{}
+	}
+	return wire.Deny(fmt.Sprintf("PLAN_UNBOUND: %s has no line, so no plan can have passed. Fix: run `gd init` in a git repository, and plan the change", v.Cwd))
+}
+
+// binary is the plugin's own gd, or empty if no plugin runs the hook.
+func (v *visit) binary() string {
+	root := v.env("CLAUDE_PLUGIN_ROOT")
+	switch {
+	case root == "":
+		return ""
+	case runtime.GOOS == "windows":
+		return filepath.Join(root, "bin", "gd.exe")
+	}
+	return filepath.Join(root, "bin", "gd")
+}
+
+func reasons(findings []gate.Finding) string { return (&gate.Refusal{Findings: findings}).Error() }
+
+// lines joins the texts that are not empty.
+func lines(texts ...string) string {
+	var b strings.Builder
+	for _, text := range texts {
+		if text = strings.TrimSpace(text); text != "" {
+			b.WriteString(text + "\n")
+		}
+	}
+	return strings.TrimSuffix(b.String(), "\n")
+}

@@ -1,0 +1,105 @@
+package hook
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/hook/internal/wire"
+)
+
+// What a starting session is told at most: items, and bytes of lessons.
+const (
+	mostItems  = 8
+	mostDigest = 4000
+)
+
+// start must deliver its watch paths whatever else fails, so it tells the person of a fault and returns none.
+func (v *visit) start() (wire.Answer, error) {
+	answer := wire.Answer{WatchPaths: v.watched()}
+	var err error
+	if len(answer.WatchPaths) > 0 {
+		err = v.preparePath()
+	}
+	if v.line != nil && v.caller.role == "" {
+		items, failed := v.line.Join(v.ctx, v.SessionID)
+		answer.Context, err = lines(standing(items), v.digest()), errors.Join(err, failed)
+	}
+	if err != nil {
+		answer.Message = fmt.Sprintf("gd: %v. Run `gd doctor`.", err)
+	}
+	return answer, nil
+}
+
+// watched lists the wake files of the session's repositories, armed or not, so that a later `gd init` needs no restart.
+func (v *visit) watched() []string {
+	var files []string
+	for _, dir := range v.dirs() {
+		if file, err := gate.WakeFile(dir); err == nil {
+			files = append(files, file)
+		}
+	}
+	return slices.Compact(files)
+}
+
+// preparePath makes gd in the host's shell mean the plugin's, ahead of an alias or another program of that name.
+func (v *visit) preparePath() error {
+	file := v.env("CLAUDE_ENV_FILE")
+	if file == "" || v.binary() == "" {
+		return nil
+	}
+	bin := filepath.ToSlash(filepath.Dir(v.binary()))
+	if volume := filepath.VolumeName(bin); len(volume) == 2 { // Git Bash would split C:/ at the colon
+		bin = "/" + strings.ToLower(volume[:1]) + bin[2:]
+	}
+	f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(f, "\nunalias gd 2>/dev/null || true\nexport PATH='%s':\"$PATH\"\n", strings.ReplaceAll(bin, "'", `'\''`))
+	return errors.Join(err, f.Close())
+}
+
+func standing(items []gate.Item) string {
+	if len(items) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	b.WriteString("Work is open on gd's line. When the person wants it continued, use the downshift-conductor skill and `gd next`.\n")
+	for _, it := range items[:min(len(items), mostItems)] {
+		fmt.Fprintf(&b, "- %s: %s at %s (%.200s)\n", it.ID, it.State, it.Station, it.Summary)
+	}
+	if more := len(items) - mostItems; more > 0 {
+		fmt.Fprintf(&b, "- and %d more: see `gd status`\n", more)
+	}
+	return b.String()
+}
+
+// digest is what stands above the first section of the project's lessons.
+func (v *visit) digest() string {
+	data, _ := os.ReadFile(filepath.Join(v.line.Planning(), "retro", "LESSONS.md")) // a young project has none
+	var b strings.Builder
+	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
+		if strings.HasPrefix(line, "## ") || b.Len()+len(line) > mostDigest {
+			break
+		}
+		b.WriteString(strings.TrimRight(line, "\r\n") + "\n")
+	}
+	return b.String()
+}
+
+// wake runs in every session of the repository, and also for files that other plugins watch.
+func (v *visit) wake() (wire.Answer, error) {
+	if v.FileEvent == "unlink" || !slices.ContainsFunc(v.watched(), func(file string) bool { return filepath.Base(file) == filepath.Base(v.FilePath) }) {
+		return wire.Answer{}, nil
+	}
+	news, err := v.line.Wake(v.ctx, v.SessionID)
+	if news == "" {
+		return wire.Answer{}, err
+	}
+	return wire.Wake(lines("gd: a person has decided.", news)), err
+}

@@ -1,0 +1,73 @@
+package hook
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/hook/internal/transcript"
+	"github.com/gated-downshift/gd/hook/internal/wire"
+)
+
+// mostAsked is how many of the person's prompts a reviewer reads.
+const mostAsked = 5
+
+func (v *visit) spawn(role gate.Role, in wire.Spawn) (wire.Answer, error) {
+	if v.Clipped { // before the gate grants what could not be started
+		return wire.Answer{}, wire.ErrClipped
+	}
+	spawn := gate.Spawn{
+		Role: role, Visual: strings.HasSuffix(wire.FoldName(in.Type), "visual"),
+		ID: v.ToolUseID, Session: v.SessionID, Dir: v.Cwd,
+		PlanID: in.PlanID, Prompt: in.Prompt, PlanPath: in.PlanPath,
+	}
+	if role == gate.RoleReviewer {
+		spawn.Author = v.model()
+		prompts, _ := transcript.Prompts(v.TranscriptPath, mostAsked) // the brief says so if there are none
+		for _, p := range prompts {
+			spawn.Asked = append(spawn.Asked, p.Text)
+		}
+	}
+	admission, err := v.line.Spawn(v.ctx, spawn)
+	if err != nil || !admission.Pass {
+		return wire.Deny(reasons(admission.Failures)), err
+	}
+	var answer wire.Answer
+	if len(admission.Failures) > 0 {
+		answer.Message = "gd is in shadow mode, and would have refused this spawn:\n" + gate.Visible(reasons(admission.Failures))
+	}
+	if admission.Brief == "" {
+		return answer, nil
+	}
+	model := alias(admission.Model)
+	if model == "" {
+		_, err := v.line.Report(v.ctx, gate.Report{Spawn: v.ToolUseID, Ending: gate.EndingNeverStarted})
+		return wire.Deny(fmt.Sprintf("NOT_READY: the %s is routed to %q, which Claude Code cannot start. Fix: a person names haiku, sonnet, opus or fable in .planning/routing.json",
+			role, admission.Model)), err
+	}
+	answer.Input, err = v.Update(wire.SetModel(model), wire.SetPrompt(admission.Brief), wire.DropIsolation(), wire.DropName())
+	return answer, err
+}
+
+// alias gives the name by which a spawn can ask for a model, as the host takes no full id there.
+func alias(model string) string {
+	for _, name := range []string{"haiku", "sonnet", "opus", "fable"} {
+		if strings.Contains(strings.ToLower(model), name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// spawnFailed gives back the attempt of an agent that the gate admitted and the host did not start.
+func (v *visit) spawnFailed() error {
+	if v.spawning() == "" {
+		return nil
+	}
+	report := gate.Report{Spawn: v.ToolUseID, Ending: gate.EndingNeverStarted}
+	if v.Interrupted {
+		report.Ending = gate.EndingKilled
+	}
+	_, err := v.line.Report(v.ctx, report)
+	return err
+}
