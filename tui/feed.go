@@ -9,7 +9,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/gated-downshift/gd/gate"
-	"github.com/gated-downshift/gd/spc"
 	"github.com/gated-downshift/gd/tui/internal/view"
 )
 
@@ -27,8 +26,8 @@ type feed struct {
 	boardOf, costsOf, finishedOf, detailOf int
 	detailed                               *view.Item
 
-	unsettled, costsResting                          bool
-	reading, settling, figuring, detailing, clocking bool
+	unsettled, costsResting, studied                           bool
+	reading, settling, figuring, detailing, studying, clocking bool
 }
 
 func (m *model) reread(c change) {
@@ -40,7 +39,7 @@ func (m *model) reread(c change) {
 
 // pursue starts the work that the state calls for and that is not running yet.
 func (m *model) pursue() tea.Cmd {
-	return tea.Batch(m.read(), m.settle(), m.figure(), m.detail(), m.keepTime(), m.retitle())
+	return tea.Batch(m.read(), m.settle(), m.figure(), m.detail(), m.study(), m.keepTime(), m.retitle())
 }
 
 func (m *model) read() tea.Cmd {
@@ -115,80 +114,6 @@ func (m *model) settle() tea.Cmd {
 	})
 }
 
-// costsRest spares the Line view, which shows only the total, pricing every run again for each event.
-const costsRest = 5 * time.Second
-
-// needs names the figures that are in sight and older than the snapshot.
-type needs struct{ board, costs, finished bool }
-
-func (m *model) needs() needs {
-	in := m.paneScope()
-	return needs{
-		board:    in&(onLine|onQuality) != 0 && (m.scene.Board == nil || m.boardOf != m.serial),
-		costs:    (in == onCost || in == onLine && !m.costsResting) && (m.scene.Costs == nil || m.costsOf != m.serial),
-		finished: in == onLine && m.home.ShowsFinished() && m.finishedOf != m.serial,
-	}
-}
-
-type figures struct {
-	needs
-	serial   int
-	board    spc.Board
-	costs    spc.Costs
-	finished []gate.Item
-}
-
-func compute(h history, n needs, now time.Time) figures {
-	f := figures{needs: n}
-	if n.board {
-		f.board = h.Board(spc.Options{Now: now})
-	}
-	if n.costs {
-		f.costs = h.Costs()
-	}
-	if n.finished {
-		f.finished = h.Finished()
-	}
-	return f
-}
-
-func (m *model) adopt(f figures) {
-	if f.needs.board {
-		m.scene.Board, m.boardOf = &f.board, f.serial
-	}
-	if f.needs.costs {
-		m.scene.Costs, m.costsOf = &f.costs, f.serial
-	}
-	if f.needs.finished {
-		m.scene.Finished, m.finishedOf = f.finished, f.serial
-	}
-	m.scene.Version++
-}
-
-// figure computes after the snapshot is shown, so that the work list never waits for the statistics.
-func (m *model) figure() tea.Cmd {
-	n, h, serial, now := m.needs(), m.snap.history, m.serial, m.scene.Now
-	if m.figuring || h == nil || n == (needs{}) {
-		return nil
-	}
-	m.figuring = true
-	return m.do(func(context.Context) sequel {
-		f := compute(h, n, now)
-		f.serial = serial
-		return func() tea.Cmd {
-			m.figuring = false
-			if m.adopt(f); !n.costs || m.costsResting {
-				return nil
-			}
-			m.costsResting = true
-			return m.after(costsRest, func() tea.Cmd {
-				m.costsResting = false
-				return nil
-			})
-		}
-	})
-}
-
 func (m *model) detail() tea.Cmd {
 	pane, _ := m.pane().(*view.Item)
 	if m.paneScope() == onLine {
@@ -204,6 +129,24 @@ func (m *model) detail() tea.Cmd {
 		return func() tea.Cmd {
 			m.detailing = false
 			pane.Show(detail, err)
+			return nil
+		}
+	})
+}
+
+// study reads every ledger, so it runs once each time that Retro is opened, and not for each change.
+func (m *model) study() tea.Cmd {
+	pane, ok := m.pane().(*view.Retro)
+	if !ok || !m.loaded || m.studied || m.studying {
+		return nil
+	}
+	m.studied, m.studying = true, true
+	at := m.scene.Now
+	return m.do(func(ctx context.Context) sequel {
+		report, err := m.line.Study(ctx)
+		return func() tea.Cmd {
+			m.studying = false
+			pane.Show(report, err, at)
 			return nil
 		}
 	})

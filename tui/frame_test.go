@@ -48,6 +48,8 @@ func garbled(f *fake, a, b string) *fake {
 		f.past.units[i].Model, f.past.units[i].SHA256 = a, b
 		f.past.runs[i].Model, f.past.runs[i].Routed, f.past.runs[i].Role = a, b, b
 	}
+	f.report = shopRetro()
+	f.report.Blocks[0].Fix, f.report.Themes[0].Kind, f.report.Surprises[0].Why, f.report.Providers[0].Name = a, b, a, b
 	f.card = func(kind gate.CardKind) gate.Card {
 		card := shopCard(kind)
 		card.Title, card.Rows, card.Diff, card.Changes = a, rows, b, a

@@ -142,7 +142,7 @@ func (m *model) move(motion widget.Motion) {
 	}
 }
 
-func (m *model) goTo(tab int) { m.tab, m.stack = tab, nil }
+func (m *model) goTo(tab int) { m.tab, m.stack, m.studied = tab, nil, false }
 
 func (m *model) open() {
 	if m.paneScope() == onQuality {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/retro"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -21,6 +22,7 @@ type line interface {
 	Card(context.Context, gate.CardKind, ...gate.ID) (gate.Card, error)
 	Decide(context.Context, gate.Decision) ([]gate.Outcome, error)
 	Run(context.Context, gate.Job) ([]gate.Outcome, error)
+	Study(context.Context) (retro.Report, error)
 }
 
 // A change says what to read again, besides the unfinished items.

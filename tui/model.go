@@ -64,7 +64,7 @@ func newModel(ctx context.Context, l line, o Options, t *theme.Theme) *model {
 		{"Line", onLine, m.home},
 		{"Quality", onQuality, m.quality},
 		{"Cost", onCost, view.NewCost(m.scene)},
-		{"Retro", onRetro, view.Welcome{}},
+		{"Retro", onRetro, &view.Retro{}},
 		{"Log", onLog, view.NewLog(m.scene)},
 	}
 	return m

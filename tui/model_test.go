@@ -146,6 +146,16 @@ func TestTheLineViewCatchesUpWithCosts(t *testing.T) {
 	r.shows("spent $0.02")
 }
 
+func TestRetroIsStudiedEachTimeItIsOpened(t *testing.T) {
+	f := shop()
+	r := open(t, f)
+	equal(t, "studies before", f.studies, 0)
+	r.press("4 l enter").shows("search-258 · plan").press("esc").send(change{})
+	equal(t, "studies", f.studies, 1)
+	r.press("1 4")
+	equal(t, "studies", f.studies, 2)
+}
+
 func TestAFailedReadKeepsTheLastPicture(t *testing.T) {
 	f := shop()
 	r := open(t, f)

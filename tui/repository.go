@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/retro"
 	"github.com/gated-downshift/gd/watcher"
 )
 
@@ -137,4 +138,8 @@ func (r *repository) Decide(ctx context.Context, d gate.Decision) ([]gate.Outcom
 
 func (r *repository) Run(ctx context.Context, job gate.Job) ([]gate.Outcome, error) {
 	return r.line.Load().Run(ctx, job)
+}
+
+func (r *repository) Study(ctx context.Context) (retro.Report, error) {
+	return retro.Study(ctx, r.line.Load())
 }

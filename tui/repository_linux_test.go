@@ -104,6 +104,7 @@ func TestAChangeGoesDownARealLine(t *testing.T) {
 	c, s := verified(t)
 	s.write("g").await("Merge · greet").await("+echo hello world").write("y").await("Nothing is on the line")
 	equal(t, "the committed greeting", c.git("show HEAD:greeting.sh"), "echo hello world\n")
+	s.write("4").await("1 unit at")
 
 	equal(t, "disarming", os.RemoveAll(filepath.Join(c.dir, ".planning")), nil)
 	s.await("run gd init")

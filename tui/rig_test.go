@@ -15,6 +15,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/retro"
 	"github.com/gated-downshift/gd/spc"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 )
@@ -31,6 +32,8 @@ type fake struct {
 
 	reads     []change
 	settles   int
+	studies   int
+	report    retro.Report
 	decisions []gate.Decision
 	jobs      []gate.Job
 }
@@ -38,7 +41,7 @@ type fake struct {
 func shop() *fake {
 	return &fake{
 		snapshot: snapshot{project: "shop", branch: "main", open: shopItems(), recent: shopEntries()},
-		past:     shopPast(260), card: shopCard, detail: shopDetail,
+		past:     shopPast(260), report: shopRetro(), card: shopCard, detail: shopDetail,
 	}
 }
 
@@ -117,6 +120,11 @@ func (f *fake) Run(ctx context.Context, job gate.Job) ([]gate.Outcome, error) {
 		return f.run(ctx, job), nil
 	}
 	return []gate.Outcome{{ID: job.IDs[0], Pass: true}}, nil
+}
+
+func (f *fake) Study(context.Context) (retro.Report, error) {
+	f.studies++
+	return f.report, nil
 }
 
 type tester interface {

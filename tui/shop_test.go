@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/retro"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -243,4 +244,30 @@ func shopDetail(item gate.Item) gate.Detail {
 		}
 	}
 	return d
+}
+
+func shopRetro() retro.Report {
+	return retro.Report{
+		Units: 260,
+		Blocks: []retro.Block{
+			{Rule: "FAILING_TEST_MISSING", Count: 17, Disputed: 3, Message: "no criterion names a test that fails before the change", Fix: "give a criterion a failing_test"},
+			{Rule: "CITATION_NOT_FOUND", Count: 12, Disputed: 1, Message: "cart/cart.go has no line 40", Fix: "cite a line that exists"},
+		},
+		Themes: []retro.Theme{{
+			Objection: gate.Objection{Station: gate.StationReview, Kind: "completeness", Source: "cart/cart.go:13", Text: "Nothing tests the boundary."},
+			Items:     []string{"coupon-12", "csv-export"},
+		}},
+		WeakSpots: []retro.WeakSpot{{Path: "cart/coupon.go", Failed: spc.NewRate(6, 14)}},
+		Surprises: []retro.Surprise{
+			{ID: "search-258", SHA256: "12201e1aa", Corpus: retro.Bad, Why: "CRITERION_FAILED: A1 exited 1"},
+			{ID: "invoice-85", SHA256: "77b0e19bb", Corpus: retro.Good, Why: "CONTRACT_MISSING: the function is not exported"},
+		},
+		Shadow: []retro.ShadowRule{
+			{Rule: "BREAK_PATHS_MISSING", With: spc.NewRate(19, 41), Without: spc.NewRate(18, 190), Reading: retro.FailsMore},
+			{Rule: "DEP_INCOMPLETE", With: spc.NewRate(1, 5), Without: spc.NewRate(36, 226), Reading: retro.TooEarly},
+			{Rule: "OVERBUILT_UNJUSTIFIED", Without: spc.NewRate(37, 231), Reading: retro.NoData},
+		},
+		Providers: []retro.Provider{{Name: "grep", Blocked: spc.NewRate(29, 260), Revised: spc.NewRate(0, 231), Failed: spc.NewRate(32, 231)}},
+		Edits:     []retro.Edited{{Path: "README.md", Count: 2}},
+	}
 }

@@ -146,10 +146,10 @@ func looking() []action {
 }
 
 func moving() []action {
-	const scrolls, sideways = onPane | onCard | onHelp, onItem | onQuality | onCost
+	const scrolls, sideways = onPane | onCard | onHelp, onItem | onQuality | onCost | onRetro
 	right := moves(sideways, "right l", widget.Right, "Next section, table, chart point or column")
 	right.label = func(m *model) string {
-		return map[scope]string{onItem: "section", onQuality: "across", onCost: "table"}[m.paneScope()]
+		return map[scope]string{onItem: "section", onQuality: "across", onCost: "table", onRetro: "table"}[m.paneScope()]
 	}
 	return []action{
 		moves(scrolls, "up k", widget.Up, "Up"),

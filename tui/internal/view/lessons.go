@@ -1,0 +1,87 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/retro"
+	"github.com/gated-downshift/gd/tui/internal/theme"
+)
+
+func said(label string, tone gate.Tone, text string) gate.Row {
+	return gate.Row{Label: label, Texts: []gate.Text{{Text: text, Tone: tone}}}
+}
+
+func lessons(report *retro.Report) (all []lesson) {
+	for _, b := range report.Blocks {
+		all = append(all, lesson{kind: "block", ink: theme.Bad, name: b.Rule, figure: fmt.Sprint(b.Count), gist: b.Fix, more: []gate.Row{
+			said("Blocked", "", fmt.Sprintf("%s, %d of them disputed", Count(b.Count, "time"), b.Disputed)),
+			said("Latest", "", b.Message), said("Fix", gate.ToneGood, b.Fix),
+		}})
+	}
+	for _, t := range report.Themes {
+		l := lesson{kind: stationName(t.Station), ink: theme.Special, name: t.Kind, figure: fmt.Sprint(len(t.Items)), gist: t.Text, more: []gate.Row{
+			said("Latest", "", t.Text), said("Source", gate.ToneCode, t.Source), said("Found in", gate.ToneMuted, strings.Join(t.Items[:min(len(t.Items), 50)], ", ")),
+		}}
+		if len(t.Items) > 0 {
+			l.id = gate.ID(t.Items[len(t.Items)-1])
+		}
+		all = append(all, l)
+	}
+	for _, w := range report.WeakSpots {
+		all = append(all, lesson{
+			kind: "weak spot", ink: theme.Warning, name: w.Path, figure: w.Failed.Counts(), gist: "plans that changed it failed",
+			rates: []namedRate{{"failed", w.Failed}}, more: []gate.Row{said("File", gate.ToneCode, w.Path)},
+		})
+	}
+	for _, e := range report.Edits {
+		all = append(all, lesson{kind: "unplanned", ink: theme.Muted, name: e.Path, figure: fmt.Sprint(e.Count), gist: "edits outside any plan", more: []gate.Row{
+			said("File", gate.ToneCode, e.Path), said("Edited", "", fmt.Sprintf("%s outside any plan, %d of them stopped", Count(e.Count, "time"), e.Blocked)),
+		}})
+	}
+	return all
+}
+
+func surprises(report *retro.Report) (all []lesson) {
+	for _, s := range report.Surprises {
+		l := lesson{kind: "too lax", ink: theme.Bad, name: s.ID, gist: s.Why, id: gate.ID(s.ID)}
+		what := "The plan gate passed it, and it failed verification."
+		if s.Corpus == retro.Good {
+			l.kind, l.ink, what = "too strict", theme.Warning, "The plan gate blocked it, and the block was disputed."
+		}
+		l.more = []gate.Row{said("What", "", what), said("Why", "", s.Why), said("Version", gate.ToneMuted, s.SHA256.Short())}
+		all = append(all, l)
+	}
+	return all
+}
+
+func shadowRules(report *retro.Report) (all []lesson) {
+	for _, rule := range report.Shadow {
+		l := lesson{
+			kind: "○", ink: theme.Muted, name: rule.Rule, figure: rule.With.Percent() + " vs " + rule.Without.Percent(), gist: string(rule.Reading),
+			rates: []namedRate{{"flagged, failed", rule.With}, {"others, failed", rule.Without}},
+			more:  []gate.Row{said("Reading", "", string(rule.Reading))},
+		}
+		if rule.Reading == retro.FailsMore {
+			l.kind, l.ink = "●", theme.Warning
+			l.more = append(l.more, said("Promote", gate.ToneCode, fmt.Sprintf(`in gd.json: "rules": {%q: "block"}`, rule.Rule)))
+		}
+		all = append(all, l)
+	}
+	return all
+}
+
+func groundings(report *retro.Report) (all []lesson) {
+	for _, p := range report.Providers {
+		l := lesson{
+			kind: "grounded by", ink: theme.Muted, name: p.Name, figure: p.Failed.Percent(), gist: "failed verification",
+			rates: []namedRate{{"blocked", p.Blocked}, {"revised", p.Revised}, {"failed", p.Failed}},
+		}
+		if p.Name == "" {
+			l.name = "nothing named"
+		}
+		all = append(all, l)
+	}
+	return all
+}
