@@ -17,7 +17,7 @@ func (l *Line) Card(ctx context.Context, kind CardKind, ids ...ID) (Card, error)
 	if len(ids) == 0 {
 		return Card{}, errors.New("a card needs an id")
 	}
-	r := l.read(ctx)
+	r := l.readAll(ctx)
 	var items []*flow.Item
 	for _, id := range ids {
 		if it := r.Item(id); !slices.Contains(items, it) {
@@ -52,6 +52,7 @@ func (l *Line) Decide(ctx context.Context, d Decision) ([]Outcome, error) {
 
 func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (outcomes []Outcome, err error) {
 	err = l.change(ctx, func(c *change) error {
+		c.drafts = d.Verb == VerbCancel || d.Verb == VerbRestore // a feature takes its tasks' drafts with it
 		writes, refused := before, []Finding(nil)
 		for _, subject := range d.Subjects {
 			more, findings := c.world.Decide(d, subject)

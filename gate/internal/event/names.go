@@ -32,6 +32,9 @@ func (Landed) Type() string    { return "landed" }
 func (Unlanded) Type() string  { return "unlanded" }
 func (TaskDone) Type() string  { return "task_done" }
 func (Reopened) Type() string  { return "reopened" }
+func (Moved) Type() string     { return "moved" }
+func (Unmoved) Type() string   { return "unmoved" }
+func (Mirrored) Type() string  { return "mirrored" }
 func (Intent) Type() string    { return "intent" }
 func (Settled) Type() string   { return "settled" }
 
@@ -98,6 +101,12 @@ func decoder(name string) func([]byte) (Data, error) {
 		return decodeAs[TaskDone]
 	case Reopened{}.Type():
 		return decodeAs[Reopened]
+	case Moved{}.Type():
+		return decodeAs[Moved]
+	case Unmoved{}.Type():
+		return decodeAs[Unmoved]
+	case Mirrored{}.Type():
+		return decodeAs[Mirrored]
 	case Intent{}.Type():
 		return decodeAs[Intent]
 	case Settled{}.Type():

@@ -29,6 +29,8 @@ type Go struct {
 	Seen
 	By
 	Shares Shares `json:"shares,omitempty"`
+	// Batch lists the plans of a card that covered several.
+	Batch []doc.ID `json:"batch,omitempty"`
 }
 
 // Rejected is a card sent back with a note.

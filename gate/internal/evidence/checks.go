@@ -20,7 +20,7 @@ func (w Work) checks(ctx context.Context, all []*trial) error {
 	red := w.redNeighbour(all, trials[0].it)
 	for _, check := range w.Settings.Checks {
 		due := only(trials, func(t *trial) bool {
-			return len(check.Paths) == 0 || slices.ContainsFunc(t.own, func(c git.Change) bool { return doc.MatchAny(check.Paths, c.Path()) })
+			return w.AllChecks || len(check.Paths) == 0 || slices.ContainsFunc(t.own, func(c git.Change) bool { return doc.MatchAny(check.Paths, c.Path()) })
 		})
 		if len(due) == 0 {
 			continue

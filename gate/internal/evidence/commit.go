@@ -60,8 +60,8 @@ func (w Work) commit(ctx context.Context, it *flow.Item) (Result, error) {
 	done := event.Committed{Commit: event.OID(head), Content: v.Content(), Paths: flow.Paths(v.Files)}
 	if there, err := holds(ctx, repo, head, slices.Concat(files, documents)); err != nil {
 		return Result{}, err
-	} else if there && it.Branched() != nil { // as after a rebase
-		return Result{}, w.write(it, done)
+	} else if there && w.Owner(it).Branched() != nil { // as after a rebase, or a stage that changed nothing
+		return Result{}, w.Write(w.committed(it, dir, done)...)
 	}
 
 	w.Say("committing, through your commit hooks")
@@ -82,6 +82,24 @@ func (w Work) commit(ctx context.Context, it *flow.Item) (Result, error) {
 		return refusalOf(rule.LandRefused, cmp.Or(err, moved))
 	}
 	return noted(append([]string{fmt.Sprintf("committed %s on %s", commit.Short(), cmp.Or(w.Branch(dir), "HEAD"))}, notes...)...), nil
+}
+
+// Checkpoint commits a staged task's verified work on its feature's branch. The task stays open.
+func (w Work) Checkpoint(ctx context.Context, it *flow.Item) (Result, error) {
+	return w.commit(ctx, it)
+}
+
+// committed gives the events of a commit that HEAD has reached. That is a landing, unless the plan has a branch of
+// its own or a staged reviewer is still to come.
+func (w Work) committed(it *flow.Item, dir string, c event.Committed) []flow.Write {
+	var writes []flow.Write
+	if w.Owner(it).Branched() != nil {
+		writes = append(writes, flow.Write{ID: it.ID, Data: c})
+	}
+	if it.Branched() == nil && flow.Landed(it.Log) == nil && (!w.IsStaged(it) || w.IsVerified(it)) {
+		writes = append(writes, w.Land(it, event.Landed{Commit: c.Commit, Target: w.Branch(dir)})...)
+	}
+	return writes
 }
 
 // overtakenSince finds the verified files that a commit has changed since they were verified.

@@ -54,7 +54,6 @@ func (w Work) finishCommit(ctx context.Context, it *flow.Item, dir string, c eve
 			return nil, err
 		}
 	}
-	var writes []flow.Write
 	if w.Owner(it).Branched() != nil {
 		// A worktree has no copy of the documents, which would show there as deleted.
 		documents, err := repo.Lookup(ctx, head, c.Extra)
@@ -64,12 +63,8 @@ func (w Work) finishCommit(ctx context.Context, it *flow.Item, dir string, c eve
 		if err != nil {
 			return nil, err
 		}
-		writes = append(writes, flow.Write{ID: it.ID, Data: c.Committed})
 	}
-	if it.Branched() == nil && flow.Landed(it.Log) == nil {
-		writes = append(writes, w.Land(it, event.Landed{Commit: c.Commit, Target: w.Branch(dir)})...)
-	}
-	return writes, nil
+	return w.committed(it, dir, c.Committed), nil
 }
 
 func (w Work) finishLanding(ctx context.Context, it *flow.Item, dir string, landed event.Landed) ([]flow.Write, error) {

@@ -91,6 +91,9 @@ func (w Work) inspect(ctx context.Context, t *trial) error {
 			return err
 		}
 	}
+	if command := w.TaskCommand(it); !slices.Contains(it.Plan.Value.Commands(), command) {
+		return w.criterion(ctx, t, "/task_id", doc.Criterion{ID: it.Plan.Value.TaskID, VerifyCommand: command})
+	}
 	return nil
 }
 
@@ -179,7 +182,11 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 	}
 	maps.Copy(t.Watched, late)
 	t.Head, t.Files = event.OID(after.head), each(files, stored)
-	return w.report(ctx, t, after.head, git.OID(it.Base().Tree))
+	base := git.OID(it.Base().Tree)
+	if it.IsTask() { // whose earlier commits are part of its change
+		return w.report(ctx, t, base, base)
+	}
+	return w.report(ctx, t, after.head, base)
 }
 
 // report keeps a trial's diffs and makes its event. The change is shown against head, and drift against base.

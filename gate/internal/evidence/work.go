@@ -29,6 +29,8 @@ type Work struct {
 	Say func(doing string)
 	// Subject replaces the request as the first line of a commit.
 	Subject string
+	// AllChecks runs also the checks whose paths the change does not touch.
+	AllChecks bool
 
 	// advanced says that this job has itself moved HEAD, and run the post-commit hook.
 	advanced bool

@@ -55,7 +55,7 @@ func (w World) scopeCard(it *Item) view.Card {
 	r.add("Chain", w.chainWords(it)...)
 	r.say("Works on", view.Plain, "branch "+BranchName(it.ID)+", in a worktree of its own; each task needs a spend go")
 	r.say("gd runs", view.Code, w.Commands(it)...)
-	r.say("Pushes", view.Warning, w.pushWords(it))
+	r.say("Pushes", view.Warning, w.pushWords(it), w.mirrors(it))
 	changes := w.changes(it, view.ScopeCard, &r)
 	return view.Card{Rows: r, Changes: changes, Choices: goChoices("go")}
 }
@@ -143,6 +143,9 @@ func (w World) chainWords(it *Item) []view.Text {
 }
 
 func judgeWords(verdict string, judge route.Model, role string, maker route.Model) view.Text {
+	if judge == "" { // a staged reviewer, whose model gd does not see
+		return view.Text{Text: verdict, Tone: view.Good}
+	}
 	text := fmt.Sprintf("%s by %s (%s: %s)", verdict, judge.Family(), role, cmp.Or(maker.Family(), "unknown"))
 	if route.Same(judge, maker) {
 		return view.Text{Text: text + "; one model, so lower confidence", Tone: view.Warning}
@@ -151,6 +154,9 @@ func judgeWords(verdict string, judge route.Model, role string, maker route.Mode
 }
 
 func (w World) executorWords(it *Item) string {
+	if w.IsStaged(it) {
+		return fmt.Sprintf("a session that claims it as coder, up to %d times", attemptsPerGo)
+	}
 	words := fmt.Sprintf("%s, up to %d attempts", it.Route.Executor, attemptsPerGo)
 	if like, ok := w.Similar(it); ok {
 		low, high := dollars(like.Low), dollars(like.High)

@@ -19,6 +19,9 @@ func questionCard(it *Item) view.Card {
 }
 
 func (w World) escalationCard(it *Item) view.Card {
+	if w.bounced(it) != nil {
+		return bounceCard(it)
+	}
 	var r rows
 	r.asked(it)
 	r.say("Claim", view.Plain, it.Plan.Value.Claim+it.Spec.Value.Goal)

@@ -80,7 +80,7 @@ func (w World) Commands(it *Item) []string {
 		commands = append(commands, task.VerifyCommand)
 	}
 	if it.Kind == view.Plan {
-		commands = append(commands, w.Settings.Format)
+		commands = append(commands, w.TaskCommand(it), w.Settings.Format)
 	}
 	for _, check := range w.Settings.Checks {
 		commands = append(commands, CheckLine(check))
@@ -130,7 +130,7 @@ func (w World) Binding(it *Item) doc.Hash {
 		Hash, Upstream    doc.Hash
 		Executor, Pushes  string
 		Commands, Answers []string
-	}{it.Hash(), upstream, string(it.Route.Executor), w.pushes(it), w.Commands(it), answers})
+	}{it.Hash(), upstream, string(it.Route.Executor), w.pushes(it) + w.mirrors(it), w.Commands(it), answers})
 }
 
 // approval finds the go that stands on a card's content, or else the note with which it was sent back.

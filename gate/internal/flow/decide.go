@@ -30,6 +30,9 @@ func (w World) Decide(d view.Decision, subject view.Subject) ([]Write, []rule.Fi
 		if d.Card == view.ScopeCard {
 			given.Shares = it.shares(it.Design.Hash)
 		}
+		if len(d.Subjects) > 1 {
+			given.Batch = each(d.Subjects, func(s view.Subject) doc.ID { return s.ID })
+		}
 		return add(given)
 	case view.Reject:
 		return add(event.Rejected{Seen: w.seen(it, d.Card), By: by})

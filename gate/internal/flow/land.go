@@ -180,7 +180,7 @@ func (w World) May(kind view.JobKind, it *Item) []rule.Finding {
 		}
 		stages = []stage{w.worktree, w.begun}
 		if kind == view.CIJob || kind == view.MergeJob {
-			stages = append(stages, w.work, w.verifier)
+			stages = append(stages, w.relay, w.work, w.verifier)
 		}
 	}
 	if kind == view.MergeJob {

@@ -60,7 +60,8 @@ func (w World) resting(it *Item) Position {
 	if it.Kind == view.Feature {
 		return *firstOf(it, w.scope, w.worktree, w.tasks, w.featureVerified, w.unlanded, w.ci, w.merge)
 	}
-	return *firstOf(it, w.planGate, w.upstream, w.review, w.questions, w.spend, w.worktree, w.work, w.verifier, w.unlanded, w.ci, w.merge)
+	return *firstOf(it, w.bounced, w.planGate, w.upstream, w.review, w.questions, w.spend,
+		w.worktree, w.relay, w.work, w.verifier, w.unlanded, w.ci, w.merge)
 }
 
 // standing holds an item that cannot be judged, or need not be.

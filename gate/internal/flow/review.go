@@ -61,7 +61,7 @@ func (w World) NeedsVerifier(it *Item) bool {
 		return false
 	}
 	seal := w.Seal(it)
-	return it.Route.VerifyRequired(seal != nil && seal.Data.Review.Verdict == doc.Approve && seal.Data.Review.Waiver)
+	return w.IsStaged(it) || it.Route.VerifyRequired(seal != nil && seal.Data.Review.Verdict == doc.Approve && seal.Data.Review.Waiver)
 }
 
 func (w World) review(it *Item) *Position {

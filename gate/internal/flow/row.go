@@ -59,7 +59,7 @@ func stationOf(data event.Data) (rule.Station, bool) {
 		return rule.Execute, true
 	case event.Stopped:
 		return rule.Execute, d.Report != ""
-	case event.Verified, event.Judged, event.Excused, event.Rebased:
+	case event.Verified, event.Judged, event.Moved, event.Excused, event.Rebased:
 		return rule.Verify, true
 	case event.CI:
 		return rule.CI, true

@@ -28,14 +28,14 @@ func (w World) Admit(l Launch, it *Item) []rule.Finding {
 		if findings := w.Chain(it); len(findings) > 0 {
 			return findings
 		}
-		p = firstOf(it, w.idle, w.worktree, w.room, w.inside(l))
+		p = firstOf(it, w.unstaged, w.idle, w.worktree, w.room, w.inside(l))
 	case event.Reviewer:
 		p = firstOf(it, w.standing, w.reviewable, w.unreviewed)
 	case event.Verifier:
 		if findings := w.runnable(it); len(findings) > 0 {
 			return findings
 		}
-		p = firstOf(it, w.idle, w.worktree, w.work, w.unjudged(l), w.inside(l))
+		p = firstOf(it, w.unstaged, w.idle, w.worktree, w.work, w.unjudged(l), w.inside(l))
 	default:
 		p = w.standing(it)
 	}

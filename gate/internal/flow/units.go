@@ -98,6 +98,10 @@ func (t *tally) take(e event.Event) {
 
 func (t *tally) downstream(e event.Event) {
 	switch d := e.Data.(type) {
+	case event.Moved:
+		if isBounce(d) {
+			t.verdict(e.At, false)
+		}
 	case event.Excused:
 		t.drifted = t.drifted && d.LeftBy != ""
 	case event.CI:

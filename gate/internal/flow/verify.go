@@ -98,6 +98,10 @@ func (w World) verifier(it *Item) *Position {
 		fix := "spawn the executor, whose brief holds the verdict; if the plan is at fault, amend it"
 		return w.execute(it, "verifier FAIL", remarks(rule.VerifierFailed, "FAIL", j.Data.Verification.Findings, fix)...)
 	}
+	if w.IsStaged(it) {
+		step = w.write(it, planFile(it.ID), "say what has changed, which takes it through its stages again")
+		return blocked(rule.Verify, step, rule.OutOfTurn.At("", string(it.ID)+" has changed since its reviewer passed it", "undo that, or "+step.Text))
+	}
 	missing := rule.NotReady.At("", fmt.Sprintf("no verifier has passed %s as it is now", it.ID), step.Text)
 	if p := w.atWork(it, rule.Verify, event.Verifier, content, "verifying"); p != nil && (w.NeedsVerifier(it) || !p.Stalled) {
 		p.Findings = []rule.Finding{missing}

@@ -14,7 +14,7 @@ import (
 func Entries(id doc.ID, log event.Log) []view.Entry {
 	var entries []view.Entry
 	for _, e := range log {
-		for _, words := range []func(event.Data) view.Text{agentWords, personWords, gateWords, landWords} {
+		for _, words := range []func(event.Data) view.Text{agentWords, personWords, gateWords, landWords, stageWords} {
 			if text := words(e.Data); text.Text != "" {
 				entries = append(entries, view.Entry{At: e.At, ID: id, Seq: e.Seq, Type: e.Data.Type(), Text: text.Text, Tone: text.Tone})
 				break
@@ -45,6 +45,9 @@ func agentWords(data event.Data) view.Text {
 			return said(view.Plain, "started as a fix for %s", d.Fixes)
 		}
 	case event.Spawned:
+		if d.Model == "" { // a staged claim, which speaks for itself
+			break
+		}
 		return said(view.Plain, "%s started on %s", d.Role, d.Model.Family())
 	case event.Refused:
 		who := cmp.Or(string(d.Role), "a tool call")
@@ -55,6 +58,9 @@ func agentWords(data event.Data) view.Text {
 	case event.Reviewed:
 		return said(toneOf(d.Review.Verdict == doc.Approve), "review %s by %s", d.Review.Verdict, d.Model.Family())
 	case event.Judged:
+		if d.Model == "" {
+			break
+		}
 		return said(toneOf(d.Verification.Verdict == doc.Pass), "verifier %s by %s", d.Verification.Verdict, d.Model.Family())
 	case event.Stopped:
 		if d.Report != "" {

@@ -156,10 +156,26 @@ var (
 	}
 )
 
+// These rules judge the moves of a staged task.
+var (
+	OutOfTurn = Rule{
+		Name: "OUT_OF_TURN", Station: Execute,
+		Why: "A staged task skips no stage, has one holder, and waits for those before it.",
+	}
+	HandoverIncomplete = Rule{
+		Name: "HANDOVER_INCOMPLETE", Station: Verify,
+		Why: "The next session starts from the handover alone.",
+	}
+	MirrorFailed = Rule{
+		Name: "MIRROR_FAILED", Station: Execute,
+		Why: "A board that shows something other than the ledger misleads everyone who reads it.",
+	}
+)
+
 var chain = []Rule{
 	PlanUnbound, PlanMismatch, UpstreamBlocked, ReviewMissing, ReviewSameModel, ReviewEscalated, VerdictStands,
 	QuestionOpen, GoMissing, AttemptsSpent, ManifestOverlap, WrongTree, LedgerDamaged, CardStale, NotReady,
 	NoGrant, OutOfManifest, RedFirst, TestLocked, RoleExceeded, StateProtected, HumanOnly, EditUnplanned,
 	NotRed, RedMissing, TestChanged, Drift, BaseMoved, ChangeMissing, CriterionFailed, CheckFailed, ChecksWaiting,
-	VerifierFailed, CINotGreen, LandRefused, IncidentOpen,
+	VerifierFailed, CINotGreen, LandRefused, IncidentOpen, OutOfTurn, HandoverIncomplete, MirrorFailed,
 }

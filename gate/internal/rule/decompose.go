@@ -8,6 +8,7 @@ import (
 
 var decomposeRules = []Rule{
 	dagCycle, dagUnknownDep, dagOrder, criterionUncovered, criterionUnknown, specCriteriaDrift, tooManyTasks, taskTooLarge,
+	taskIncomplete,
 }
 
 var criterionUncovered = Rule{
@@ -99,6 +100,36 @@ var taskTooLarge = Rule{
 			if most > 0 && len(t.Covers) > most {
 				p.report(at("tasks", i, "covers"),
 					fmt.Sprintf("task %q covers %d criteria, and tier %s allows %d", t.ID, len(t.Covers), p.spec.Complexity, most), "split the task")
+			}
+		}
+	},
+}
+
+var taskIncomplete = Rule{
+	Name: "TASK_INCOMPLETE", Station: Decompose,
+	Why: "A staged task goes to a session that knows nothing else, so it states its command, priority and dependencies.",
+	check: func(p *pass) {
+		if p.spec == nil || p.spec.Profile != doc.Staged {
+			return
+		}
+		// A priority of 0 is one, so what counts is whether the field is written.
+		written, _ := doc.Trusted[struct {
+			Tasks []struct {
+				Priority *int `json:"priority"`
+			} `json:"tasks"`
+		}](p.canonical)
+		for i, t := range p.decompose.Tasks {
+			lacks := func(field, fix string) {
+				p.report(at("tasks", i, field), fmt.Sprintf("staged task %q has no %q", t.ID, field), fix)
+			}
+			if t.VerifyCommand == "" {
+				lacks("verify_command", "give the command that shows it is done")
+			}
+			if written.Tasks[i].Priority == nil {
+				lacks("priority", "give it a number")
+			}
+			if t.DependsOn == nil {
+				lacks("depends_on", "list the tasks that it needs, or [] for none")
 			}
 		}
 	},
