@@ -23,10 +23,15 @@ func groups() []group {
 func deciding() []action {
 	next := opens("g", "", (*model).next, "", "Open the selected item's card, or else the one that has waited longest")
 	next.in, next.label = onPane, func(m *model) string {
-		if r, _ := m.next(); r.kind != gate.CardScope && r.kind != gate.CardSpend && r.kind != gate.CardMerge {
+		selected, _ := m.selected()
+		switch r, own := m.awaited(selected); {
+		case !own:
+			return "next card"
+		case r.kind == gate.CardScope || r.kind == gate.CardSpend || r.kind == gate.CardMerge:
+			return "go"
+		default:
 			return string(r.kind)
 		}
-		return "go"
 	}
 	return []action{
 		next,

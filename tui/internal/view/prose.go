@@ -79,7 +79,7 @@ func (p *page) findings(findings []gate.Finding, style theme.Style, glyph string
 			p.hang(widget.Gap(2), theme.Code, finding.Path)
 		}
 		p.hang(widget.Gap(2), theme.Plain, finding.Message)
-		p.hang(widget.Text(theme.Good, "  fix "), theme.Plain, finding.Fix)
+		p.hang(widget.Text(theme.Good, "  fix: "), theme.Plain, finding.Fix)
 	}
 }
 

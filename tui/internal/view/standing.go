@@ -33,8 +33,10 @@ func (s *Scene) standing(p *page, item *gate.Item) {
 	}
 	st := s.status(item)
 	p.hang(widget.Join(label("Now"), st.mark()), st.ink, st.summary)
-	if item.Next != "" {
-		p.hang(label("Next"), theme.Bold, nextStep(item))
+	if next, key := nextStep(item); next != "" {
+		if p.hang(label("Next"), theme.Bold, next); key != nil {
+			p.add(widget.Join(label(""), key))
+		}
 	}
 	if len(item.Findings) > 0 {
 		p.space()
@@ -42,19 +44,22 @@ func (s *Scene) standing(p *page, item *gate.Item) {
 	}
 }
 
-// nextStep says whose move it is. The gate words its steps for the session that conducts the line.
-func nextStep(item *gate.Item) string {
-	switch {
-	case item.WaitingFor != "":
-		return "Your move: g opens the " + string(item.WaitingFor) + " card."
-	case len(item.Steps) == 0 || item.Steps[0].Action == gate.ActionWait || item.Steps[0].Action == gate.ActionDecide:
-		return item.Next
-	case item.Steps[0].Job != nil:
-		return "Claude Code is to " + item.Next + ". r runs it from here."
-	case item.Steps[0].Action == gate.ActionWrite:
-		return "Claude Code is to " + item.Next + ". e edits it from here."
+// nextStep says whose move it is, and which key makes it from here. The gate words its steps for the session that
+// conducts the line.
+func nextStep(item *gate.Item) (string, widget.Line) {
+	if item.WaitingFor != "" {
+		return "It is your move.", Hint{Key: "g", Label: "opens the " + string(item.WaitingFor) + " card"}.Line()
 	}
-	return "Claude Code is to " + item.Next + "."
+	if len(item.Steps) == 0 || item.Steps[0].Action == gate.ActionWait || item.Steps[0].Action == gate.ActionDecide {
+		return item.Next, nil
+	}
+	var key widget.Line
+	if step := item.Steps[0]; step.Job != nil {
+		key = Hint{Key: "r", Label: "runs it from here"}.Line()
+	} else if step.Action == gate.ActionWrite {
+		key = Hint{Key: "e", Label: "edits it from here"}.Line()
+	}
+	return "For Claude Code: " + item.Next, key
 }
 
 // taskGraph draws each task under the last task that it needs, and names all that it needs.
