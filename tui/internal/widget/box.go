@@ -108,6 +108,9 @@ func Overlay(back, front []Line) []Line {
 		out[i] = line.Dimmed()
 		if i >= top && i < top+len(front) {
 			over := front[i-top]
+			if over.Width()+4 <= line.Width() {
+				over = Join(Gap(2), over, Gap(2)) // so that the two are not read as one
+			}
 			left := (line.Width() - over.Width()) / 2
 			out[i] = Join(out[i].Slice(0, left), over, out[i].Slice(left+over.Width(), line.Width()))
 		}
