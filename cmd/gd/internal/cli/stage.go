@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
+	"github.com/gated-downshift/gd/gate"
+)
+
+func init() { register(groupWork, stageCommand) }
+
+func stageCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "stage",
+		Short: "Pass a staged feature's tasks from session to session",
+		Long: `In a feature whose spec has "profile": "staged", a coder, a debugger and a reviewer take each task in
+turn, each in a session of its own and starting from the last one's proof.`,
+	}
+	cmd.AddCommand(stageClaim(a), stageDone(a), stageBounce(a), stageStatus(a), stageSync(a))
+	return cmd
+}
+
+func stageClaim(a *app) *cobra.Command {
+	move := &gate.Move{Kind: gate.MoveClaim}
+	cmd := a.moveCommand(move, &cobra.Command{
+		Use:   "claim [ID]",
+		Short: "Take a task, and print its brief",
+		Long:  "ID is a task's plan, or a feature, of which you get the oldest task that is ready for your post.",
+		PreRunE: func(*cobra.Command, []string) error {
+			return choose("post", move.Post, "coder", "debugger", "reviewer")
+		},
+	})
+	cmd.Flags().StringVar((*string)(&move.Post), "as", "", "the `POST` to take: coder, debugger or reviewer")
+	cmd.Flags().BoolVar(&move.SelfReview, "self-review", false, "review your own work, marked as lower confidence")
+	_ = cmd.RegisterFlagCompletionFunc("as", oneOf("coder", "debugger", "reviewer"))
+	return cmd
+}
+
+func stageDone(a *app) *cobra.Command {
+	move := &gate.Move{Kind: gate.MoveDone}
+	cmd := a.moveCommand(move, &cobra.Command{
+		Use:   "done [ID]",
+		Short: "Hand on the task that you hold",
+		Long: `gd verifies the task again and commits a maker's changes. A debugger also says, for each of four nets and
+four corners, what was tried and what was found. Only a reviewer's done ends the task.`,
+	})
+	s := &move.Sweep
+	for flag, text := range map[string]*string{
+		"failing-tests": &s.FailingTests, "static-errors": &s.StaticErrors, "broken-invariants": &s.BrokenInvariants, "weak-tests": &s.WeakTests,
+	} {
+		cmd.Flags().StringVar(text, flag, "", "a debugger's `TEXT` on this net")
+	}
+	for flag, text := range map[string]*string{
+		"odd-input": &s.OddInput, "failing-dependencies": &s.FailingDependencies, "races-and-crashes": &s.RacesAndCrashes, "permissions": &s.Permissions,
+	} {
+		cmd.Flags().StringVar(text, flag, "", "a debugger's `TEXT` on this corner")
+	}
+	return cmd
+}
+
+func stageBounce(a *app) *cobra.Command {
+	move := &gate.Move{Kind: gate.MoveBounce}
+	cmd := a.moveCommand(move, &cobra.Command{
+		Use:   "bounce [ID]",
+		Short: "Send back the task that you hold",
+		Long: `A debugger's bounce goes to the coder. A reviewer's goes by its class: correctness to the debugger, scope
+or tests to the coder, and unbuildable back to Planned. The third goes to a person.`,
+	})
+	b := &move.Bounce
+	cmd.Flags().StringVar(&b.Wrong, "wrong", "", "`TEXT` on what is wrong")
+	cmd.Flags().StringVar(&b.Evidence, "evidence", "", "`TEXT` on what shows it")
+	cmd.Flags().StringVar(&b.Change, "change", "", "`TEXT` on what must change")
+	cmd.Flags().StringVar(&b.Rerun, "rerun", "", "`TEXT` on what to run again")
+	cmd.Flags().StringVar((*string)(&b.Class), "class", "", "a reviewer's `CLASS`: correctness, scope, tests or unbuildable")
+	_ = cmd.RegisterFlagCompletionFunc("class", oneOf("correctness", "scope", "tests", "unbuildable"))
+	return cmd
+}
+
+func (a *app) moveCommand(move *gate.Move, cmd *cobra.Command) *cobra.Command {
+	cmd.Args, cmd.ValidArgsFunction = cobra.MaximumNArgs(1), a.completeOpen
+	cmd.Flags().StringVar(&move.Who.Name, "name", "", "declare a `NAME` for a session whose host does not tell gd its id")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		line, ids, err := a.openOn(cmd.Context(), args)
+		if err != nil {
+			return err
+		}
+		move.ID, move.Progress = ids[0], a.errs.Progress
+		move.Who.Session = cmp.Or(os.Getenv("CODEX_THREAD_ID"), os.Getenv("CLAUDE_CODE_SESSION_ID"))
+		moved, err := line.Move(cmd.Context(), *move)
+		if a.errs.Progress(""); err != nil {
+			return err
+		}
+		if a.json {
+			err = a.out.JSON(moved)
+		} else {
+			moved.Notes = append(moved.Notes, "it is "+string(moved.Stage))
+			a.out.Outcome(string(move.Kind), moved.Outcome)
+			a.out.Printf("%s", moved.Brief)
+		}
+		if !moved.Pass {
+			return cmp.Or(err, errNo)
+		}
+		if move.Kind != gate.MoveClaim {
+			a.next(cmd.Context(), line, moved.ID)
+		}
+		return err
+	}
+	return a.jsonFlag(cmd)
+}
+
+func stageStatus(a *app) *cobra.Command {
+	return a.jsonFlag(&cobra.Command{
+		Use:               "status [ID...]",
+		Short:             "Show each task's stage, holder and blocker",
+		ValidArgsFunction: a.completeOpen,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ids, err := a.parseIDs(args)
+			if err != nil {
+				return err
+			}
+			line, err := a.open(cmd.Context())
+			if err != nil {
+				return err
+			}
+			tasks, err := line.Stages(cmd.Context(), ids...)
+			switch {
+			case err != nil:
+				return err
+			case a.json:
+				return a.out.JSON(struct {
+					Tasks []gate.StagedTask `json:"tasks"`
+				}{tasks})
+			case len(tasks) == 0:
+				a.out.Line(screen.Plain(`No staged feature is open. A spec opts in with "profile": "staged".`))
+				return nil
+			}
+			var rows [][]gate.Text
+			for _, t := range tasks {
+				rows = append(rows, stageRow(t))
+			}
+			a.out.Table([]string{"task", "plan", "stage", "holder", ">bounces", "note"}, rows)
+			return nil
+		},
+	})
+}
+
+func stageRow(t gate.StagedTask) []gate.Text {
+	note := screen.In(gate.ToneBad, "%s", t.Blocker)
+	switch {
+	case t.Blocker != "":
+	case t.SelfReview:
+		note = screen.In(gate.ToneWarning, "self-review: lower confidence")
+	case t.Mirrored != "" && t.Mirrored != t.Stage:
+		note = screen.In(gate.ToneWarning, "the Project still reads %s, until the next move or `gd stage sync %s`", t.Mirrored, t.Feature)
+	}
+	return []gate.Text{
+		screen.Plain("%s %s", t.Feature, t.Task), screen.Plain("%s", cmp.Or(string(t.Plan), screen.None)), screen.In(screen.Strong, "%s", t.Stage),
+		screen.Plain("%s", cmp.Or(t.Holder, screen.None)), screen.Plain("%s", strconv.Itoa(t.Bounces)), note,
+	}
+}
+
+func stageSync(a *app) *cobra.Command {
+	return a.jsonFlag(&cobra.Command{
+		Use:               "sync [ID]",
+		Short:             "Make the GitHub Project show what the ledger has",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeOpen,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			line, ids, err := a.openOn(cmd.Context(), args)
+			if err != nil {
+				return err
+			}
+			outcome, err := line.Sync(cmd.Context(), ids[0])
+			if err != nil {
+				return err
+			}
+			return a.report("sync", outcome)
+		},
+	})
+}
