@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
-	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -35,17 +35,8 @@ type History struct {
 	// Shadow names the document rules that only record, as gd.json stands. While the whole line only records,
 	// a rule that would otherwise block is named once it has flagged a plan.
 	Shadow []string
-	// Edits are the edit gate's findings, oldest first.
-	Edits []Edit
 	// Damaged lists the items of which only the valid part of the ledger was read.
 	Damaged []ID
-}
-
-// An Edit is a change to a production file that no plan with a go covered.
-type Edit struct {
-	At      time.Time `json:"at"`
-	Path    string    `json:"path"`
-	Blocked bool      `json:"blocked"`
 }
 
 // History reads every ledger. It writes nothing, and starts no process.
@@ -112,7 +103,7 @@ func (l *Line) Replay(ctx context.Context, routing string, stories ...Story) ([]
 	if routing != "" {
 		file := doc.ReadRouting(routing, routing)
 		if file.Missing {
-			return nil, fmt.Errorf("there is no file %s: name one in the form that `gd schema routing` prints", routing)
+			return nil, fmt.Errorf("%s: %w", routing, fs.ErrNotExist)
 		}
 		r.routing, problems = file.Value, append(problems, rule.Findings(file)...)
 	}

@@ -96,12 +96,12 @@ type Edited struct {
 	Last    time.Time `json:"last"`
 }
 
-func edits(found []gate.Edit) []Edited {
+func edits(strays []gate.Stray) []Edited {
 	byPath := map[string]Edited{}
-	for _, edit := range found {
-		e := byPath[edit.Path]
-		e.Path, e.Last = edit.Path, edit.At
-		if e.Count++; edit.Blocked {
+	for _, edit := range where(strays, func(s gate.Stray) bool { return s.Finding.Rule == "EDIT_UNPLANNED" }) {
+		e := byPath[edit.Finding.Path]
+		e.Path, e.Last = edit.Finding.Path, edit.At
+		if e.Count++; !edit.Shadow {
 			e.Blocked++
 		}
 		byPath[e.Path] = e

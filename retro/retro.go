@@ -42,7 +42,7 @@ func Study(ctx context.Context, line *gate.Line) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	return study(h), nil
+	return study(h, line.Strays()), nil
 }
 
 func history(ctx context.Context, line *gate.Line) (gate.History, error) {
@@ -51,11 +51,11 @@ func history(ctx context.Context, line *gate.Line) (gate.History, error) {
 	return h, err
 }
 
-func study(h gate.History) Report {
+func study(h gate.History, strays []gate.Stray) Report {
 	all := slices.Concat(h.Features, h.Plans)
 	return Report{
 		Units: len(h.Plans), Blocks: blocks(all), Themes: themes(all), WeakSpots: weakSpots(h.Plans),
-		Surprises: surprises(h.Plans), Shadow: shadowRules(h), Providers: providers(h.Plans), Edits: edits(h.Edits),
+		Surprises: surprises(h.Plans), Shadow: shadowRules(h), Providers: providers(h.Plans), Edits: edits(strays),
 		Damaged: append([]gate.ID{}, h.Damaged...),
 	}
 }

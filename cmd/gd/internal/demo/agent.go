@@ -1,0 +1,98 @@
+package demo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate"
+)
+
+// spawn asks the hook to start an agent, plays its role, and hands the hook its last words.
+func (d *Demo) spawn(ctx context.Context, p *part, step gate.Step) error {
+	a, err := d.host.spawn(ctx, step.Agent, step.Prompt, cmp.Or(step.Dir, d.Root()))
+	if err != nil {
+		return err
+	}
+	var words string
+	switch gate.Role(strings.TrimPrefix(step.Agent, gate.Plugin+":")) {
+	case gate.RoleReviewer:
+		words = p.review()
+	case gate.RoleExecutor:
+		words, err = d.execute(ctx, p, a)
+	default:
+		words = p.verdict()
+	}
+	if errors.Is(err, errDenied) {
+		words, err = "Scripted executor: I was refused, so I have stopped.", nil
+	}
+	if err = cmp.Or(err, d.beat(ctx)); err != nil {
+		return err
+	}
+	return a.stop(ctx, words)
+}
+
+func fenced(verdict object) string { return "```json\n" + encode(verdict) + "```" }
+
+func (p *part) review() string {
+	check := object{"pass": true, "evidence": "Scripted reviewer: no model read this."}
+	checks := object{"feasibility": check, "completeness": check, "scope": check}
+	if p.revise == "" || p.drafted > 1 {
+		return fenced(object{"verdict": "APPROVE", "checks": checks})
+	}
+	checks["completeness"] = object{"pass": false, "evidence": "Scripted reviewer: see the finding."}
+	return fenced(object{"verdict": "REVISE", "checks": checks, "findings": []object{{"blocking": true, "text": "Scripted reviewer: " + p.revise}}})
+}
+
+func (p *part) verdict() string {
+	const evidence = "Scripted verifier: no model read this."
+	if p.fail == "" || p.tried > 1 {
+		return fenced(object{"verdict": "PASS", "evidence": evidence})
+	}
+	finding := object{"blocking": true, "class": "scope", "text": "Scripted verifier: " + p.fail}
+	return fenced(object{"verdict": "FAIL", "evidence": evidence, "findings": []object{finding}})
+}
+
+// execute does as its brief says: the tests, RED, and then the change.
+func (d *Demo) execute(ctx context.Context, p *part, a *agent) (string, error) {
+	red := "gd red " + string(p.id)
+	if strings.Contains(a.brief, "Run `"+red+"`") {
+		err := cmp.Or(d.beat(ctx), a.apply(ctx, p.tests.edit()))
+		if err == nil {
+			err = a.use(ctx, "Bash", object{"command": red})
+		}
+		if err == nil {
+			_, err = d.line.Run(ctx, gate.Job{Kind: gate.JobRed, IDs: []gate.ID{p.id}})
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	if err := d.beat(ctx); err != nil {
+		return "", err
+	}
+	p.tried++
+	change := edit{}
+	for name, made := range p.tries[min(p.tried, len(p.tries))-1] {
+		change[name] = func(old string) string {
+			text := strings.ReplaceAll(made(old), "$ANSWER", strconv.Quote(answer(a.brief)))
+			if p.tried > len(p.tries) && strings.HasSuffix(name, ".go") {
+				text += fmt.Sprintf("\n// Try %d. A model would act on the note in its brief; a script can only add this line.\n", p.tried)
+			}
+			return text
+		}
+	}
+	return "Scripted executor: I have made the changes in the manifest.", a.apply(ctx, change)
+}
+
+// answer finds the person's answer to the plan's question in a brief.
+func answer(brief string) string {
+	if found := regexp.MustCompile(`The person's answers\s+[^?]*\? (.*)`).FindStringSubmatch(brief); found != nil {
+		return found[1]
+	}
+	return ""
+}

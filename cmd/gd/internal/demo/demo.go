@@ -1,0 +1,140 @@
+// Package demo runs a line on a made-up project, with scripts in place of models. The scripts stand where Claude Code
+// would: they send the hook its payloads and obey its answers. The gates, git and the tests are the real ones.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/gated-downshift/gd/gate"
+)
+
+// Banner says on screen what is not real.
+const Banner = "Demo: the agents are scripts and their tokens are made up. Gates, git and tests are real."
+
+// A Demo is one temporary repository, and the scripted session at work in it.
+type Demo struct {
+	// Dir holds the repository and the session's transcripts.
+	Dir string
+
+	line    *gate.Line
+	host    *host
+	parts   map[gate.ID]*part
+	restore func()
+	// pace is how long a scripted agent takes over one action.
+	pace time.Duration
+}
+
+// New makes the shop in a temporary folder. Until Close, the process's environment keeps git from the user's
+// configuration and hooks, so one process can hold only one demo at a time.
+func New(ctx context.Context) (d *Demo, err error) {
+	for _, program := range []string{"git", "go"} {
+		if _, err := exec.LookPath(program); err != nil {
+			return nil, fmt.Errorf("the demo runs real Go tests in a real git repository, so %s must be on PATH: %w", program, err)
+		}
+	}
+	temp, err := os.MkdirTemp("", "gd-demo-")
+	if err != nil {
+		return nil, err
+	}
+	d = &Demo{Dir: temp, restore: isolate()}
+	if err := d.furnish(ctx); err != nil {
+		return nil, errors.Join(err, d.Close(false))
+	}
+	return d, nil
+}
+
+func (d *Demo) furnish(ctx context.Context) error {
+	dir, err := filepath.EvalSymlinks(d.Dir) // git reports real paths, and macOS's temporary folder is a link
+	if err != nil {
+		return err
+	}
+	if d.line, err = openShop(ctx, filepath.Join(dir, "shop")); err != nil {
+		return err
+	}
+	if d.parts, err = liveParts(); err != nil {
+		return err
+	}
+	d.host = &host{root: d.line.Root(), transcript: filepath.Join(dir, session+".jsonl")}
+	return d.host.begin()
+}
+
+// Root is the shop's repository.
+func (d *Demo) Root() string { return d.line.Root() }
+
+// Close puts the environment back, and removes the demo's folder unless it is to be kept.
+func (d *Demo) Close(keep bool) error {
+	if d.restore(); keep {
+		return nil
+	}
+	return os.RemoveAll(d.Dir)
+}
+
+// Prepare plays the shop's past, and brings today's work to where a person finds it.
+func (d *Demo) Prepare(ctx context.Context, progress func(doing string)) error {
+	// Go may have to compile its testing package first, which it can do meanwhile.
+	warming, stop := context.WithCancel(ctx)
+	warm := make(chan struct{})
+	go func() {
+		defer close(warm)
+		_ = run(warming, d.Root(), "go", "build", "testing", "testing/internal/testdeps") // at worst the first test is slow
+	}()
+	defer func() { stop(); <-warm }()
+
+	if err := d.playHistory(ctx, progress); err != nil {
+		return fmt.Errorf("playing the demo's history: %w", err)
+	}
+	for _, scene := range opening {
+		progress("today's work: " + string(scene.id))
+		if err := d.set(ctx, scene); err != nil {
+			return fmt.Errorf("setting up %s: %w", scene.id, err)
+		}
+	}
+	return nil
+}
+
+// A scene is an item of today's work, and how far it has come when the dashboard opens.
+type scene struct {
+	id gate.ID
+	// steps counts the steps of `gd next` that have been taken, decisions among them.
+	steps int
+}
+
+var opening = []scene{
+	{"show-dollars", 5},   // review, go, execute, verify, CI: it waits for the merge go
+	{"checkout-tax", 1},   // review: it waits for the scope go
+	{"free-shipping", 1},  // review: it waits for the spend go
+	{"receipt-footer", 0}, // the plan gate blocks it
+	{"welcome-coupon", 1}, // the reviewer says REVISE
+	{"bulk-discount", 4},  // review, go, execute, verify, which fails
+}
+
+func (d *Demo) set(ctx context.Context, s scene) error {
+	if err := d.draft(ctx, d.parts[s.id]); err != nil {
+		return err
+	}
+	for range s.steps {
+		steps, err := d.line.Next(ctx, s.id)
+		if err == nil {
+			err = d.takeAsAnyone(ctx, steps[0])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// beat lets a person see one action before the next.
+func (d *Demo) beat(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d.pace):
+	}
+	return ctx.Err()
+}
