@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,6 +67,9 @@ func (w Work) commit(ctx context.Context, it *flow.Item) (Result, error) {
 
 	w.Say("committing, through your commit hooks")
 	commit, err := repo.Commit(ctx, git.CommitRequest{Parent: head, Files: files, Extra: documents, Message: w.message(it)})
+	if no, ok := errors.AsType[*git.Refusal](err); ok && no.Kind == git.HookFailed {
+		no.Fix += "; if it is the message that the hook refuses, give another with `gd merge " + string(it.ID) + " -m SUBJECT`"
+	}
 	if err != nil {
 		return refusalOf(rule.LandRefused, err)
 	}
