@@ -65,16 +65,18 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 
 // judgeCall applies the rules that settings can turn to shadow, and gives the findings that block.
 func (l *Line) judgeCall(ctx context.Context, call Call) ([]Finding, error) {
-	if !call.Acts() || call.Role == "" && (call.Edit == "" || !l.store.Has(store.EnforceEdits)) {
+	if !call.Acts() || call.Role == "" && !call.Resumes && (call.Edit == "" || !l.store.Has(store.EnforceEdits)) {
 		return nil, nil
 	}
 	r := l.read(ctx)
 	items := r.spawnedFor(event.SpawnID(call.Spawn))
 	var findings []Finding
-	switch call.Role {
-	case "":
+	switch {
+	case call.Resumes:
+		findings = []Finding{flow.Resumed()}
+	case call.Role == "":
 		findings = r.unplanned(call.Edit)
-	case RoleExecutor:
+	case call.Role == RoleExecutor:
 		findings = r.executorCall(call, items)
 	default:
 		findings = call.Exceeds()

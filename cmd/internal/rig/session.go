@@ -37,6 +37,12 @@ func (s Session) Send(line string) {
 	s.pressUntil("Enter", "the prompt to be sent", regexp.MustCompile("(?m)"+emptyInput).MatchString)
 }
 
+// Withdraw takes back the one line that is queued behind a reply, and discards it.
+func (s Session) Withdraw() {
+	s.pressUntil("Up", "the queued line to come back", func(screen string) bool { return !strings.Contains(screen, "Press up to edit") })
+	s.pressUntil("C-u", "the input box to empty", regexp.MustCompile("(?m)"+emptyInput).MatchString)
+}
+
 // Approve waits for a permission dialog and answers yes. In auto mode, whose
 // server-side check the scripted API lacks, a spawn raises one, the first time
 // after a notice; Approve stays in auto mode.

@@ -157,6 +157,12 @@ func (c Call) Exceeds() []rule.Finding {
 	return nil
 }
 
+// Resumed is the finding against a message to one of the line's agents.
+func Resumed() rule.Finding {
+	return rule.NoGrant.At("", "gd's agents take their whole brief from gd, and cannot be sent messages or resumed",
+		"spawn a new one as `gd next` says; its brief holds what went wrong")
+}
+
 // MayRun judges the gd commands of a granted executor.
 func (w World) MayRun(it *Item, s *Shell) []rule.Finding {
 	for _, run := range s.GD {

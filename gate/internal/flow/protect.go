@@ -31,9 +31,6 @@ func (c Call) Forbidden(g Guarded) []rule.Finding {
 		return no("change refs/gd, which holds the plans' snapshots", "`gd rebase ID` takes a new one, and gd removes them when a plan ends")
 	case c.Forges:
 		return no("write the session's transcript, from which gd learns who said what", "leave it to the host")
-	case c.Resumes:
-		return []rule.Finding{rule.NoGrant.At("", "gd's agents take their whole brief from gd, and cannot be sent messages or resumed",
-			"spawn a new one as `gd next` says; its brief holds what went wrong")}
 	}
 	return nil
 }
