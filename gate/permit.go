@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -35,8 +36,8 @@ type Permission struct {
 	Own, Routine bool
 }
 
-// Permit judges a tool call. For a caller with no role it reads no ledger, unless the call writes an item's
-// document or the edit gate is armed.
+// Permit judges a tool call. For a caller with no role it reads no ledger, unless the call names an item or the
+// edit gate is armed.
 func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 	guarded := flow.Guarded{
 		Ledger: l.store.Path(store.Ledgers), Key: l.store.KeyPath(), Refs: filepath.Join(l.store.Common, "refs", "gd"),
@@ -56,9 +57,14 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 	var p Permission
 	if p.Own, p.Routine = call.Shell.Known(); p.Own && call.Role == "" {
 		l.attend(call.Session)
+		for _, id := range call.Shell.TakesUp() {
+			if l.store.Has(store.LedgerFile(id)) {
+				l.noteAuthor(ctx, id, "", call.Session)
+			}
+		}
 	}
-	if call.Edit != "" && call.Role == "" {
-		l.noteAuthor(ctx, call)
+	if id := l.documentOf(call.Edit); id != "" && call.Role == "" && call.Model != nil {
+		l.noteAuthor(ctx, id, route.Model(call.Model()), call.Session)
 	}
 	return p, nil
 }
@@ -137,19 +143,15 @@ func (r *reader) unplanned(edit string) []Finding {
 	return nil
 }
 
-// noteAuthor records who writes an item's document. If that fails, the reviewer's spawn names the author instead.
-func (l *Line) noteAuthor(ctx context.Context, call Call) {
-	id := l.documentOf(call.Edit)
-	if id == "" || call.Model == nil {
-		return
-	}
-	author := route.Model(call.Model())
+// noteAuthor records who works on an item, if that is news. If it fails, the next spawn names them instead.
+func (l *Line) noteAuthor(ctx context.Context, id ID, author route.Model, session string) {
+	news := func(it *flow.Item) []flow.Write { return flow.Authored(it, cmp.Or(author, it.Author()), session) }
 	key, err := l.store.Key()
 	ledger := l.store.Read(key, id)
-	if err != nil || len(flow.Authored(&flow.Item{ID: id, Log: ledger.Log, Damage: ledger.Damage}, author, call.Session)) == 0 {
+	if err != nil || len(news(&flow.Item{ID: id, Log: ledger.Log, Damage: ledger.Damage})) == 0 {
 		return
 	}
-	_ = l.change(ctx, func(c *change) error { return c.append(flow.Authored(c.Item(id), author, call.Session)...) })
+	l.jot(ctx, func(c *change) error { return c.append(news(c.Item(id))...) })
 }
 
 // documentOf names the item whose document a file is, or is empty.

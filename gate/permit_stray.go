@@ -28,9 +28,7 @@ func (l *Line) Strays() []Stray { return store.Recall[[]Stray](l.store, straysFi
 
 // refuse records a call's findings in its items' ledgers, or else as a stray. The answer stands without the record.
 func (l *Line) refuse(ctx context.Context, call Call, findings []Finding, shadow bool) {
-	ctx, cancel := context.WithTimeout(ctx, time.Second) // a stuck lock must not hold up the user's own edit
-	defer cancel()
-	_ = l.change(ctx, func(c *change) error {
+	l.jot(ctx, func(c *change) error {
 		items := c.spawnedFor(event.SpawnID(call.Spawn))
 		for _, it := range items {
 			c.fail(c.append(c.world.Refuse(it, call.Role, findings, shadow)...))
@@ -47,4 +45,11 @@ func (l *Line) refuse(ctx context.Context, call Call, findings []Finding, shadow
 		stray.At = c.world.Now.UTC()
 		return store.Note(l.store, straysFile, append(strays[max(len(strays)-mostStrays+1, 0):], stray))
 	})
+}
+
+// jot makes a change that no answer depends on. It gives up soon, so that a stuck lock holds up nobody's own work.
+func (l *Line) jot(ctx context.Context, write func(*change) error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_ = l.change(ctx, write)
 }

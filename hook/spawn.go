@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
@@ -39,24 +38,8 @@ func (v *visit) spawn(role gate.Role, in wire.Spawn) (wire.Answer, error) {
 	if admission.Brief == "" {
 		return answer, nil
 	}
-	model := alias(admission.Model)
-	if model == "" {
-		_, err := v.line.Report(v.ctx, gate.Report{Spawn: v.ToolUseID, Ending: gate.EndingNeverStarted})
-		return wire.Deny(fmt.Sprintf("NOT_READY: the %s is routed to %q, which Claude Code cannot start. Fix: a person names haiku, sonnet, opus or fable in .planning/routing.json",
-			role, admission.Model)), err
-	}
-	answer.Input, err = v.Update(wire.SetModel(model), wire.SetPrompt(admission.Brief), wire.DropIsolation(), wire.DropName())
+	answer.Input, err = v.Update(wire.SetModel(admission.Model), wire.SetPrompt(admission.Brief), wire.DropIsolation(), wire.DropName())
 	return answer, err
-}
-
-// alias gives the name by which a spawn can ask for a model, as the host takes no full id there.
-func alias(model string) string {
-	for _, name := range []string{"haiku", "sonnet", "opus", "fable"} {
-		if strings.Contains(strings.ToLower(model), name) {
-			return name
-		}
-	}
-	return ""
 }
 
 // spawnFailed gives back the attempt of an agent that the gate admitted and the host did not start.

@@ -120,3 +120,35 @@ func TestAScheduledGoDoesNotApprove(t *testing.T) {
 	session.Send("go")
 	session.Until("the executor to write", func(string) bool { return s.wroteFee() })
 }
+
+func TestAnExecutorOutlivesAClear(t *testing.T) {
+	if t.Parallel(); !rig.Enter(t) {
+		return
+	}
+	s := newShop(t)
+	s.readyFee()
+	cleared, agent := make(chan struct{}), s.feeWriter()
+	write := agent.Turns[0]
+	agent.Turns[0] = func(r rig.Request) []rig.Block {
+		select {
+		case <-cleared:
+		case <-t.Context().Done():
+		}
+		return write(r)
+	}
+	first := mainPlays(rig.Spawn(executorName, "GD-PLAN: fee"), rig.Say("at work"))
+	first.When = func(r rig.Request) bool { return rig.Main(r) && strings.Contains(r.Prompt(), "first words") }
+	r := s.claude(rig.Options{Scripts: []rig.Script{first, agent, {Name: "later", When: rig.Main}}})
+	session := r.Start(140, 60)
+	session.Send("first words")
+	session.Wait("at work")
+	session.Send("/clear")
+	session.Send("hello again")
+	r.Await("later", wasTold("fee: running"))
+	close(cleared)
+	result := r.Await("agent", func(r rig.Request) bool { return r.Turn == 1 }).LastResult()
+	if result.Failed || !s.wroteFee() {
+		t.Fatalf("its write gave %q", result.Text)
+	}
+	session.Until("its report to be heard", func(string) bool { return len(s.events("fee", "used")) > 0 })
+}

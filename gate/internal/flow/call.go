@@ -126,6 +126,21 @@ func (s *Shell) Known() (known, routine bool) {
 	return narrowest < unlisted, narrowest <= conductor
 }
 
+// TakesUp lists the words that may name an item which the line's caller is moving on, and not just looking at.
+func (s *Shell) TakesUp() []doc.ID {
+	var ids []doc.ID
+	for _, run := range s.GD {
+		if slices.Contains([]string{"next", "check", "verify", "wait"}, run.Name) {
+			for _, arg := range run.Args {
+				if id, err := doc.ParseID(arg); err == nil {
+					ids = append(ids, id)
+				}
+			}
+		}
+	}
+	return ids
+}
+
 // Acts reports whether the call can change anything.
 func (c Call) Acts() bool { return c.Edit != "" || c.Shell != nil || c.External || c.Delegates }
 

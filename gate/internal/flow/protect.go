@@ -46,7 +46,7 @@ func (s *Shell) usurps() []rule.Finding {
 		switch {
 		case run.audience() == person:
 			return no("only a person runs `gd " + strings.Replace(run.Name, "doctor", "doctor --repair", 1) + "`")
-		case run.Name == "tui" && len(s.Keys) > 1: // one of them may be the command itself
+		case run.Name == "tui" && slices.ContainsFunc(s.Keys, func(keys string) bool { return !strings.HasSuffix(strings.TrimSpace(keys), "tui") }):
 			return no("only a person presses keys in `gd tui`")
 		}
 	}
