@@ -4,12 +4,12 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
+	"github.com/gated-downshift/gd/spc"
 )
 
 // A Rule is one named reason to say no.
 type Rule struct {
-	Name string `json:"name"`
-	// Station is empty for a rule that holds at several.
+	Name    string  `json:"name"`
 	Station Station `json:"station"`
 	// Mode is "block", or "shadow" for a rule that only reports.
 	Mode string `json:"mode"`
@@ -46,4 +46,18 @@ func SchemaKinds() []string { return each(doc.Kinds(), func(k doc.Kind) string {
 func Schema(kind string) []byte {
 	schema, _ := doc.Schema(doc.Kind(kind))
 	return schema
+}
+
+// Targets gives the targets of the line that dir belongs to, and the defaults where there is none. If the line's
+// are faulty, the error is a *Refusal.
+func Targets(dir string) (spc.Targets, error) {
+	path := ""
+	if l, err := Open(dir); err == nil {
+		path = l.store.Path(store.Targets)
+	}
+	file := doc.ReadTargets(path, string(store.Targets))
+	if findings := rule.Findings(file); len(findings) > 0 {
+		return spc.Targets{}, &Refusal{findings}
+	}
+	return spc.Targets{FalsePositiveMax: &file.Value.FalsePositiveRateMax, FalseNegativeMax: &file.Value.FalseNegativeRateMax}, nil
 }

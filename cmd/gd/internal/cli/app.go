@@ -107,8 +107,14 @@ func (a *app) report(what string, outcomes ...gate.Outcome) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(outcomes, func(o gate.Outcome) bool { return !o.Pass }) {
-		return errNo
+	return verdict(!slices.ContainsFunc(outcomes, func(o gate.Outcome) bool { return !o.Pass }), nil)
+}
+
+// read opens the line and takes a snapshot of it.
+func (a *app) read(ctx context.Context) (*gate.Snapshot, error) {
+	line, err := a.open(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	return a.snapshot(ctx, line)
 }

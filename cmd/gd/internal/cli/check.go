@@ -33,11 +33,11 @@ func checkCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			verdict := a.reportChecked(checked)
+			answer := a.reportChecked(checked)
 			if checked.Pass || from == "" { // a draft that was not taken in is mended where it lies
 				a.next(ctx, line, ids...)
 			}
-			return verdict
+			return answer
 		},
 	})
 	cmd.Flags().StringVar(&from, "from", "", "hand in the plan that was drafted in `FILE`")
@@ -46,10 +46,7 @@ func checkCommand(a *app) *cobra.Command {
 
 func (a *app) reportChecked(c gate.Checked) error {
 	if a.json && c.Kind != gate.KindFeature {
-		if err := a.out.JSON(c); err != nil || c.Pass {
-			return err
-		}
-		return errNo
+		return verdict(c.Pass, a.out.JSON(c))
 	}
 	facts := []string{"check"}
 	add := func(label, value string) {

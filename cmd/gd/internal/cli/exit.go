@@ -24,6 +24,14 @@ const (
 // errNo is the gate's no, once the command has printed the reason.
 var errNo = errors.New("the gate said no")
 
+// verdict is the error of a command that has printed its answer, or failed to with err.
+func verdict(pass bool, err error) error {
+	if err == nil && !pass {
+		return errNo
+	}
+	return err
+}
+
 type usageError struct{ error }
 
 func (e usageError) Unwrap() error { return e.error }
@@ -61,7 +69,8 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 		}
 		return exitNo
 	}
-	status, message, hint := exitUndecided, err.Error(), ""
+	status := exitUndecided
+	message, hint, _ := strings.Cut(err.Error(), "\nhint: ") // as packages below this one give theirs
 	switch _, usage := errors.AsType[usageError](err); {
 	case usage:
 		status, hint = exitUsage, fmt.Sprintf("see `%s --help`", cmd.CommandPath())

@@ -31,9 +31,9 @@ func (a *app) run(ctx context.Context, line *gate.Line, job gate.Job) error {
 	job.Progress = a.errs.Progress
 	outcomes, err := line.Run(ctx, job)
 	a.errs.Progress("")
-	verdict := a.report(string(job.Kind), outcomes...)
+	answer := a.report(string(job.Kind), outcomes...)
 	if err == nil && job.Kind != gate.JobRed { // whose caller is the executor, and the next step is not its to take
 		a.next(ctx, line, job.IDs...)
 	}
-	return cmp.Or(err, verdict)
+	return cmp.Or(err, answer)
 }

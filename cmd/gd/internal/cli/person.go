@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/term"
@@ -81,60 +79,23 @@ func firstCard(ctx context.Context, line *gate.Line, id gate.ID, kinds ...gate.C
 	return gate.Card{}, refused
 }
 
-// ask reads one line from the person. The end of input is an empty answer.
-func (a *app) ask(ctx context.Context, prompt string) (string, error) {
-	if a.answers == nil {
-		a.answers = bufio.NewReader(a.in)
+func verbsOf(card gate.Card) []string {
+	verbs := make([]string, len(card.Choices))
+	for i, choice := range card.Choices {
+		verbs[i] = string(choice.Verb)
 	}
-	a.errs.Printf("%s ", prompt)
-	var text string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		text, err = a.answers.ReadString('\n')
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		a.errs.Line()
-		return "", ctx.Err()
-	case err := <-done:
-		if errors.Is(err, io.EOF) {
-			a.errs.Line()
-			return "", nil
-		}
-		return strings.TrimSpace(text), err
-	}
+	return verbs
 }
 
-func isYes(answer string) bool { return slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) }
-
-// confirm asks a question about a card, whose diffs the person may look at first. Anything but a yes is errNo.
-func (a *app) confirm(ctx context.Context, question string, card gate.Card) error {
-	keys := " [y/N]"
-	if card.Diff+card.Changes != "" {
-		keys = " [y/N, d for the diff]"
-	}
-	for {
-		answer, err := a.ask(ctx, question+keys)
-		switch {
-		case err != nil, isYes(answer):
-			return err
-		case !strings.EqualFold(answer, "d"):
-			return a.undecided()
-		}
-		a.errs.Diff(card.Diff)
-		if card.Changes != "" {
-			a.errs.Heading("Since you last decided on it")
-			a.errs.Diff(card.Changes)
-		}
-	}
+func notOffered(card gate.Card, verb gate.Verb) error {
+	return refuse(gate.Finding{
+		Rule: "NOT_READY", Message: fmt.Sprintf("the %s card of %s takes no %q", card.Kind, card.Subjects[0].ID, verb),
+		Fix: "choose one of: " + strings.Join(verbsOf(card), ", "),
+	})
 }
 
-func (a *app) undecided() error {
-	a.errs.Printf("nothing was decided\n")
-	return errNo
-}
+// note joins the words of a note, which need no quotes.
+func note(words []string) string { return strings.TrimSpace(strings.Join(words, " ")) }
 
 // decide records an answer to a card, asking for a note if it needs one, and runs the work that it makes due.
 func (a *app) decide(ctx context.Context, line *gate.Line, card gate.Card, d gate.Decision) (err error) {

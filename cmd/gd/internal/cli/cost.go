@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+)
+
+func init() { register(groupMeasure, costCommand) }
+
+func costCommand(a *app) *cobra.Command {
+	var runs bool
+	cmd := a.jsonFlag(&cobra.Command{
+		Use:   "cost",
+		Short: "Show what the agents cost",
+		Long: `Adds up the tokens of every reviewer, executor and verifier, priced by the model that really ran, and
+estimates what the downshift saved. The JSON always lists every run.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s, err := a.read(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.out.JSON(s.Costs())
+			}
+			a.out.Costs(s.Costs(), runs)
+			return nil
+		},
+	})
+	cmd.Flags().BoolVar(&runs, "runs", false, "list every run")
+	return cmd
+}

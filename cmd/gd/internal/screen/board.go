@@ -1,0 +1,141 @@
+package screen
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/spc"
+)
+
+// The trend and the chart show their newest parts. The JSON has all of both.
+const (
+	mostPeriods = 8
+	mostPoints  = 60
+)
+
+// Board prints the line in figures.
+func (s *Screen) Board(b spc.Board) {
+	s.stations(b.Stations)
+	s.Line()
+	s.Line(Plain("%s: %d settled, %d pending, %d abandoned · %s apart", Count(b.Units, "unit"), b.Settled, b.Pending, b.Abandoned, Count(b.Prototypes, "prototype")))
+	s.Line(Plain("first-pass yield %s", b.Yield))
+	s.matrix(b.Matrix)
+	s.trend(b.Period, b.Trend)
+	s.chart(b.Chart)
+}
+
+func (s *Screen) stations(stations []spc.Station) {
+	var rows [][]gate.Text
+	for _, st := range stations {
+		rows = append(rows, []gate.Text{
+			Plain("%s", st.Name), number(st.WIP, gate.TonePlain), number(st.Waiting, gate.ToneWarning), seconds(st.Oldest),
+			figure(st.Leak.Percent()), figure(st.Leak.Counts()), In(gate.ToneMuted, "%s", st.Leak.Interval()),
+			number(st.Pending, gate.TonePlain), seconds(st.MedianTime), seconds(st.MedianWaiting),
+		})
+	}
+	s.Table([]string{"STATION", ">WIP", ">FOR YOU", ">OLDEST", ">LEAK", ">UNITS", ">95%", ">PENDING", ">TIME", ">WAITED"}, rows)
+}
+
+func (s *Screen) matrix(m spc.Matrix) {
+	s.Heading("Plan gate")
+	s.Table([]string{"PLANS", ">RIGHT", ">WRONG", "", "OF THE ROW", ">TARGET", ""}, [][]gate.Text{
+		{
+			Plain("passed"), Plain("%d", m.TruePositive), Plain("%d", m.FalsePositive), Plain("false positive"),
+			figure(m.FalsePositiveRate.String()), target(m.Targets.FalsePositiveMax), verdict(m.FalsePositiveVerdict),
+		},
+		{
+			Plain("blocked"), Plain("%d", m.TrueNegative), Plain("%d", m.FalseNegative), Plain("false negative"),
+			figure(m.FalseNegativeRate.String()), target(m.Targets.FalseNegativeMax), verdict(m.FalseNegativeVerdict),
+		},
+	})
+}
+
+func (s *Screen) trend(period spc.Period, trend []spc.Trend) {
+	if len(trend) == 0 {
+		return
+	}
+	var rows [][]gate.Text
+	for _, t := range trend[max(len(trend)-mostPeriods, 0):] {
+		rows = append(rows, []gate.Text{Plain("%s", t.Start), figure(t.FalsePositiveRate.String()), figure(t.FalseNegativeRate.String())})
+	}
+	s.Heading("Trend" + newest(len(rows), len(trend)))
+	s.Table([]string{strings.ToUpper(string(period)), "FALSE POSITIVE", "FALSE NEGATIVE"}, rows)
+}
+
+func (s *Screen) chart(c spc.Chart) {
+	shown := c.Points[max(len(c.Points)-mostPoints, 0):]
+	s.Heading("Control chart of false positives" + newest(len(shown), len(c.Points)))
+	if len(shown) == 0 {
+		s.Line(In(gate.ToneMuted, "the first point takes %s; there are %d", Count(c.Subgroup, "verified plan"), c.Partial))
+		return
+	}
+	top := shown[0].UCL
+	for _, p := range shown {
+		top = max(top, p.Rate)
+	}
+	bars, signals := []rune("▁▂▃▄▅▆▇█"), 0
+	for _, p := range shown {
+		height, tone := 0, gate.TonePlain
+		if top > 0 {
+			height = int(p.Rate/top*float64(len(bars)-1) + 0.5)
+		}
+		if len(p.Signals) > 0 {
+			tone = gate.ToneBad
+		}
+		s.put(s.paint(tone, string(bars[height])))
+	}
+	s.Line()
+	s.Line(Plain("%s of %d · center %s · limits %s to %s", Count(len(c.Points), "point"), c.Subgroup, spc.Percent(*c.Center), spc.Percent(shown[0].LCL), spc.Percent(shown[0].UCL)))
+	for i, p := range c.Points {
+		for _, signal := range p.Signals {
+			signals++
+			s.Line(In(gate.ToneBad, "signal: %s", signal), Plain("at point %d (%d/%d, %s)", i+1, p.Count, p.Of, p.At.Local().Format(time.DateOnly)))
+		}
+	}
+	if signals == 0 {
+		s.Line(In(gate.ToneGood, "no signal"))
+	}
+}
+
+func newest(shown, all int) string {
+	if shown == all {
+		return ""
+	}
+	return fmt.Sprintf(" (the newest %d of %d)", shown, all)
+}
+
+// figure lets what has no data recede.
+func figure(text string) gate.Text {
+	if text == None {
+		return gate.Text{Text: text, Tone: gate.ToneMuted}
+	}
+	return gate.Text{Text: text}
+}
+
+func number(n int, tone gate.Tone) gate.Text {
+	if n == 0 {
+		tone = gate.ToneMuted
+	}
+	return In(tone, "%d", n)
+}
+
+func seconds(n *float64) gate.Text {
+	if n == nil {
+		return figure(None)
+	}
+	return figure(Duration(time.Duration(*n * float64(time.Second))))
+}
+
+func target(most *float64) gate.Text {
+	if most == nil {
+		return figure(None)
+	}
+	return Plain("%.4g%%", *most*100)
+}
+
+func verdict(v spc.Verdict) gate.Text {
+	tones := map[spc.Verdict]gate.Tone{spc.Meets: gate.ToneGood, spc.Misses: gate.ToneBad, spc.TooEarly: gate.ToneMuted, spc.NoTarget: gate.ToneMuted}
+	return In(tones[v], "%s", v)
+}

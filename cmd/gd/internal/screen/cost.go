@@ -1,0 +1,89 @@
+package screen
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/spc"
+)
+
+// mostItems is how many of the dearest items are shown.
+const mostItems = 10
+
+// Costs prints what the agents cost, and if asked every run. Runs on another model than the routed one always show.
+func (s *Screen) Costs(c spc.Costs, everyRun bool) {
+	if len(c.Runs) == 0 {
+		s.Line(Plain("no agent has run yet"))
+		return
+	}
+	c.Total.Name = "total"
+	var rows [][]gate.Text
+	for _, part := range [][]spc.Total{c.ByRole, c.ByModel, c.ByItem[:min(len(c.ByItem), mostItems)], {c.Total}} {
+		for _, t := range part {
+			rows = append(rows, slices.Concat([]gate.Text{Plain("%s", t.Name), Plain("%d", t.Runs)}, tokens(t.Tokens), []gate.Text{price(t.USD, t.LowerBound)}))
+		}
+		rows = append(rows, nil)
+	}
+	s.Table([]string{"", ">RUNS", ">INPUT", ">OUTPUT", ">CACHE READ", ">CACHE WRITE", ">USD"}, rows)
+	if len(c.ByItem) > mostItems {
+		s.Line(In(gate.ToneMuted, "the items are the dearest %d of %d", mostItems, len(c.ByItem)))
+	}
+	if c.Total.Unpriced > 0 {
+		s.Line(In(gate.ToneWarning, "no price for the model of %s; add it to .planning/pricing.json", Count(c.Total.Unpriced, "run")))
+	}
+	s.savings(c.Savings)
+	s.Line(In(gate.ToneMuted, "list prices as of %s", c.AsOf))
+	if everyRun {
+		s.runs("Runs", c.Runs)
+	} else if c.Total.NotHeld > 0 {
+		s.runs("The downshift did not hold", slices.DeleteFunc(slices.Clone(c.Runs), func(r spc.PricedRun) bool { return r.Held == nil || *r.Held }))
+	}
+}
+
+func (s *Screen) savings(e spc.Savings) {
+	if e.USD == nil {
+		s.Line(Plain("no savings estimate: no executor's run can be compared with its author's model"))
+	} else {
+		s.Line(Plain("estimated savings %s: %s less than on the author's model, less %s of review and verification", dollars(*e.USD), dollars(e.Gross), dollars(e.Overhead)))
+	}
+	if e.LeftOut > 0 {
+		s.Line(In(gate.ToneMuted, "the estimate leaves out %s with an unpriced run or an unknown author", Count(e.LeftOut, "item")))
+	}
+}
+
+func (s *Screen) runs(title string, runs []spc.PricedRun) {
+	var rows [][]gate.Text
+	for _, r := range runs {
+		ran := Plain("%s", r.Model)
+		if r.Held != nil && !*r.Held {
+			ran.Tone = gate.ToneBad
+		}
+		rows = append(rows, slices.Concat([]gate.Text{Plain("%s", r.ID), Plain("%s", r.Role), Plain("%s", r.Routed), ran}, tokens(r.Tokens), []gate.Text{price(r.USD, r.LowerBound)}))
+	}
+	s.Heading(title)
+	s.Table([]string{"ID", "ROLE", "ROUTED", "RAN", ">INPUT", ">OUTPUT", ">CACHE READ", ">CACHE WRITE", ">USD"}, rows)
+}
+
+func tokens(t spc.Tokens) []gate.Text {
+	return []gate.Text{Plain("%d", t.Input), Plain("%d", t.Output), Plain("%d", t.CacheRead), Plain("%d", t.CacheWrite)}
+}
+
+func price(usd *float64, lowerBound bool) gate.Text {
+	switch {
+	case usd == nil:
+		return figure(None)
+	case lowerBound:
+		return Plain("≥ %s", dollars(*usd))
+	}
+	return Plain("%s", dollars(*usd))
+}
+
+// dollars has four decimals, because a cheap model's whole run can cost less than a cent.
+func dollars(usd float64) string {
+	if usd < 0 {
+		return fmt.Sprintf("-$%.4f", math.Abs(usd))
+	}
+	return fmt.Sprintf("$%.4f", usd)
+}

@@ -1,0 +1,182 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/proc"
+	"github.com/gated-downshift/gd/gate/internal/store"
+)
+
+// Health is how one part of a set-up stands.
+type Health string
+
+// Under a warning gd works, though perhaps not as the person expects. Under a fault some of it does not.
+const (
+	HealthOK      Health = "ok"
+	HealthWarning Health = "warning"
+	HealthFault   Health = "fault"
+)
+
+// A Diagnosis is the word on one part of a set-up. Any but a healthy one has a fix.
+type Diagnosis struct {
+	Part    string `json:"part"`
+	Health  Health `json:"health"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+}
+
+const runRepair = "a person runs `gd doctor --repair`"
+
+// Diagnose examines the programs that the gate runs, and the line that dir belongs to. It writes nothing.
+func Diagnose(ctx context.Context, dir string) []Diagnosis {
+	git, gh := diagnoseProgram(ctx, "git", 2, 36), diagnoseProgram(ctx, "gh", 2, 50)
+	var ofLine []Diagnosis
+	needsGH := false
+	if l, err := Open(dir); err != nil {
+		ofLine = []Diagnosis{{"line", HealthWarning, err.Error(), "run `gd init` in your project's repository"}}
+	} else {
+		r := l.read(ctx)
+		needsGH = r.world.Settings.Land == doc.LandPR || r.world.Settings.Project != nil
+		ofLine = append(r.diagnoseSettings(), r.diagnoseLedgers()...)
+	}
+	if gh.Health == HealthFault && !needsGH {
+		gh.Health, gh.Message = HealthWarning, gh.Message+"; only pull requests and CI on GitHub need it"
+	}
+	return append([]Diagnosis{git, gh}, ofLine...)
+}
+
+func diagnoseProgram(ctx context.Context, name string, major, minor int) Diagnosis {
+	fault := func(message string) Diagnosis {
+		return Diagnosis{name, HealthFault, message, fmt.Sprintf("install %s %d.%d or later", name, major, minor)}
+	}
+	if !installed(name) {
+		return fault("not on PATH")
+	}
+	out, err := proc.Run(ctx, proc.Program{Path: name, Args: []string{"--version"}, Timeout: 10 * time.Second})
+	if err != nil {
+		return fault(err.Error())
+	}
+	version := make([]int, 2)
+	if _, err := fmt.Sscanf(string(out.Stdout), name+" version %d.%d", &version[0], &version[1]); err != nil {
+		return fault("`" + name + " --version` gives no version")
+	}
+	number := strings.Fields(string(out.Stdout))[2]
+	if slices.Compare(version, []int{major, minor}) < 0 {
+		return fault(number + " is too old")
+	}
+	return Diagnosis{name, HealthOK, number, ""}
+}
+
+func (r *reader) diagnoseSettings() []Diagnosis {
+	_, badPrices := r.prices()
+	_, badTargets := r.targets()
+	found := each(slices.Concat(r.world.Problems, badPrices, badTargets), func(f Finding) Diagnosis {
+		return Diagnosis{"settings", HealthFault, f.Message, f.Fix}
+	})
+	switch checks := each(r.world.Settings.Checks, func(c doc.Check) string { return c.Name }); {
+	case len(found) > 0:
+		return found
+	case r.world.Shadow():
+		return []Diagnosis{{"settings", HealthWarning, "shadow mode records, and blocks nothing", `remove "mode" from ` + string(store.Settings)}}
+	case len(checks) == 0:
+		return []Diagnosis{{"settings", HealthWarning, "no checks are set, so only a plan's own criteria are run", `add "checks" to ` + string(store.Settings)}}
+	default:
+		return []Diagnosis{{"settings", HealthOK, "checks: " + strings.Join(checks, ", "), ""}}
+	}
+}
+
+func (r *reader) diagnoseLedgers() []Diagnosis {
+	key, err := r.store.Key()
+	if err != nil {
+		return []Diagnosis{{"key", HealthFault, r.store.KeyPath() + " cannot be read as a key", "restore it; or else delete it, and " + runRepair}}
+	}
+	recorded, errRecorded := r.store.Recorded()
+	marked, errMarked := r.store.Open()
+	switch err := errors.Join(errRecorded, errMarked); {
+	case err != nil:
+		return []Diagnosis{{"ledgers", HealthFault, err.Error(), "make " + string(store.Ledgers) + " a readable folder"}}
+	case key == nil && len(recorded) > 0:
+		return []Diagnosis{{"key", HealthFault, r.store.KeyPath() + " is missing, so no ledger counts", "restore it; or else " + runRepair + ", which sets them all aside"}}
+	}
+	var faults []Diagnosis
+	var open []ID
+	for _, id := range recorded {
+		ledger, fix := r.store.Read(key, id), runRepair
+		if errors.Is(ledger.Damage, event.ErrNewer) {
+			fix = "upgrade gd"
+		}
+		if ledger.Damage != nil {
+			faults = append(faults, Diagnosis{"ledgers", HealthFault, fmt.Sprintf("%s: %v", store.LedgerFile(id), ledger.Damage), fix})
+		} else if !flow.Closed(ledger.Log) {
+			open = append(open, id)
+		}
+	}
+	if lost := slices.DeleteFunc(slices.Clone(open), func(id ID) bool { return slices.Contains(marked, id) }); len(lost) > 0 {
+		faults = append(faults, Diagnosis{"ledgers", HealthFault, fmt.Sprintf("the index of open items lacks %v", lost), runRepair})
+	}
+	keyFound := Diagnosis{"key", HealthOK, r.store.KeyPath(), ""}
+	if key == nil {
+		keyFound.Message = "none yet; the first event makes it"
+	}
+	if len(faults) > 0 {
+		return append([]Diagnosis{keyFound}, faults...)
+	}
+	return []Diagnosis{keyFound, {"ledgers", HealthOK, fmt.Sprintf("%d sound, %d of them open", len(recorded), len(open)), ""}}
+}
+
+// Repair keeps the valid start of each damaged ledger, sets the whole file aside, and rebuilds the index of open
+// items. No go or grant from before a repair counts. A ledger in a newer format is left alone. Only a person may
+// ask for this. The notes say what was done.
+func (l *Line) Repair(ctx context.Context) (notes []string, err error) {
+	err = l.change(ctx, func(c *change) error {
+		recorded, errRecorded := l.store.Recorded()
+		marked, errMarked := l.store.Open()
+		if err := errors.Join(errRecorded, errMarked); err != nil {
+			return err
+		}
+		for _, id := range slices.Compact(slices.Sorted(slices.Values(append(recorded, marked...)))) {
+			note, err := c.repair(c.Item(id), slices.Contains(marked, id))
+			if err != nil {
+				return err
+			}
+			if note != "" {
+				notes = append(notes, string(id)+": "+note)
+			}
+		}
+		return nil
+	})
+	return notes, err
+}
+
+func (c *change) repair(it *flow.Item, marked bool) (note string, err error) {
+	if errors.Is(it.Damage, event.ErrNewer) {
+		return "left alone, because a newer gd wrote its ledger", nil
+	}
+	if it.Damage == nil {
+		open := len(it.Log) > 0 && !flow.Closed(it.Log)
+		if open && !marked {
+			note = "put back in the index of open items"
+		}
+		return note, c.writer.Mark(it.ID, open)
+	}
+	aside, err := c.writer.SetAside(c.ledgers[it.ID], c.line.now())
+	if err != nil {
+		return "", err
+	}
+	if len(it.Log) == 0 && c.landedElsewhere(it.ID) { // with a ledger, however short, it would be open again
+		return "has landed, so it needs no ledger; the damaged one is " + string(aside),
+			errors.Join(os.Remove(c.store.Path(store.LedgerFile(it.ID))), c.writer.Mark(it.ID, false))
+	}
+	note = fmt.Sprintf("kept its ledger up to line %d; the damaged one is %s", len(it.Log), aside)
+	it.Damage = nil
+	return note, c.append(flow.Write{ID: it.ID, Data: event.Repaired{SetAside: string(aside)}})
+}
