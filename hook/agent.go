@@ -53,6 +53,9 @@ func (v *visit) model() string {
 	if v.AgentID != "" {
 		return v.caller.Model
 	}
+	if v.env("CLAUDECODE") != "" { // the real host writes its transcript a moment after it runs the hook
+		transcript.Holds(v.TranscriptPath, v.ToolUseID, transcript.ConfirmWait)
+	}
 	model, _ := transcript.Model(v.TranscriptPath) // an unknown author is shown as such
 	return model
 }

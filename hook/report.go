@@ -88,7 +88,7 @@ func (v *visit) deliver(report gate.Report) (mend string, err error) {
 // resumes the agent when it ends.
 func (v *visit) resumesCaller(task wire.Task) bool {
 	return task.Type == "shell" && task.Status == "running" && task.ID != "" &&
-		len(shell.Scan(task.Command, v.Cwd).GD) > 0 && transcript.Holds(v.caller.Transcript, task.ID)
+		len(shell.Scan(task.Command, v.Cwd).GD) > 0 && transcript.Holds(v.caller.Transcript, task.ID, 0)
 }
 
 // noticed ends the agents that the host says it has stopped, for which no SubagentStop comes.

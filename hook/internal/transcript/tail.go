@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"time"
 )
 
 // window is how far from its end a session's transcript is read, so that a
@@ -66,14 +67,18 @@ func backward(path string, offset int64, visit func(line []byte) bool) error {
 	return nil
 }
 
-// Holds reports whether the transcript's tail holds the text.
-func Holds(path, text string) bool {
-	found := false
-	_ = backward(path, 0, func(line []byte) bool { // what cannot be read holds nothing
-		found = mentions(line, text)
-		return !found
-	})
-	return found
+// Holds reports whether the transcript's tail holds the text, or comes to within wait.
+func Holds(path, text string, wait time.Duration) bool {
+	for deadline := time.Now().Add(wait); ; time.Sleep(pollEvery) {
+		found := false
+		_ = backward(path, 0, func(line []byte) bool { // what cannot be read holds nothing
+			found = mentions(line, text)
+			return !found
+		})
+		if found || !time.Now().Before(deadline) {
+			return found
+		}
+	}
 }
 
 // Model returns the model that last answered in the session, or that the host
