@@ -47,14 +47,14 @@ func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", ar
 
 func (p *page) heading(text string) { p.line("\n## %s\n", text) }
 
-func (p *page) standing(name string) { p.include(assets.Briefs, "briefs/"+name+".md") }
+func (p *page) standing(name string) { p.WriteString(builtIn(assets.Briefs, "briefs/"+name+".md")) }
 
-func (p *page) include(files embed.FS, name string) {
+func builtIn(files embed.FS, name string) string {
 	text, err := files.ReadFile(name)
 	if err != nil {
-		panic(err) // it is built in
+		panic(err)
 	}
-	p.Write(text)
+	return string(text)
 }
 
 // quote fences text so that nothing in it can end the fence.

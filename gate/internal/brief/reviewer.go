@@ -10,9 +10,6 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
-// catalogue lives in the plan author's skill, so that a plan is judged by the list that it was written to.
-const catalogue = "plugin/skills/plan-author/patterns.md"
-
 func (p *page) reviewer(it *flow.Item) {
 	if it.Kind == view.Feature {
 		p.standing("split")
@@ -35,8 +32,7 @@ func (p *page) reviewer(it *flow.Item) {
 		p.quote("json", string(doc.Pretty(it.Decompose.Canonical)))
 	} else {
 		p.plan(it)
-		p.heading("Patterns and anti-patterns")
-		p.include(assets.Plugin, catalogue)
+		p.catalogue()
 	}
 	if last := event.Last[event.Reviewed](it.Log); last != nil && last.Data.Review.Verdict == doc.Revise {
 		var asked []string
@@ -47,4 +43,13 @@ func (p *page) reviewer(it *flow.Item) {
 	}
 	p.heading("Your verdict")
 	p.standing("review-verdict")
+}
+
+// catalogue quotes the end of the plan author's skill, so that a plan is judged by the list that it was written to.
+// It is no file of its own because the host would ask the person before it let the author read one.
+func (p *page) catalogue() {
+	const title = "Patterns and anti-patterns"
+	_, text, _ := strings.Cut(builtIn(assets.Plugin, "plugin/skills/plan-author/SKILL.md"), "## "+title+"\n\n")
+	p.heading(title)
+	p.WriteString(text)
 }
