@@ -54,6 +54,9 @@ func (a *app) answersTo(ctx context.Context, card gate.Card, args []string) (map
 		}
 		a.errs.Line(screen.In(screen.Strong, "%s", q.ID), screen.Plain("%s", q.Question))
 		a.errs.Notes(q.Options)
+		if q.Recommended != "" {
+			a.errs.Notes([]string{"the author recommends: " + q.Recommended})
+		}
 		answer, err := a.ask(ctx, ">")
 		if err != nil {
 			return nil, err

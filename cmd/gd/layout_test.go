@@ -1,0 +1,103 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/gated-downshift/gd/"
+
+// layers is the import order: a package imports only those listed before it, and its own internal ones.
+var layers = []string{
+	"assets", "spc",
+	"gate/internal/doc", "gate/internal/route", "gate/internal/rule", "gate/internal/view", "gate/internal/event",
+	"gate/internal/flow", "gate/internal/brief", "gate/internal/store", "gate/internal/tree",
+	"gate/internal/proc", "gate/internal/git", "gate/internal/gh", "gate/internal/codex", "gate/internal/evidence",
+	"gate", "retro", "watcher", "hook", "tui", "cmd",
+}
+
+// layerOf is -1 for a package that has no place yet.
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(layer string) bool { return pkg == layer || layer != "gate" && strings.HasPrefix(pkg, layer+"/") })
+}
+
+// imports lists what each package imports outside its tests, on any platform.
+func imports(t *testing.T) map[string][]string {
+	t.Helper()
+	root, found := os.DirFS("../.."), map[string][]string{}
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || entry.Name() == "testdata" || path.Dir(name) == "assets"):
+			return fs.SkipDir
+		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), "../../"+name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			found[path.Dir(name)] = append(found[path.Dir(name)], strings.Trim(spec.Path.Value, `"`))
+		}
+		return nil
+	})
+	if err != nil || len(found["gate"]) == 0 {
+		t.Fatalf("reading the source: %v", err)
+	}
+	return found
+}
+
+func TestEachPackageImportsOnlyThoseBeforeIt(t *testing.T) {
+	for pkg, all := range imports(t) {
+		if layerOf(pkg) < 0 {
+			t.Errorf("%s has no place in the import order", pkg)
+			continue
+		}
+		for _, imported := range all {
+			if own, ok := strings.CutPrefix(imported, module); ok && (layerOf(own) > layerOf(pkg) || pkg == "spc") {
+				t.Errorf("%s imports %s, which comes after it", pkg, own)
+			}
+		}
+	}
+}
+
+func TestTheHookLinksNoInterface(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", "../gd-hook").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for pkg := range strings.FieldsSeq(string(out)) {
+		for _, barred := range []string{"net/http", "github.com/spf13/", "github.com/charmbracelet/", module + "tui"} {
+			if strings.HasPrefix(pkg, barred) {
+				t.Errorf("gd-hook links %s", pkg)
+			}
+		}
+	}
+}
+
+func TestTheTopLevelIsFixed(t *testing.T) {
+	allowed := []string{
+		"LICENSE", "README.md", "go.mod", "go.sum",
+		"assets", "cmd", "docs", "gate", "hook", "retro", "spc", "testdata", "tui", "watcher",
+	}
+	entries, err := os.ReadDir("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		// What git ignores, such as a build's output, is no part of the project.
+		if name[0] != '.' && !slices.Contains(allowed, name) && exec.Command("git", "check-ignore", "-q", "../../"+name).Run() != nil {
+			t.Errorf("%s does not belong at the top level", name)
+		}
+	}
+}
