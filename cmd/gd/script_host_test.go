@@ -203,8 +203,8 @@ func bash(ts *testscript.TestScript, neg bool, args []string) int {
 	return status(ts, "env", "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=session", "bash", "-c", `cd "$0" && eval "$1"`, a.cwd, input["command"].(string))
 }
 
-func cmdStop(ts *testscript.TestScript, neg bool, args []string) {
-	need(ts, len(args) == 1 || len(args) == 2, "stop NAME [FILE]")
+func cmdFinish(ts *testscript.TestScript, neg bool, args []string) {
+	need(ts, len(args) == 1 || len(args) == 2, "finish NAME [FILE]")
 	s, text := sessionOf(ts), "Done."
 	if len(args) == 2 {
 		text = content(ts, args[1])
@@ -218,5 +218,5 @@ func cmdStop(ts *testscript.TestScript, neg bool, args []string) {
 func cmdApprove(ts *testscript.TestScript, neg bool, args []string) {
 	need(ts, !neg && len(args) == 1, "approve ID")
 	cmdSpawn(ts, false, []string{"approver", "reviewer", args[0]})
-	cmdStop(ts, false, []string{"approver", filepath.Join(ts.Getenv("TESTDATA"), "verdicts", "review-approve.json")})
+	cmdFinish(ts, false, []string{"approver", filepath.Join(ts.Getenv("TESTDATA"), "verdicts", "review-approve.json")})
 }

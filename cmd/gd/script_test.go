@@ -39,9 +39,9 @@ import (
 //	                            that gd routes it to, unless -model names another
 //	[!] edit NAME PATH FILE     Write the content of FILE to PATH, if the hook allows it
 //	[!] bash NAME LINE          run a shell line, if the hook allows it; it must exit 0
-//	[!] stop NAME [FILE]        end the agent, with FILE as its last message. It has used 100 input, 7 output,
+//	[!] finish NAME [FILE]      end the agent, with FILE as its last message. It has used 100 input, 7 output,
 //	                            300 cache-read and 20 cache-write tokens
-//	approve ID                  spawn a reviewer, and stop it with an APPROVE
+//	approve ID                  spawn a reviewer, and finish it with an APPROVE
 func TestScripts(t *testing.T) {
 	testdata, err := filepath.Abs("../../testdata")
 	if err != nil {
@@ -68,7 +68,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": cmdExits, "shop": cmdShop, "repo": cmdRepo, "person": cmdPerson,
-			"spawn": cmdSpawn, "edit": cmdEdit, "bash": cmdBash, "stop": cmdStop, "approve": cmdApprove,
+			"spawn": cmdSpawn, "edit": cmdEdit, "bash": cmdBash, "finish": cmdFinish, "approve": cmdApprove,
 		},
 	})
 }
