@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -208,8 +209,10 @@ func (t *tally) add(station rule.Station, took time.Duration, waiting bool) {
 		t.now.Times = map[string]spc.Span{}
 	}
 	span := t.now.Times[string(station)]
-	if span.Seconds += max(took.Seconds(), 0); waiting {
-		span.Waiting += max(took.Seconds(), 0)
+	// The ledger's times are in milliseconds, and a sum of them should print as such.
+	plus := func(seconds float64) float64 { return (math.Round(seconds*1000) + float64(max(took.Milliseconds(), 0))) / 1000 }
+	if span.Seconds = plus(span.Seconds); waiting {
+		span.Waiting = plus(span.Waiting)
 	}
 	t.now.Times[string(station)] = span
 }
