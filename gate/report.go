@@ -6,6 +6,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/route"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/store"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -23,7 +25,7 @@ const (
 type Report struct {
 	// Spawn is the ID of its Spawn, and Model the model that really ran.
 	Spawn, Model string
-	// Text, if set, is its last message: a judge's verdict, or an executor's account.
+	// Text, if set, is its last message: a judge's verdict, a planner's plan, or an executor's account.
 	Text *string
 	// Ending, if set, ends it even if it has given no valid verdict.
 	Ending Ending
@@ -39,14 +41,14 @@ type Usage struct {
 	LowerBound   bool
 }
 
-// Report seals a judge's verdict to the content that it was handed, or ends an executor's grant. If the verdict
-// is malformed, sendBack tells the agent how to mend it.
+// Report seals a judge's verdict to the content that it was handed, stores a planner's plan, or ends an executor's
+// grant. If the verdict or the plan is malformed, sendBack tells the agent how to mend it.
 func (l *Line) Report(ctx context.Context, report Report) (sendBack string, err error) {
 	spawn, ran := event.SpawnID(report.Spawn), route.Model(report.Model)
 	err = l.change(ctx, func(c *change) error {
 		for i, it := range c.spawnedFor(spawn) {
 			if report.Text != nil {
-				writes, malformed := c.world.Hear(it, spawn, ran, *report.Text)
+				writes, malformed := c.hear(it, spawn, ran, *report.Text)
 				if malformed != nil {
 					sendBack = malformed.Error()
 				}
@@ -62,6 +64,32 @@ func (l *Line) Report(ctx context.Context, report Report) (sendBack string, err 
 		return nil
 	})
 	return sendBack, err
+}
+
+// hear gives the events that a report means, having stored a planner's plan. The error is worded for the agent.
+func (c *change) hear(it *flow.Item, id event.SpawnID, ran route.Model, text string) ([]flow.Write, error) {
+	if !it.Awaits(id) || it.SpawnOf(id).Data.Role != RolePlanner {
+		return c.world.Hear(it, id, ran, text)
+	}
+	handed := it.SpawnOf(id).Data.Subject
+	if it.Plan.Hash != handed { // someone's newer work, which stays
+		kept, err := c.store.Keep([]byte(text))
+		c.fail(err)
+		late := rule.NotReady.At("", string(it.ID)+" changed while the planner was at work, so its plan was not stored",
+			"take what you want from its report, which is kept in "+string(store.KeptFile(kept)))
+		return append(c.world.Refuse(it, RolePlanner, []Finding{late}, false), flow.Stop(it, id, event.Finished, ran)...), nil
+	}
+	plan, err := it.ParsePlan(text)
+	if err != nil {
+		return nil, err
+	}
+	if _, err = c.store.Keep(it.Plan.Canonical); err == nil { // under the hash that the spawn names
+		err = c.store.Write(store.PlanFile(it.ID), plan)
+	}
+	c.fail(err)
+	c.loadDocuments(it)
+	c.forget()
+	return append(it.Delivered(id, ran), c.world.Record(it)...), nil
 }
 
 func used(it *flow.Item, spawn event.SpawnID, usage []Usage) []flow.Write {

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -45,6 +46,9 @@ type Spawn struct {
 	// Either may be unknown.
 	Author string
 	Asked  []string
+
+	// on is the model of a runtime that gd does not route, or is empty.
+	on route.Model
 }
 
 // An Admission is the gate's answer to a spawn.
@@ -73,7 +77,7 @@ func (l *Line) Spawn(ctx context.Context, s Spawn) (Admission, error) {
 			if s.Role == RoleExecutor {
 				c.world.From = l.ownCheckout(l.store.Abs(dir))
 			}
-			admission, wanted, err = c.admit(s, flow.Launch{Role: s.Role, Visual: s.Visual, Dir: dir}, base)
+			admission, wanted, err = c.admit(s, flow.Launch{Role: s.Role, Visual: s.Visual, Dir: dir, On: s.on}, base)
 			return err
 		})
 		if err != nil || wanted == nil {
@@ -112,7 +116,7 @@ func (c *change) admit(s Spawn, launch flow.Launch, base *event.Base) (Admission
 	}
 
 	// An executor's brief tells what went wrong last, which its own start would hide.
-	admission.Brief = brief.For(w, s.Role, items...)
+	admission.Brief = s.brief(w, items)
 	for _, it := range items {
 		spawned := w.Spawned(event.Spawned{Spawn: event.SpawnID(s.ID), Role: s.Role, Session: s.Session, Asked: s.Asked}, it)
 		switch s.Role {
@@ -120,21 +124,37 @@ func (c *change) admit(s Spawn, launch flow.Launch, base *event.Base) (Admission
 			spawned.Grant.Base, spawned.Grant.Unapproved = *base, len(admission.Failures) > 0
 		case RoleVerifier:
 			spawned.Model = flow.OneVerifier(items)
+		case RolePlanner:
+			spawned.Model = route.Model(c.routing.Ladder[0])
 		}
+		spawned.Model = cmp.Or(s.on, spawned.Model)
 		if err := c.append(flow.Write{ID: it.ID, Data: spawned}); err != nil {
 			return Admission{}, nil, err
 		}
 		admission.Model = string(spawned.Model)
 	}
 	if s.Role == RoleReviewer { // whose brief quotes what its own start has just recorded
-		admission.Brief = brief.For(w, s.Role, items...)
+		admission.Brief = s.brief(w, items)
 	}
 	return admission, nil, nil
 }
 
+func (s Spawn) brief(w flow.World, items []*flow.Item) string {
+	switch {
+	case s.Role == RolePlanner:
+		return brief.ForPlanner(w, items[0])
+	case s.Role == RoleExecutor && s.on == onCodex:
+		return brief.ForCodex(w, items[0])
+	}
+	return brief.For(w, s.Role, items...)
+}
+
 // judge records what is learnt of an item at a spawn, and says why the agent may not start on it.
 func (c *change) judge(s Spawn, launch flow.Launch, it *flow.Item) ([]Finding, error) {
-	writes := c.world.Record(it)
+	var writes []flow.Write
+	if s.Role != RolePlanner { // whose skeleton is nobody's draft, and must not count as a blocked one
+		writes = c.world.Record(it)
+	}
 	if s.Role == RoleReviewer && it.Author() == "" {
 		writes = append(writes, flow.Authored(it, route.Model(s.Author), s.Session)...)
 	}

@@ -2,29 +2,49 @@ package flow
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/route"
+	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
 // mostReport caps an executor's last message in the ledger.
 const mostReport = 2000
+
+// Faulted ends an executor that the environment failed after it had changed files.
+const Faulted event.Ending = "environment_fault"
 
 // SpawnOf finds the spawn that started an agent on the item, or nil.
 func (it *Item) SpawnOf(id event.SpawnID) *event.Record[event.Spawned] {
 	return event.Last(it.Log, func(s event.Spawned) bool { return s.Spawn == id })
 }
 
+// Awaits reports whether the agent was started on the item and has neither ended nor handed in its result.
+func (it *Item) Awaits(id event.SpawnID) bool {
+	spawn := it.SpawnOf(id)
+	return spawn != nil && it.Damage == nil && !Ended(it.Log) && it.stopped(id) == nil && !it.spoke(id) && !it.drafted(spawn)
+}
+
+// drafted reports whether the spawn is a planner's, and a model of its family has written the plan since.
+func (it *Item) drafted(spawn *event.Record[event.Spawned]) bool {
+	return spawn.Data.Role == event.Planner &&
+		event.Last(it.Log.After(spawn.Seq), func(d event.Drafted) bool { return route.Same(d.Author, spawn.Data.Model) }) != nil
+}
+
 // Hear gives the events that an agent's report means. The error is a malformed verdict, in words for the agent.
 // ran is the model that really ran.
 func (w World) Hear(it *Item, id event.SpawnID, ran route.Model, report string) ([]Write, error) {
-	spawn := it.SpawnOf(id)
-	if spawn == nil || it.Damage != nil || Ended(it.Log) || it.stopped(id) != nil || it.spoke(id) {
+	if !it.Awaits(id) {
 		return nil, nil
 	}
-	s := spawn.Data
+	s := it.SpawnOf(id).Data
 	model := cmp.Or(ran, s.Model)
 	stop := event.Stopped{Spawn: id, Ending: event.Finished, Model: model}
 	switch s.Role {
@@ -52,8 +72,66 @@ func (w World) Hear(it *Item, id event.SpawnID, ran route.Model, report string) 
 
 // Stop gives the event that ends an agent which has given no report, unless it has ended already.
 func Stop(it *Item, id event.SpawnID, ending event.Ending, ran route.Model) []Write {
-	if it.SpawnOf(id) == nil || it.Damage != nil || Ended(it.Log) || it.stopped(id) != nil || it.spoke(id) {
+	if !it.Awaits(id) {
 		return nil
 	}
 	return []Write{{it.ID, event.Stopped{Spawn: id, Ending: ending, Model: ran}}}
+}
+
+// Delivered gives the events that end a planner whose plan is now the item's.
+func (it *Item) Delivered(id event.SpawnID, ran route.Model) []Write {
+	routed := it.SpawnOf(id).Data.Model
+	writes := []Write{{it.ID, event.Drafted{Author: cmp.Or(ran, routed)}}}
+	if ran != "" && !route.Same(ran, routed) { // which drafted would not know for its own
+		writes = append(writes, Stop(it, id, event.Finished, ran)...)
+	}
+	return writes
+}
+
+// ParsePlan reads the plan that ends a planner's report, and gives it as a file. What the item is, and what was asked
+// of it, is not the planner's to change. The error is worded for the planner.
+func (it *Item) ParsePlan(report string) ([]byte, error) {
+	sendBack := func(why string) ([]byte, error) {
+		return nil, errors.New(why + ". End your report with the whole plan, as one JSON object in a ```json block")
+	}
+	text := planText(report)
+	if text == "" {
+		return sendBack("the report holds no plan")
+	}
+	file := doc.Parse[doc.Plan]("plan", []byte(text))
+	if !file.OK() {
+		return sendBack(join(each(rule.Findings(file), func(f rule.Finding) string { return f.Message + " (" + f.Fix + ")" }), "; "))
+	}
+	plan, asked := file.Value, it.Plan.Value
+	if plan.Complexity == doc.Explore && asked.Complexity != doc.Explore {
+		return sendBack(`the tier "explore" runs without review or a go, so a planner may not choose it`)
+	}
+	plan.ID, plan.Feature, plan.TaskID, plan.Request = it.ID, asked.Feature, asked.TaskID, asked.Request
+	data, err := json.Marshal(plan, jsontext.WithIndent("  "))
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range doc.Texts(data) {
+		if isHint(text) {
+			return sendBack("the plan still holds the hint " + doc.Quote(text))
+		}
+	}
+	return append(data, '\n'), nil
+}
+
+func isHint(text string) bool { return strings.HasPrefix(text, "TODO: ") && doc.IsHint(text) }
+
+// planText finds the report's last JSON block, or else all between its outer braces. No JSON string holds a line's
+// end, so a fence inside the plan cannot be taken for the block's.
+func planText(report string) string {
+	for _, block := range slices.Backward(strings.Split("\n"+report, "\n```")[1:]) {
+		if _, body, _ := strings.Cut(block, "\n"); strings.HasPrefix(strings.TrimSpace(body), "{") {
+			return body
+		}
+	}
+	start, end := strings.Index(report, "{"), strings.LastIndex(report, "}")
+	if start < 0 || end < start {
+		return ""
+	}
+	return report[start : end+1]
 }

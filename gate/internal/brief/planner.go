@@ -1,0 +1,118 @@
+package brief
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/gated-downshift/gd/assets"
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+)
+
+// ForPlanner writes what a read-only planner starts from: the request, the plan so far, and the schema's gist.
+func ForPlanner(w flow.World, it *flow.Item) string {
+	p := &page{World: w}
+	p.line("GD-PLAN: %s\n", it.ID)
+	p.planner(it)
+	return p.String()
+}
+
+func (p *page) planner(it *flow.Item) {
+	p.standing("planner")
+	p.where(it)
+	p.heading("The request")
+	p.quote("", it.Plan.Value.Request)
+	p.plan(it)
+	if !it.IsSkeleton() {
+		var held []string
+		for _, f := range p.HeldAgainst(it) {
+			held = append(held, fmt.Sprintf("%s %s: %s", f.Rule, f.Path, f.Message))
+		}
+		p.list("What is held against that version", held)
+	}
+	p.heading("A plan's fields")
+	var root gist
+	schema, _ := doc.Schema(doc.KindPlan)
+	if err := json.Unmarshal(schema, &root); err != nil {
+		panic(err) // it is built in
+	}
+	p.fields(root, "")
+	p.heading("Patterns and anti-patterns")
+	p.include(assets.Plugin, catalogue)
+	p.heading("Your report")
+	p.standing("planner-report")
+}
+
+// A gist is what a schema says in words.
+type gist struct {
+	Description string          `json:"description"`
+	Type        string          `json:"type"`
+	Enum        []string        `json:"enum"`
+	Items       *gist           `json:"items"`
+	Properties  map[string]gist `json:"properties"`
+}
+
+func (p *page) fields(of gist, indent string) {
+	for _, name := range slices.Sorted(maps.Keys(of.Properties)) {
+		if name == "$schema" {
+			continue
+		}
+		field := of.Properties[name]
+		inner, kind := field, ""
+		if field.Items != nil {
+			inner, kind = *field.Items, "list of "
+		}
+		p.line("%s- `%s` (%s%s%s): %s", indent, name, kind, inner.Type, strings.Join(inner.Enum, " | "), field.Description)
+		p.fields(inner, indent+"  ")
+	}
+}
+
+// ForCodex writes what all of Codex's write passes on a plan start from. CodexPass gives the rest.
+func ForCodex(w flow.World, it *flow.Item) string {
+	p := &page{World: w}
+	p.standing("executor")
+	p.where(it)
+	p.plan(it)
+	p.setbacks(it)
+	// Codex never sees gd red's answer, as an executor that runs it does.
+	if red := event.Last[event.Red](it.Log); red != nil && len(red.Data.Failures) > 0 && len(it.Unproven()) > 0 {
+		var reasons []string
+		for _, f := range red.Data.Failures {
+			reasons = append(reasons, f.Message)
+		}
+		p.list("Why the tests that are there were not RED", reasons)
+		for _, ran := range red.Data.Runs {
+			p.output(ran)
+		}
+	}
+	return p.String()
+}
+
+// CodexPass says what the next write pass is for: the tests while some are unproven, and then the code.
+func CodexPass(it *flow.Item) string {
+	p := &page{}
+	p.heading("This pass")
+	if len(it.Unproven()) > 0 {
+		p.standing("codex-tests")
+		p.line("The tests go in %s.", strings.Join(it.TestsToWrite(), ", "))
+		return p.String()
+	}
+	p.standing("codex-code")
+	if locks := slices.Sorted(maps.Keys(it.Locks())); len(locks) > 0 {
+		p.line("These tests are proven RED and locked, so leave them as they are: %s.", strings.Join(locks, ", "))
+	}
+	return p.String()
+}
+
+// CodexReply ends a planner's or a reviewer's brief when Codex reads it.
+func CodexReply() string {
+	p := &page{}
+	p.heading("In this runtime")
+	p.standing("codex-reply")
+	return p.String()
+}
