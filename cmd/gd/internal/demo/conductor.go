@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,10 +79,12 @@ func (d *Demo) take(ctx context.Context, step gate.Step) error {
 	return errNoScript
 }
 
+const scriptedGo = "scripted, before the demo began"
+
 // takeAsAnyone also plays the person, as the demo must until the real one arrives.
 func (d *Demo) takeAsAnyone(ctx context.Context, step gate.Step) error {
 	if step.Action == gate.ActionDecide {
-		return d.decide(ctx, step.ID, "", gate.VerbGo, "scripted, before the demo began")
+		return d.decide(ctx, step.ID, "", gate.VerbGo, scriptedGo)
 	}
 	return d.take(ctx, step)
 }
@@ -92,8 +95,14 @@ func (d *Demo) decide(ctx context.Context, id gate.ID, kind gate.CardKind, verb 
 		return err
 	}
 	outcomes, err := d.line.Decide(ctx, gate.Decision{Card: card.Kind, Subjects: card.Subjects, Verb: verb, Channel: gate.ChannelTerminal, Note: note})
-	if err == nil && !outcomes[0].Pass {
-		return &gate.Refusal{Findings: outcomes[0].Failures}
+	return cmp.Or(err, refusal(outcomes))
+}
+
+func refusal(outcomes []gate.Outcome) error {
+	for _, o := range outcomes {
+		if !o.Pass {
+			return &gate.Refusal{Findings: o.Failures}
+		}
 	}
-	return err
+	return nil
 }

@@ -1,10 +1,15 @@
 package demo
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gated-downshift/gd/gate"
 )
@@ -24,13 +29,13 @@ var (
 type mishap int
 
 const (
-	none       mishap = iota
-	miscited          // the plan gate blocks its first draft
-	patternless       // so it does here, and the block is disputed
-	untested          // the reviewer says REVISE
-	mistyped          // a plan that names no break paths fails verification
-	hasty             // a plan that names none, and gets away with it
-	meddling          // the verifier says FAIL
+	none        mishap = iota
+	miscited           // the plan gate blocks its first draft
+	patternless        // so it does here, and the block is disputed
+	untested           // the reviewer says REVISE
+	mistyped           // a plan that names no break paths fails verification
+	hasty              // a plan that names none, and gets away with it
+	meddling           // the verifier says FAIL
 )
 
 var mishaps = map[string]mishap{
@@ -51,11 +56,21 @@ func (d *Demo) playHistory(ctx context.Context, progress func(string)) error {
 			id := r.table + "-" + r.key
 			parts = append(parts, r.part(gate.ID(id), fmt.Sprintf("add %s to the %s table", r.key, r.table), mishaps[id]))
 		}
-		if err := d.land(ctx, parts...); err != nil {
+		land := d.commitByHand
+		if round == len(products)-1 {
+			land = d.merge
+		}
+		if err := d.verify(ctx, parts); err != nil {
+			return err
+		}
+		if err := land(ctx, parts); err != nil {
 			return err
 		}
 	}
 	progress("the shop's past: an incident, and its fix")
+	if err := d.adoptCI(ctx); err != nil {
+		return err
+	}
 	if err := d.decide(ctx, "weight-kettle", gate.CardDispute, gate.VerbDispute, "scripted: one row in a table needs no design pattern"); err != nil {
 		return err
 	}
@@ -66,115 +81,105 @@ func (d *Demo) playHistory(ctx context.Context, progress func(string)) error {
 	if _, err := d.line.New(ctx, gate.Draft{Kind: gate.KindPlan, ID: fix.id, Fixes: "postage-japan"}); err != nil {
 		return err
 	}
-	if err := d.land(ctx, fix); err != nil {
+	if err := d.verify(ctx, []*part{fix}); err != nil {
 		return err
 	}
-	// The edit gate records a change that no plan covers.
+	return d.merge(ctx, []*part{fix})
+}
+
+// adoptCI comes late in the shop's life, which spares the start forty runs of it. The conductor touches the script
+// with no plan, so the edit gate has something to record.
+func (d *Demo) adoptCI(ctx context.Context) error {
 	remark := edit{"ci.sh": func(old string) string { return old + "echo the tables are sound\n" }}
 	if err := d.host.conductor().apply(ctx, remark); err != nil {
 		return err
 	}
-	return run(ctx, d.Root(), "git", "commit", "--quiet", "--message", "Say when CI passes", "ci.sh")
+	settings := filepath.Join(d.line.Planning(), "gd.json")
+	text, err := os.ReadFile(settings)
+	if err == nil {
+		err = write(settings, strings.Replace(string(text), `"glossary"`, `"ci": {"command": "sh ci.sh"},`+"\n"+`  "glossary"`, 1))
+	}
+	if err != nil {
+		return err
+	}
+	return run(ctx, d.Root(), "git", "commit", "--quiet", "--message", "Adopt CI", "ci.sh", settings)
 }
 
-// land takes plans that share no file down the line abreast.
-func (d *Demo) land(ctx context.Context, parts ...*part) error {
+// verify takes plans that share no file down the line abreast, until each waits for its merge go.
+func (d *Demo) verify(ctx context.Context, parts []*part) error {
 	const mostSteps = 20
-	var ids []gate.ID
 	for _, p := range parts {
-		d.parts[p.id], ids = p, append(ids, p.id)
+		d.parts[p.id] = p
 		if err := d.draft(ctx, p); err != nil {
 			return err
 		}
 	}
-	var steps []gate.Step
+	ids, gone := idsOf(parts), map[gate.ID]bool{}
 	for range mostSteps {
-		var err error
-		if steps, err = d.line.Next(ctx, ids...); err != nil || len(steps) == 0 {
+		steps, err := d.line.Next(ctx, ids...)
+		if err != nil {
 			return err
 		}
+		var now []gate.Step
 		for _, step := range steps {
-			if err := d.takeAsAnyone(ctx, step); err != nil {
-				return fmt.Errorf("%s: %s: %w", step.ID, step.Text, err)
+			if decides := step.Action == gate.ActionDecide; decides && gone[step.ID] {
+				ids = slices.DeleteFunc(ids, func(id gate.ID) bool { return id == step.ID })
+			} else {
+				now, gone[step.ID] = append(now, step), gone[step.ID] || decides
 			}
 		}
-	}
-	return fmt.Errorf("%s does not land: %s %v", steps[0].ID, steps[0].Text, steps[0].Findings)
-}
-
-// A row is one line of a table.
-type row struct {
-	table, key string
-	value      int
-}
-
-func (r row) file() string { return "tables/" + r.table + ".sh" }
-
-// set puts the row in its table with some value, in place of any that it had.
-func (r row) set(value string) edit {
-	return edit{r.file(): func(old string) string {
-		lines := slices.DeleteFunc(strings.Split(old, "\n"), func(line string) bool { return strings.HasPrefix(line, r.key+")") })
-		return strings.Join(slices.Insert(lines, 3, r.key+") echo "+value+" ;;"), "\n")
-	}}
-}
-
-func (r row) part(id gate.ID, request string, m mishap) *part {
-	p, plan, value := &part{id: id}, r.plan(id, request), fmt.Sprint(r.value)
-	draft := func() { p.drafts = append(p.drafts, files{planFile(id): encode(plan)}) }
-	switch m {
-	case miscited:
-		plan["warrant_evidence"] = r.file() + ":90"
-		draft()
-		plan["warrant_evidence"] = r.file() + ":2"
-	case untested:
-		draft()
-		p.revise, plan["break_paths"] = "The plan does not say what a key that is not in the table gives.", []string{"an unknown key, which must still fail"}
-	case meddling:
-		plan["warrant_strength"] = "weak"
-		p.fail, p.tries = "The row also prints a remark that nobody asked for.", []edit{r.set(value + "; echo roughly")}
-	case patternless, mistyped, hasty:
-		p.tests = r.testFirst(id, plan)
-		if m == patternless {
-			draft()
-			plan["break_paths"] = []string{"a key that another row matches first"}
+		if err := d.takeAll(ctx, now); err != nil || len(ids) == 0 {
+			return err
 		}
-		if plan["design_patterns"] = []string{"lookup table"}; m == mistyped {
-			p.tries = []edit{r.set(fmt.Sprint(r.value / 10))}
+	}
+	return fmt.Errorf("%v are not verified after %d steps", ids, mostSteps)
+}
+
+// takeAll takes steps side by side. A job waits until no agent is due, so that one verification covers every plan.
+func (d *Demo) takeAll(ctx context.Context, steps []gate.Step) error {
+	if others := slices.DeleteFunc(slices.Clone(steps), func(s gate.Step) bool { return s.Job != nil }); len(others) > 0 {
+		steps = others
+	}
+	errs := make([]error, len(steps))
+	var group sync.WaitGroup
+	for i, step := range steps {
+		group.Go(func() {
+			if err := d.takeAsAnyone(ctx, step); err != nil {
+				errs[i] = fmt.Errorf("%s: %s: %w", step.ID, step.Text, err)
+			}
+		})
+	}
+	group.Wait()
+	return errors.Join(errs...)
+}
+
+func idsOf(parts []*part) (ids []gate.ID) {
+	for _, p := range parts {
+		ids = append(ids, p.id)
+	}
+	return ids
+}
+
+// merge gives the merge gos, and has gd land each plan.
+func (d *Demo) merge(ctx context.Context, parts []*part) error {
+	for _, p := range parts {
+		if err := d.decide(ctx, p.id, gate.CardMerge, gate.VerbGo, scriptedGo); err != nil {
+			return err
 		}
-	case none:
 	}
-	draft()
-	p.tries = append(p.tries, r.set(value))
-	return p
+	outcomes, err := d.line.Run(ctx, gate.Job{Kind: gate.JobMerge, IDs: idsOf(parts)})
+	return cmp.Or(err, refusal(outcomes))
 }
 
-func (r row) plan(id gate.ID, request string) object {
-	claim, source := fmt.Sprintf("The %s table gives %d for %s.", r.table, r.value, r.key), r.file()+":2"
-	plan := object{
-		"plan_id": id, "request": request, "complexity": "trivial", "claim": claim,
-		"grounds":          []object{{"fact": "The table is one case statement.", "source": source}},
-		"warrant":          "A branch for one key changes the answer for no other.",
-		"warrant_strength": "strong", "warrant_evidence": source,
-		"rebuttal": "An earlier branch might match the key first.", "failure_path": "If one does, stop and report it; reverting the table undoes the change.",
-		"file_manifest": []object{{"path": r.file(), "action": "modify", "change": "Set the row."}},
-		"acceptance_criteria": []object{{
-			"id": "A1", "statement": claim, "verify_command": "sh " + r.file() + " " + r.key, "expected": fmt.Sprint(r.value),
-		}},
+// commitByHand lands plans as a person in a hurry does, in one commit that gd then recognises. It takes far fewer
+// git processes than a merge, and those are most of the demo's start.
+func (d *Demo) commitByHand(ctx context.Context, parts []*part) error {
+	if err := run(ctx, d.Root(), "git", "add", "--all"); err != nil {
+		return err
 	}
-	if r.table != "stock" {
-		plan["grounded_by"] = map[bool]string{true: "grep", false: "lsp"}[slices.Contains(countries, r.key)]
+	if err := run(ctx, d.Root(), "git", "commit", "--quiet", "--message", fmt.Sprint("Land ", idsOf(parts))); err != nil {
+		return err
 	}
-	return plan
-}
-
-// testFirst makes a plan one of the medium tier, and gives its failing test.
-func (r row) testFirst(id gate.ID, plan object) files {
-	test := "tests/" + string(id) + ".sh"
-	plan["complexity"] = "medium"
-	plan["file_manifest"] = append(plan["file_manifest"].([]object), object{"path": test, "action": "create", "change": "Test the row."})
-	plan["acceptance_criteria"] = []object{{
-		"id": "A1", "statement": plan["claim"], "verify_command": "sh " + test, "expected": "right",
-		"failing_test": object{"files": []string{test}, "fails_with": "wrong"},
-	}}
-	return files{test: fmt.Sprintf("got=$(sh %s %s)\n[ \"$got\" = %d ] || { echo \"wrong: $got\"; exit 1; }\necho right\n", r.file(), r.key, r.value)}
+	_, err := d.line.Settle(ctx)
+	return err
 }

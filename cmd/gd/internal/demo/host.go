@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 
@@ -29,7 +30,7 @@ var errDenied = errors.New("the hook refused")
 // reads.
 type host struct {
 	root, transcript string
-	serial           int
+	serial           atomic.Int64
 }
 
 // An agent is a subagent, or the conductor if it has no id.
@@ -41,16 +42,17 @@ type agent struct {
 func (h *host) conductor() *agent { return &agent{host: h, dir: h.root} }
 
 func (h *host) fresh(prefix string) string {
-	h.serial++
-	return fmt.Sprintf("%s%04d", prefix, h.serial)
+	return fmt.Sprintf("%s%04d", prefix, h.serial.Add(1))
 }
 
-func (h *host) begin() error { return h.record(h.transcript, author, "Scripted conductor: I follow `gd next`.") }
+func (h *host) begin() error {
+	return h.record(h.transcript, author, "Scripted conductor: I follow `gd next`.")
+}
 
 // record writes a transcript of one message. Its tokens are made up, alike for every role and model, so that they
 // flatter none.
 func (h *host) record(transcript, model, text string) error {
-	size := 80 + h.serial*37%60
+	size := 80 + h.serial.Load()*37%60
 	line, err := json.Marshal(object{"type": "assistant", "isSidechain": transcript != h.transcript, "message": object{
 		"id": h.fresh("msg_"), "model": model, "stop_reason": "end_turn", "content": []object{{"type": "text", "text": text}},
 		"usage": object{"input_tokens": 10 * size, "output_tokens": 12 * size, "cache_read_input_tokens": 90 * size, "cache_creation_input_tokens": 30 * size},
