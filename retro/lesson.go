@@ -66,7 +66,7 @@ type WeakSpot struct {
 	Failed spc.Rate `json:"failed"`
 }
 
-// weakSpots ranks by the interval's low end, so that one failure in one does not outrank five in eight.
+// weakSpots ranks by failures times their rate, so that neither one failure in one nor a few in a busy file come first.
 func weakSpots(stories []gate.Story) []WeakSpot {
 	failed, verified := map[string]int{}, map[string]int{}
 	for _, s := range stories {
@@ -84,7 +84,7 @@ func weakSpots(stories []gate.Story) []WeakSpot {
 	for path, n := range failed {
 		spots[path] = WeakSpot{path, spc.NewRate(n, verified[path])}
 	}
-	return ranked(spots, func(w WeakSpot) float64 { return *w.Failed.Low })
+	return ranked(spots, func(w WeakSpot) float64 { return float64(w.Failed.Count) * *w.Failed.Rate })
 }
 
 // Edited is a file that was edited with no plan to cover it.

@@ -76,15 +76,15 @@ func TestProvidersAreRatedOverWhatReachedEachStation(t *testing.T) {
 	equal(t, got, []string{`"lsp" 1/4 1/3 1/2`, `"" 0/1 0/1 0/1`})
 }
 
-func TestOneFailureInOneDoesNotOutrankFiveInEight(t *testing.T) {
+func TestOneFailureInOneDoesNotOutrankFourInNine(t *testing.T) {
 	in := func(path string) func(*gate.Story) { return func(s *gate.Story) { s.Paths = []string{path} } }
-	stories := append(many(4, "a", failed, in("often.go")), many(3, "b", landed, in("often.go"))...)
+	stories := append(many(3, "a", failed, in("often.go")), many(5, "b", landed, in("often.go"))...)
 	stories = append(stories, story("c", landed+" -oncall", in("often.go")), story("d", failed, in("a.go")), story("e", landed, in("never.go")))
 	var got []string
 	for _, w := range weakSpots(stories) {
 		got = append(got, w.Path+" "+w.Failed.Counts())
 	}
-	equal(t, got, []string{"often.go 5/8", "a.go 1/1"})
+	equal(t, got, []string{"often.go 4/9", "a.go 1/1"})
 }
 
 func TestRoundsOnOneItemAreNoRecurrence(t *testing.T) {
