@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,7 +24,7 @@ func Init(_ context.Context, dir string) (notes []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Ignore(); err != nil {
+	if err := errors.Join(s.Ignore(), os.MkdirAll(s.Path(store.Plans), 0o755)); err != nil {
 		return nil, err
 	}
 	if s.Armed() {

@@ -157,6 +157,9 @@ the item waits. An ´action´ is ´write´, ´spawn´, ´run´, ´decide´ or ´
 They need a terminal as their input, show the card on standard error, and ask for whatever is missing. They refuse with
 ´HUMAN_ONLY´ in the shell of Claude Code or Codex, which gd knows by ´CLAUDECODE´, ´CODEX_SANDBOX´,
 ´CODEX_SANDBOX_NETWORK_DISABLED´ or ´CODEX_THREAD_ID´. No flag or setting turns that off.
+
+If a decision makes a job due, such as the merge after a merge go, the command runs it at once, and exits as the job
+does. The decision stands either way.
 `
 
 const rulesHead = `# Rules

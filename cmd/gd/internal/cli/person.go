@@ -109,7 +109,7 @@ func (a *app) decide(ctx context.Context, line *gate.Line, card gate.Card, d gat
 	if err != nil {
 		return err
 	}
-	var resting []gate.ID
+	pass, resting := true, []gate.ID(nil)
 	for _, o := range outcomes {
 		if !o.Pass {
 			return &gate.Refusal{Findings: o.Failures}
@@ -119,14 +119,16 @@ func (a *app) decide(ctx context.Context, line *gate.Line, card gate.Card, d gat
 		}
 		if o.Then == nil {
 			resting = append(resting, o.ID)
-		} else {
-			err = errors.Join(err, a.run(ctx, line, *o.Then))
+		} else if err := a.run(ctx, line, *o.Then); errors.Is(err, errNo) {
+			pass = false
+		} else if err != nil {
+			return withHint(err, "the decision is recorded; `gd next "+string(o.ID)+"` says how to go on")
 		}
 	}
 	if len(resting) > 0 {
 		a.next(ctx, line, resting...)
 	}
-	return err
+	return verdict(pass, nil)
 }
 
 // recorded prints an outcome that only went into the ledger.
