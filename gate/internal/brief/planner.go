@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/gated-downshift/gd/assets"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -42,8 +41,7 @@ func (p *page) planner(it *flow.Item) {
 		panic(err) // it is built in
 	}
 	p.fields(root, "")
-	p.heading("Patterns and anti-patterns")
-	p.include(assets.Plugin, catalogue)
+	p.catalogue()
 	p.heading("Your report")
 	p.standing("planner-report")
 }
