@@ -66,7 +66,9 @@ func TestWhatEndsAGrant(t *testing.T) {
 		"the session's end":      {func(h *host, _ object) { h.send("SessionEnd") }, "killed"},
 		"another session's end":  {func(h *host, _ object) { h.send("SessionEnd", object{"session_id": "session-2"}) }, ""},
 		"a cleared conversation": {func(h *host, _ object) { h.send("SessionEnd", object{"reason": "clear"}) }, ""},
-		"a spawn that failed":    {func(h *host, _ object) { h.send("PostToolUseFailure-Agent", spawnOf(executor), object{"tool_use_id": "toolu_002"}) }, "never_started"},
+		"a spawn that failed": {func(h *host, _ object) {
+			h.send("PostToolUseFailure-Agent", spawnOf(executor), object{"tool_use_id": "toolu_002"})
+		}, "never_started"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
