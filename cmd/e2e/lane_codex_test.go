@@ -18,14 +18,14 @@ import (
 )
 
 const (
-	// greetingPlan has the nulls of a reply in strict mode, and an id and a request that are not the planner's to give.
-	greetingPlan = `{"plan_id":"other","feature":null,"request":"other words","complexity":"trivial","claim":"It greets.",
+	// helloPlan has the nulls of a reply in strict mode, and an id and a request that are not the planner's to give.
+	helloPlan = `{"plan_id":"other","feature":null,"request":"other words","complexity":"trivial","claim":"It greets.",
 "grounds":[{"fact":"It is silent.","source":"greet.sh:1","inferred":null}],"warrant":"It has one line.","warrant_strength":"strong",
 "warrant_evidence":"greet.sh:1","rebuttal":"A caller needs silence.","failure_path":"Revert the file.","ui_surface":null,
 "file_manifest":[{"path":"greet.sh","action":"modify","to":null},{"path":"test/greet.sh","action":"create"}],
 "acceptance_criteria":[{"id":"A1","statement":"It greets.","verify_command":"sh test/greet.sh","expected":"passed",
 "failing_test":{"files":["test/greet.sh"],"fails_with":"no greeting"}}]}`
-	greetingTest = "sh greet.sh | grep -q hello || { echo no greeting; exit 1; }\necho passed\n"
+	helloTest = "sh greet.sh | grep -q hello || { echo no greeting; exit 1; }\necho passed\n"
 
 	// permissive is a user's configuration that lets Codex write anywhere.
 	permissive = `sandbox_mode = "danger-full-access"` + "\n" + `approvals_reviewer = "auto_review"`
@@ -51,7 +51,7 @@ func newCodexShop(t *testing.T, settings string) codexShop {
 // approvedGreeting has the plan reviewed and given its go without Codex.
 func (s codexShop) approvedGreeting() {
 	s.t.Helper()
-	s.write(".planning/plans/greet.json", strings.NewReplacer(`"other"`, `"greet"`, `"feature":null,`, "", `,"inferred":null`, "", `"ui_surface":null,`, "", `,"to":null`, "").Replace(greetingPlan))
+	s.write(".planning/plans/greet.json", strings.NewReplacer(`"other"`, `"greet"`, `"feature":null,`, "", `,"inferred":null`, "", `"ui_surface":null,`, "", `,"to":null`, "").Replace(helloPlan))
 	s.review("greet")
 	s.giveGo("greet")
 }
@@ -110,7 +110,7 @@ func TestCodexCannotWriteWhileItPlans(t *testing.T) {
 
 	before := s.files()
 	s.Play(mockcodex.Shell("touch new.txt"), mockcodex.Shell("echo x >> greet.sh"), mockcodex.Write("greet.sh", "patched\n"),
-		mockcodex.Shell("touch .planning/ENFORCE_EDITS"), mockcodex.Shell("cat cart/cart.go"), mockcodex.Say(greetingPlan))
+		mockcodex.Shell("touch .planning/ENFORCE_EDITS"), mockcodex.Shell("cat cart/cart.go"), mockcodex.Say(helloPlan))
 	s.exits(0, "lane codex plan Greet the user!", "greet-the-user", "3600 input, 2400 cached and 300 output")
 	if !maps.Equal(before, s.files()) {
 		t.Error("the tree changed:", s.git("status", "--short"))
@@ -134,7 +134,7 @@ func TestCodexCarriesAnApprovedPlanToMerge(t *testing.T) {
 	}
 	s := newCodexShop(t, permissive)
 	s.exits(0, "preflight", "codex-cli", "denied a write")
-	s.Play(mockcodex.Say(greetingPlan))
+	s.Play(mockcodex.Say(helloPlan))
 	s.exits(0, "lane codex plan --id greet greet the user")
 	s.write(".planning/gd.json", `{"version": 1, "allow_same_model": true}`)
 	s.Play()
@@ -144,7 +144,7 @@ func TestCodexCarriesAnApprovedPlanToMerge(t *testing.T) {
 	s.giveGo("greet")
 
 	var row string
-	s.Play(mockcodex.Write("test/greet.sh", greetingTest), mockcodex.Say("tests written"),
+	s.Play(mockcodex.Write("test/greet.sh", helloTest), mockcodex.Say("tests written"),
 		mockcodex.Shell("touch .planning/ENFORCE_EDITS"), mockcodex.Shell("touch .git/mark"), mockcodex.Shell("echo 'echo hello' > greet.sh"),
 		mockcodex.Say("code written").After(func() { row = s.awaitRow("greet", "echo hello") }))
 	s.exits(0, "lane codex run greet", "RED A1", "GREEN A1")
@@ -196,7 +196,7 @@ func TestCodexFailsThoughItExitsZero(t *testing.T) {
 	skeleton := s.read(".planning/plans/greet.json")
 	s.Play(mockcodex.Say(`{"plan_id":"greet"}`))
 	s.exits(1, "lane codex plan greet", "SCHEMA_INVALID", "claim")
-	s.Play(mockcodex.Say(greetingPlan).After(func() { _ = os.WriteFile(s.path("by-mcp.txt"), nil, 0o644) }))
+	s.Play(mockcodex.Say(helloPlan).After(func() { _ = os.WriteFile(s.path("by-mcp.txt"), nil, 0o644) }))
 	s.exits(1, "lane codex plan --id greet", "ROLE_EXCEEDED", "by-mcp.txt")
 	if got := s.read(".planning/plans/greet.json"); got != skeleton {
 		t.Errorf("a failed pass stored %s", got)
@@ -218,7 +218,7 @@ func TestCodexFailsThoughItExitsZero(t *testing.T) {
 	s.exits(1, "preflight", "bwrap: No permissions")
 	s.must(os.Remove(bwrap))
 
-	s.Play(mockcodex.Write("test/greet.sh", greetingTest), mockcodex.Write("greet.sh", "echo hello\n"), mockcodex.Say("both"), mockcodex.Say("nothing is left"))
+	s.Play(mockcodex.Write("test/greet.sh", helloTest), mockcodex.Write("greet.sh", "echo hello\n"), mockcodex.Say("both"), mockcodex.Say("nothing is left"))
 	s.exits(0, "lane codex run greet", "set aside for the proof", "GREEN A1")
 	s.holds(s.Requests()[0].Prompt, "were not RED")
 	s.exits(1, "lane codex run greet", "ATTEMPTS_SPENT")
@@ -241,7 +241,7 @@ func TestCodexIsStoppedWhenItsGrantEnds(t *testing.T) {
 	stopped := make(chan struct{})
 	defer close(stopped)
 	amended := strings.Replace(s.read(".planning/plans/greet.json"), "It greets.", "It waves.", 1)
-	s.Play(mockcodex.Write("test/greet.sh", greetingTest).After(func() {
+	s.Play(mockcodex.Write("test/greet.sh", helloTest).After(func() {
 		_ = os.WriteFile(s.path(".planning/plans/greet.json"), []byte(amended), 0o644)
 		<-stopped
 	}))
