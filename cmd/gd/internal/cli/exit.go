@@ -62,7 +62,11 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 	}
 	if refusal, ok := errors.AsType[*gate.Refusal](err); ok {
 		for _, f := range refusal.Findings {
-			a.complain(strings.TrimSpace(string(f.Rule)+" "+f.Path)+": "+f.Message, f.Fix)
+			where := ""
+			if !strings.Contains(f.Message, f.Path) {
+				where = " at " + f.Path
+			}
+			a.complain(string(f.Rule)+where+": "+f.Message, f.Fix)
 		}
 		if a.json {
 			_ = a.out.JSON(gate.Outcome{ID: a.subject, Failures: refusal.Findings})

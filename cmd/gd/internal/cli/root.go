@@ -110,6 +110,12 @@ func (a *app) execute(ctx context.Context, root *cobra.Command, args []string) (
 			status = a.fail(root, withHint(fmt.Errorf("gd has a bug: %v", cause), "please report it, with the lines above"))
 		}
 	}()
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, topic []string) error { // so that a misspelt one does not exit 0
+		_, _, err := root.Find(topic)
+		return err
+	}
 	root.SetArgs(args)
 	root.SetIn(a.in)
 	root.SetOut(a.out)

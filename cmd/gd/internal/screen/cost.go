@@ -46,7 +46,7 @@ func (s *Screen) savings(e spc.Savings) {
 	if e.USD == nil {
 		s.Line(Plain("no savings estimate: no executor's run can be compared with its author's model"))
 	} else {
-		s.Line(Plain("estimated savings %s: %s less than on the author's model, less %s of review and verification", dollars(*e.USD), dollars(e.Gross), dollars(e.Overhead)))
+		s.Line(Plain("estimated savings %s: %s from the downshift, less %s for review and verification", dollars(*e.USD), dollars(e.Gross), dollars(e.Overhead)))
 	}
 	if e.LeftOut > 0 {
 		s.Line(In(gate.ToneMuted, "the estimate leaves out %s with an unpriced run or an unknown author", Count(e.LeftOut, "item")))

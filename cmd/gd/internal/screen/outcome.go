@@ -37,12 +37,15 @@ func (s *Screen) ShadowFindings(findings []gate.Finding) {
 	s.findings(findings, gate.ToneWarning, "(shadow)")
 }
 
+// findings gives a fix once for neighbours of one rule that share it.
 func (s *Screen) findings(findings []gate.Finding, tone gate.Tone, mark string) {
-	for _, f := range findings {
+	for i, f := range findings {
 		s.put("  ")
 		s.Line(In(tone, "%s", f.Rule), In(gate.ToneMuted, "%s", mark), In(gate.ToneCode, "%s", f.Path))
 		s.indented(4, gate.TonePlain, f.Message)
-		s.put("    " + s.paint(gate.ToneMuted, "fix:") + " " + s.hang(9, gate.TonePlain, gate.Visible(f.Fix)) + "\n")
+		if i+1 == len(findings) || findings[i+1].Rule != f.Rule || findings[i+1].Fix != f.Fix {
+			s.put("    " + s.paint(gate.ToneMuted, "fix:") + " " + s.hang(9, gate.TonePlain, gate.Visible(f.Fix)) + "\n")
+		}
 	}
 }
 
