@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -31,8 +30,8 @@ func TestTheManualIsUpToDate(t *testing.T) {
 			}
 		}
 		have, _ := os.ReadFile(path) // a missing page is a stale one
-		if diff := udiff.Unified(name, "generated", string(have), want); diff != "" {
-			t.Errorf("docs/%s is stale; run `%s`\n%s", name, updateCommand, diff)
+		if string(have) != want {
+			t.Errorf("docs/%s is stale; run `%s`", name, updateCommand)
 		}
 	}
 }
