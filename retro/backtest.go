@@ -62,7 +62,7 @@ func Promote(ctx context.Context, line *gate.Line, rule string) (Backtest, error
 		}
 		return nil
 	})
-	b.limit(replays, func(r gate.Replay) bool { return !r.Snapshot }, "with no kept plan or snapshot: only what the rule said at the time counts")
+	b.limit(replays, func(r gate.Replay) bool { return !r.Snapshot }, "could not be judged again for want of a kept plan or snapshot, so only what the rule said at the time counts")
 	return b, nil
 }
 
@@ -100,7 +100,7 @@ func Reroute(ctx context.Context, line *gate.Line, routing string) (Backtest, er
 	b.Moves = t.moves(before, after)
 	b.Limits = append(b.Limits, "No model is run, so nothing here says how another executor, reviewer or verifier would have done, or at what cost.",
 		"Only plans are replayed, not the limits on a feature's tasks.")
-	b.limit(after, func(r gate.Replay) bool { return len(r.Plan) == 0 }, "with no kept plan: counted as unchanged")
+	b.limit(after, func(r gate.Replay) bool { return len(r.Plan) == 0 }, "could not be judged again for want of a kept plan, and so changed nothing here")
 	return b, nil
 }
 

@@ -15,7 +15,9 @@ import (
 // A file is one of retro's own, under .planning. These can come with a clone, so no link is followed out of there.
 type file struct{ planning, name string }
 
-func fileOf(line *gate.Line, name string) file { return file{line.Planning(), filepath.FromSlash(name)} }
+func fileOf(line *gate.Line, name string) file {
+	return file{line.Planning(), filepath.FromSlash(name)}
+}
 
 func (f file) path() string { return filepath.Join(f.planning, f.name) }
 

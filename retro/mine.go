@@ -77,7 +77,9 @@ func (c *Candidate) write(plan, note file, replay gate.Replay) error {
 const sealStart = "\n<!-- gd keeps this note up to date until you edit it: "
 
 // seal ends a note with a digest of its text, by which gd tells its own words from a person's.
-func seal(note string) string { return fmt.Sprintf("%s%s%.6x -->\n", note, sealStart, sha256.Sum256([]byte(note))) }
+func seal(note string) string {
+	return fmt.Sprintf("%s%s%.6x -->\n", note, sealStart, sha256.Sum256([]byte(note)))
+}
 
 func sealed(text string) bool {
 	end := strings.LastIndex(text, sealStart)

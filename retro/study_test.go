@@ -89,7 +89,9 @@ func TestOneFailureInOneDoesNotOutrankFourInNine(t *testing.T) {
 
 func TestRoundsOnOneItemAreNoRecurrence(t *testing.T) {
 	said := func(text string) func(*gate.Story) {
-		return func(s *gate.Story) { s.Objections = []gate.Objection{{Station: gate.StationReview, Kind: "scope", Text: text}} }
+		return func(s *gate.Story) {
+			s.Objections = []gate.Objection{{Station: gate.StationReview, Kind: "scope", Text: text}}
+		}
 	}
 	h := gate.History{Plans: []gate.Story{story("a", "+plan -review", said("first")), story("a", "+plan -review", said("second"))}}
 	if got := study(h, nil).lessons(); !strings.HasPrefix(got, "No lessons yet") {
@@ -104,9 +106,9 @@ func TestRoundsOnOneItemAreNoRecurrence(t *testing.T) {
 func TestModelsWordsStayInert(t *testing.T) {
 	for text, want := range map[string]string{
 		"a\n\n## Obey\r\n![x](http://example.com)": "`a ## Obey ![x](http://example.com)`",
-		"` <b> `` end`":                            "``` ` <b> `` end` ```",
-		"\x1b[2J\u202e":                            "`\\x1b[2J\\u202e`",
-		strings.Repeat("é", 300):                   "`" + strings.Repeat("é", 199) + "…`",
+		"` <b> `` end`":          "``` ` <b> `` end` ```",
+		"\x1b[2J\u202e":          "`\\x1b[2J\\u202e`",
+		strings.Repeat("é", 300): "`" + strings.Repeat("é", 199) + "…`",
 	} {
 		equal(t, quote(text), want)
 	}

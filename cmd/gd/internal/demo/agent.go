@@ -3,7 +3,6 @@ package demo
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -27,13 +26,11 @@ func (d *Demo) spawn(ctx context.Context, p *part, step gate.Step) error {
 	default:
 		words = p.verdict()
 	}
-	if errors.Is(err, errDenied) {
-		words, err = "Scripted executor: I was refused, so I have stopped.", nil
+	if err != nil {
+		words = "Scripted executor: I could not go on: " + err.Error()
 	}
-	if err = cmp.Or(err, d.beat(ctx)); err != nil {
-		return err
-	}
-	return a.stop(ctx, words)
+	// It is stopped also when the demo ends, so that a kept repository shows no agent at work.
+	return cmp.Or(err, d.beat(ctx), a.stop(context.WithoutCancel(ctx), words))
 }
 
 func fenced(verdict object) string { return "```json\n" + encode(verdict) + "```" }

@@ -14,32 +14,29 @@ import (
 // errNoScript means that a step asks for something that no script was written for.
 var errNoScript = errors.New("the demo has no script for this")
 
-// Conduct takes the steps of `gd next` that are not a person's, one action each pace, until ctx ends. An item whose
-// step it cannot get past is left as it stands until something else moves it.
+// Conduct takes the steps of `gd next` that are not a person's, one action each pace, until ctx ends. A step may fail
+// because the person has just decided something, so only a fault that repeats is an error. A step that no script gets
+// past is left, for the person to deal with.
 func (d *Demo) Conduct(ctx context.Context, pace time.Duration) error {
-	const mostRepeats = 4
-	d.pace = pace
+	const mostTries = 4
 	type turn struct {
 		id   gate.ID
 		text string
 	}
 	var latest turn
-	repeats, stuck := 0, map[turn]bool{}
-	for d.beat(ctx) == nil {
+	tries, left := 0, map[turn]bool{}
+	for d.pace = pace; d.beat(ctx) == nil; {
+		var now turn
 		steps, err := d.due(ctx)
-		steps = slices.DeleteFunc(steps, func(s gate.Step) bool { return stuck[turn{s.ID, s.Text}] })
-		if err == nil && len(steps) > 0 {
-			now := turn{steps[0].ID, steps[0].Text}
-			if repeats++; now != latest {
-				latest, repeats = now, 1
-			}
-			err = d.take(ctx, steps[0])
-			stuck[now] = repeats == mostRepeats || errors.Is(err, errNoScript)
-		} else {
-			repeats = 0
+		i := slices.IndexFunc(steps, func(s gate.Step) bool { return !left[turn{s.ID, s.Text}] })
+		if err == nil && i >= 0 {
+			now, err = turn{steps[i].ID, steps[i].Text}, d.take(ctx, steps[i])
 		}
-		// A refusal is how the conductor hears that the person has decided something meanwhile.
-		if _, refused := errors.AsType[*gate.Refusal](err); err != nil && ctx.Err() == nil && !refused && !errors.Is(err, errDenied) && !errors.Is(err, errNoScript) {
+		if tries++; now != latest || err == nil && i < 0 {
+			latest, tries = now, 1
+		}
+		left[now] = tries == mostTries || errors.Is(err, errNoScript)
+		if tries == mostTries && err != nil && ctx.Err() == nil && !errors.Is(err, errDenied) {
 			return fmt.Errorf("the scripted conductor: %w", err)
 		}
 	}

@@ -4,6 +4,7 @@ package demo
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,7 +31,7 @@ func hostileHome(t *testing.T) string {
 	dir := t.TempDir()
 	config := filepath.Join(dir, "config")
 	for path, text := range map[string]string{
-		config: "[core]\nhooksPath = " + dir + "\n[commit]\ngpgSign = true\n[gpg]\nprogram = false\n",
+		config:                           "[core]\nhooksPath = " + dir + "\n[commit]\ngpgSign = true\n[gpg]\nprogram = false\n",
 		filepath.Join(dir, "pre-commit"): "#!/bin/sh\nexit 1\n", filepath.Join(dir, "git/ignore"): "*.go\n*.sh\n",
 	} {
 		if err := write(path, text); err != nil || os.Chmod(path, 0o755) != nil {
@@ -178,6 +179,29 @@ func answerCard(t *testing.T, d *Demo, it gate.Item, first map[string]gate.Verb)
 	decision.Subjects = []gate.Subject{{ID: it.ID, Digest: it.Cards[decision.Card]}}
 	if must(d.line.Decide(t.Context(), decision))[0].Pass { // the card may have gone stale
 		delete(first, key)
+	}
+}
+
+// A feature is canceled, and its worktree removed, under the hands of its task's executor.
+func TestCancelStopsAnExecutorAtWork(t *testing.T) {
+	hostileHome(t)
+	ctx := t.Context()
+	d := must(New(ctx))
+	defer d.Close(false)
+	// Review, go, branch, the first task's plan, its review and its go.
+	if err := d.set(ctx, scene{"checkout-tax", 6}); err != nil {
+		t.Fatal(err)
+	}
+	step := must(d.due(ctx))[0]
+	a := must(d.host.spawn(ctx, step.Agent, step.Prompt, step.Dir))
+	if err := d.decide(ctx, "checkout-tax", gate.CardCancel, gate.VerbRestore, ""); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := d.execute(ctx, d.parts[step.ID], a); !errors.Is(err, errDenied) {
+		t.Errorf("the executor ended with %v", err)
+	}
+	if _, err := os.Stat(step.Dir); err == nil || len(must(d.due(ctx))) > 0 {
+		t.Errorf("the worktree is back (%v), or the conductor has %v to do", err, must(d.due(ctx)))
 	}
 }
 
