@@ -45,7 +45,7 @@ func (f file) update(text string) (changed bool, err error) {
 			return err
 		}
 		temp := filepath.Join(dir, ".gd-"+rand.Text()+".tmp")
-		defer root.Remove(temp)
+		defer func() { _ = root.Remove(temp) }() // which is gone, if all went well
 		if err := root.WriteFile(temp, []byte(text), 0o644); err != nil {
 			return err
 		}

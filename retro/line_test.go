@@ -107,14 +107,14 @@ func TestBacktests(t *testing.T) {
 	s.land("spared-too", 1, "right")
 	s.plan("pending", 2, sound)
 	summary := func(b Backtest) string {
-		text := b.Caught.Counts() + " " + b.Blocked.Counts()
+		words := []string{b.Caught.Counts(), b.Blocked.Counts()}
 		for _, h := range b.Hits {
-			text += fmt.Sprintf(" %s:%t:%s", h.ID, h.Failed, h.Rules[0])
+			words = append(words, fmt.Sprintf("%s:%t:%s", h.ID, h.Failed, h.Rules[0]))
 		}
 		for _, m := range b.Moves {
-			text += fmt.Sprintf(" %s>%s:%s", m.From, m.To, m.Failed.Counts())
+			words = append(words, fmt.Sprintf("%s>%s:%s", m.From, m.To, m.Failed.Counts()))
 		}
-		return text
+		return strings.Join(words, " ")
 	}
 	equal(t, summary(must(Promote(t.Context(), s.Line, "OVERBUILT_UNJUSTIFIED"))),
 		"1/2 1/3 caught:true:OVERBUILT_UNJUSTIFIED hindered:false:OVERBUILT_UNJUSTIFIED")

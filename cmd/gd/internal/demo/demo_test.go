@@ -120,7 +120,7 @@ func checkBoards(t *testing.T, d *Demo) {
 		t.Errorf("%d points, matrix %+v, merge leak %v", len(b.Chart.Points), m, b.Stations[gate.StationMerge.Number()].Leak)
 	}
 	for _, run := range s.Runs() {
-		if !strings.Contains(run.Model, run.Routed) || run.Author != author || run.Tokens.Output == 0 || run.LowerBound {
+		if !strings.Contains(run.Model, run.Routed) || run.Author != author || run.Output == 0 || run.LowerBound {
 			t.Errorf("run %+v", run)
 		}
 	}
