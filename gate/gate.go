@@ -8,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -26,11 +26,10 @@ type Line struct {
 	store store.Store
 	now   func() time.Time
 
-	elsewhere struct {
-		sync.Mutex
-		head string
-		ids  map[ID]bool
-	}
+	files memo[pathIn, git.File]
+	blobs memo[git.OID, []byte]
+	// landed holds, for a commit, the items that its history shows to have landed.
+	landed memo[git.OID, map[ID]bool]
 }
 
 // Open finds the line that dir belongs to, from any subfolder or linked worktree. It starts no process.

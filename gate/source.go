@@ -1,10 +1,6 @@
 package gate
 
 import (
-	"io/fs"
-	"path"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -51,71 +47,6 @@ func (r *reader) JudgeFeature(it *flow.Item) rule.FeatureResult {
 		})
 	}
 	return r.features[it.ID]
-}
-
-// tree is what a plan's rules look at: its base once it has one, so that work in progress cannot fail them.
-func (r *reader) tree(it *flow.Item) rule.Tree {
-	dir := r.world.Dir(it)
-	if !r.IsCheckout(dir) {
-		dir = flow.Main
-	}
-	disk := tree.Disk(r.Abs(dir))
-	if it.Base() == nil {
-		return disk
-	}
-	repo, base := git.Repo{Dir: r.store.Root}, git.OID(it.Base().Tree)
-	known := map[string]git.File{}
-	lookup := func(file string) (git.File, error) {
-		if _, ok := known[file]; !ok {
-			// One process answers for every path that the rules are likely to ask about.
-			paths := []string{file}
-			if len(known) == 0 {
-				paths = append(paths, withFolders(it.Plan.Value.Paths())...)
-			}
-			files, err := repo.Lookup(r.ctx, base, paths)
-			if err != nil {
-				r.fail(err)
-				return git.File{}, err
-			}
-			for i, f := range files {
-				known[paths[i]] = f
-			}
-		}
-		return known[file], nil
-	}
-	return tree.Listed(tree.Listing{
-		Mode: func(file string) (string, error) {
-			f, err := lookup(file)
-			return f.Mode, err
-		},
-		Read: func(file string) ([]byte, error) {
-			data, err := repo.ReadBlob(r.ctx, known[file].Blob)
-			r.fail(err)
-			return data, err
-		},
-		Files: func(folder string) ([]string, error) {
-			files, err := repo.List(r.ctx, base)
-			r.fail(err)
-			var paths []string
-			for _, f := range files {
-				if folder == "." || strings.HasPrefix(f.Path, folder+"/") {
-					paths = append(paths, f.Path)
-				}
-			}
-			return paths, err
-		},
-	}, disk)
-}
-
-func withFolders(files []string) []string {
-	var paths []string
-	for _, file := range files {
-		for p := file; fs.ValidPath(p) && p != "." && !strings.ContainsRune(p, 0); p = path.Dir(p) {
-			paths = append(paths, p)
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
 }
 
 func (r *reader) Intact(it *flow.Item, v event.Verified) bool {
@@ -186,19 +117,14 @@ func (r *reader) prices() (spc.Prices, []Finding) {
 // landedElsewhere reports whether an item's documents came with the commit that landed it.
 func (r *reader) landedElsewhere(id ID) bool {
 	if r.landed == nil {
-		known := &r.line.elsewhere
-		known.Lock()
-		defer known.Unlock()
 		head, err := git.Repo{Dir: r.store.Root}.Head(r.ctx)
-		if err == nil && (known.ids == nil || known.head != string(head)) {
-			if known.ids, err = evidence.LandedElsewhere(r.ctx, r.store.Root); err == nil {
-				known.head = string(head)
+		var known bool
+		if r.landed, known = r.line.landed.get(head); !known && err == nil {
+			if r.landed, err = evidence.LandedElsewhere(r.ctx, r.store.Root, head); err == nil {
+				r.line.landed.put(head, r.landed, 100*len(r.landed)+100)
 			}
 		}
 		r.fail(err)
-		if r.landed = known.ids; r.landed == nil {
-			r.landed = map[ID]bool{}
-		}
 	}
 	return r.landed[id]
 }

@@ -180,15 +180,13 @@ func (w Work) subject(it *flow.Item) string {
 
 func oneLine(text string) string { return view.Visible(strings.Join(strings.Fields(text), " ")) }
 
-// LandedElsewhere lists the items that the main checkout's history shows gd to have landed, in any clone.
-func LandedElsewhere(ctx context.Context, root string) (map[doc.ID]bool, error) {
-	repo := git.Repo{Dir: root}
-	head, err := repo.Head(ctx)
-	if err != nil || head == "" {
-		return nil, err
-	}
-	commits, err := repo.Log(ctx, "", head, ".planning")
+// LandedElsewhere lists the items that a commit's history shows gd to have landed, in any clone.
+func LandedElsewhere(ctx context.Context, root string, head git.OID) (map[doc.ID]bool, error) {
 	landed := map[doc.ID]bool{}
+	if head == "" {
+		return landed, nil
+	}
+	commits, err := git.Repo{Dir: root}.Log(ctx, "", head, ".planning")
 	for _, c := range commits {
 		for _, id := range Refs(c.Message) {
 			landed[id] = true

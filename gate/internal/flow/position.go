@@ -60,7 +60,7 @@ func (w World) resting(it *Item) Position {
 	if it.Kind == view.Feature {
 		return *firstOf(it, w.scope, w.worktree, w.tasks, w.featureVerified, w.unlanded, w.ci, w.merge)
 	}
-	return *firstOf(it, w.bounced, w.planGate, w.upstream, w.review, w.questions, w.spend,
+	return *firstOf(it, w.bounced, w.Planning, w.planGate, w.upstream, w.review, w.questions, w.spend,
 		w.worktree, w.relay, w.work, w.verifier, w.unlanded, w.ci, w.merge)
 }
 

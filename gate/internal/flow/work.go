@@ -68,7 +68,10 @@ func (w World) attemptsUsed(it *Item) int {
 	if given == nil {
 		return 0
 	}
-	return len(event.All(it.Log.After(given.Seq), isGrant, it.started, func(s event.Spawned) bool { return s.Grant.Binding == binding }))
+	return len(event.All(it.Log.After(given.Seq), isGrant, it.started, func(s event.Spawned) bool {
+		stop := it.stopped(s.Spawn)
+		return s.Grant.Binding == binding && (stop == nil || stop.Data.Ending != Faulted)
+	}))
 }
 
 // atWork is the position of an item on which an agent is at work, or nil.
