@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,11 +37,13 @@ const (
 type codexShop struct {
 	*shop
 	*mockcodex.Codex
+	// under is a command that starts gd.
+	under []string
 }
 
 func newCodexShop(t *testing.T, settings string) codexShop {
 	t.Helper()
-	s := codexShop{newShop(t), mockcodex.New(t, settings)}
+	s := codexShop{shop: newShop(t), Codex: mockcodex.New(t, settings)}
 	s.Configure("rules/default.rules", allowTouch)
 	s.write("greet.sh", "true\n")
 	s.git("add", "-A")
@@ -59,7 +62,8 @@ func (s codexShop) approvedGreeting() {
 // exits runs gd, and requires its exit status and some texts in its output.
 func (s codexShop) exits(status int, args string, texts ...string) {
 	s.t.Helper()
-	cmd := exec.Command(gdBinary(), strings.Fields(args)...)
+	words := slices.Concat(s.under, []string{gdBinary()}, strings.Fields(args))
+	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir, cmd.Env = s.dir, s.Env()
 	out, _ := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != status {
@@ -211,25 +215,17 @@ func TestCodexFailsThoughItExitsZero(t *testing.T) {
 	// The third attempt is still there after faults of the environment.
 	s.Play(mockcodex.Fail(http.StatusBadRequest))
 	s.exits(3, "lane codex run greet", "scripted error")
-	bwrap := filepath.Join(s.Bin, "bwrap")
-	s.must(os.WriteFile(bwrap, []byte(brokenBwrap), 0o755))
 	s.Play()
-	s.exits(3, "lane codex run greet", "did not start", "bwrap: No permissions")
-	s.exits(1, "preflight", "bwrap: No permissions")
-	s.must(os.Remove(bwrap))
+	confined := s
+	confined.under = []string{"unshare", "--user"} // whose unmapped user may make no namespace, as on a locked-down machine
+	confined.exits(3, "lane codex run greet", "did not start", "bwrap:")
+	confined.exits(1, "preflight", "did not start", "bwrap:")
 
 	s.Play(mockcodex.Write("test/greet.sh", helloTest), mockcodex.Write("greet.sh", "echo hello\n"), mockcodex.Say("both"), mockcodex.Say("nothing is left"))
 	s.exits(0, "lane codex run greet", "set aside for the proof", "GREEN A1")
 	s.holds(s.Requests()[0].Prompt, "were not RED")
 	s.exits(1, "lane codex run greet", "ATTEMPTS_SPENT")
 }
-
-// brokenBwrap is found before the copy that Codex ships, and fails as on a machine without user namespaces.
-const brokenBwrap = `#!/bin/sh
-case $1 in --help) echo --argv0 --perms --as-pid-1; exit ;; esac
-echo 'bwrap: No permissions to create new namespace' >&2
-exit 1
-`
 
 func TestCodexIsStoppedWhenItsGrantEnds(t *testing.T) {
 	t.Parallel()
