@@ -86,22 +86,22 @@ func describe(b *strings.Builder, cmd *cobra.Command) {
 }
 
 func rulesPage() string {
-	page := generated + ticks(rulesHead)
+	var page strings.Builder
 	for _, station := range gate.Stations() {
-		rows := ""
+		var rows strings.Builder
 		for _, r := range gate.Rules() {
 			if r.Station == station {
 				if r.Always {
 					r.Mode = "always"
 				}
-				rows += fmt.Sprintf("| `%s` | %s | %s |\n", r.Name, r.Mode, r.Why)
+				fmt.Fprintf(&rows, "| `%s` | %s | %s |\n", r.Name, r.Mode, r.Why)
 			}
 		}
-		if rows != "" {
-			page += fmt.Sprintf("\n## %s\n\n| rule | mode | why |\n|---|---|---|\n%s", station, rows)
+		if rows.Len() > 0 {
+			fmt.Fprintf(&page, "\n## %s\n\n| rule | mode | why |\n|---|---|---|\n%s", station, &rows)
 		}
 	}
-	return page
+	return generated + ticks(rulesHead) + page.String()
 }
 
 // ticks lets a raw string hold Markdown's code spans.
