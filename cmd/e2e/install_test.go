@@ -29,8 +29,7 @@ func TestInstallFromSource(t *testing.T) {
 	})
 	t.Run("the repository's marketplace", func(t *testing.T) {
 		u := newcomerWith(t, bin)
-		u.run("claude", "plugin", "marketplace", "add", clone)
-		u.run("claude", "plugin", "install", "gated-downshift@gated-downshift")
+		u.addFromMarketplace(clone)
 		u.carryOneChange()
 	})
 	t.Run("its weight in a session that does not use it", func(t *testing.T) { newcomerWith(t, bin).weigh() })
@@ -77,8 +76,17 @@ func TestInstallFromARelease(t *testing.T) {
 	u := newcomerWith(t, filepath.Join(unpacked, "bin"))
 	u.sees(u.run("gd", "install", "--dir", unpacked), "up to date at 99.1.0") // the archive is the ready plugin
 	u.install()
-	u.sees(u.run("claude", "plugin", "list"), "99.1.0")
 	u.carryOneChange()
+
+	t.Run("over an older plugin from the marketplace", func(t *testing.T) {
+		u := newcomerWith(t, filepath.Join(unpacked, "bin"))
+		u.addFromMarketplace(freshClone(t))
+		u.run("gd", "install")
+		list := u.run("claude", "plugin", "list", "--json")
+		u.sees(list, `"version": "99.1.0"`)
+		u.sees(list, filepath.Join(u.Home, ".claude", "gated-downshift", "plugin"))
+		u.sees(u.run("gd", "install"), "up to date")
+	})
 }
 
 func TestTheReleaseScriptRefusesABadVersion(t *testing.T) {

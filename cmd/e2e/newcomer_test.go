@@ -97,6 +97,12 @@ func (u *newcomer) install() {
 	u.sees(u.run("sh", "-c", `cat "$0"/backups/*/settings.json`, root), newcomerSettings)
 }
 
+func (u *newcomer) addFromMarketplace(repository string) {
+	u.Helper()
+	u.run("claude", "plugin", "marketplace", "add", repository)
+	u.run("claude", "plugin", "install", "gated-downshift@gated-downshift")
+}
+
 func (u *newcomer) uninstall() {
 	u.Helper()
 	u.sees(u.run("gd", "uninstall", "--dry-run"), "would remove")

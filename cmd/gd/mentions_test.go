@@ -166,7 +166,7 @@ func submatches(pattern *regexp.Regexp, text string) (found []string) {
 	return found
 }
 
-// faultOf says what a command line names that gd lacks. A word in capitals stands for anything.
+// faultOf says what a command line names that gd lacks. A word in capitals, or a shell variable, stands for anything.
 func faultOf(line string) string {
 	line = commandEnd.Split(quotedText.ReplaceAllString(line, "TEXT"), 2)[0]
 	cmd := cli.Root()
@@ -184,7 +184,9 @@ func faultOf(line string) string {
 				if takesValue && !cmd.HasParent() {
 					i++
 				}
-			case cmd.HasSubCommands() && word == strings.ToLower(word):
+			case cmd.HasSubCommands() && (word != strings.ToLower(word) || strings.HasPrefix(word, "$")):
+				return "" // any subcommand, so any flags
+			case cmd.HasSubCommands():
 				at := slices.IndexFunc(cmd.Commands(), func(sub *cobra.Command) bool { return sub.Name() == word })
 				if at < 0 {
 					return fmt.Sprintf("%s has no command %s", cmd.CommandPath(), word)
