@@ -65,7 +65,7 @@ func (v *visit) answer(unread error) (answer wire.Answer, err error) {
 	}
 	switch {
 	case v.Event == wire.SessionStart:
-		return v.start()
+		return v.start(), nil
 	case v.Event == wire.CwdChanged:
 		return wire.Answer{WatchPaths: v.watched()}, nil
 	case v.line == nil:
@@ -81,7 +81,7 @@ func (v *visit) answer(unread error) (answer wire.Answer, err error) {
 	case wire.UserPromptSubmit:
 		return v.prompted()
 	case wire.Stop:
-		return v.idle()
+		return v.idle(), nil
 	case wire.FileChanged:
 		return v.wake()
 	case wire.SessionEnd:

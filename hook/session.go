@@ -18,8 +18,8 @@ const (
 	mostDigest = 4000
 )
 
-// start must deliver its watch paths whatever else fails, so it tells the person of a fault and returns none.
-func (v *visit) start() (wire.Answer, error) {
+// start must deliver its watch paths whatever else fails, so it tells the person of a fault.
+func (v *visit) start() wire.Answer {
 	answer := wire.Answer{WatchPaths: v.watched()}
 	var err error
 	if len(answer.WatchPaths) > 0 {
@@ -32,7 +32,7 @@ func (v *visit) start() (wire.Answer, error) {
 	if err != nil {
 		answer.Message = fmt.Sprintf("gd: %v. Run `gd doctor`.", err)
 	}
-	return answer, nil
+	return answer
 }
 
 // watched lists the wake files of the session's repositories, armed or not, so that a later `gd init` needs no restart.

@@ -47,14 +47,14 @@ func (v *visit) confirm(depends bool) string {
 }
 
 // idle shows the person what waits for them. It never blocks the stop.
-func (v *visit) idle() (wire.Answer, error) {
+func (v *visit) idle() wire.Answer {
 	if v.env("CLAUDE_CODE_SESSION_ATTENDED") == "0" {
-		return wire.Answer{}, nil
+		return wire.Answer{}
 	}
 	said := v.confirm(true)
 	card, err := v.line.Show(v.ctx, v.SessionID, wire.MaxSystemMessage-len(said)-1)
 	if err != nil {
 		card = "gd could not show what waits for you: " + err.Error()
 	}
-	return wire.Answer{Message: lines(said, card)}, nil
+	return wire.Answer{Message: lines(said, card)}
 }
