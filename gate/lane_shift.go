@@ -79,7 +79,7 @@ func (l *Line) onShift(ctx context.Context, lane Lane, work func(*shift) error) 
 func (s *shift) end(fault error) error {
 	ending := event.Finished
 	switch {
-	case fault != nil && !s.worked:
+	case fault != nil && s.Role == RoleExecutor && !s.worked: // which leaves the plan as ready as it was
 		ending = event.NeverStarted
 	case s.ctx.Err() != nil:
 		ending = event.Killed

@@ -14,7 +14,9 @@ func (s *story) asked(id ID) (skeleton string) {
 	return s.get(string(store.PlanFile(id)))
 }
 
-func fenced(plan string) string { return "I read {some} files.\r\n\r\n```json\r\n" + plan + "\r\n```\r\nThat is all." }
+func fenced(plan string) string {
+	return "I read {some} files.\r\n\r\n```json\r\n" + plan + "\r\n```\r\nThat is all."
+}
 
 func TestAPlannersPlanIsStoredUnderItsModel(t *testing.T) {
 	s := newStory(t, "")

@@ -90,7 +90,7 @@ func (s *shop) files() map[string]string {
 		}
 		info, err := entry.Info()
 		data, _ := os.ReadFile(path)
-		files[path] = fmt.Sprint(info.Mode(), data)
+		files[path] = info.Mode().String() + string(data)
 		return err
 	}))
 	return files
@@ -214,7 +214,7 @@ func TestCodexFailsThoughItExitsZero(t *testing.T) {
 
 	// The third attempt is still there after faults of the environment.
 	s.Play(mockcodex.Fail(http.StatusBadRequest))
-	s.exits(3, "lane codex run greet", "scripted error")
+	s.exits(3, "lane codex run greet", "codex failed: scripted error")
 	s.Play()
 	confined := s
 	confined.under = []string{"unshare", "--user"} // whose unmapped user may make no namespace, as on a locked-down machine
@@ -227,19 +227,23 @@ func TestCodexFailsThoughItExitsZero(t *testing.T) {
 	s.exits(1, "lane codex run greet", "ATTEMPTS_SPENT")
 }
 
-func TestCodexIsStoppedWhenItsGrantEnds(t *testing.T) {
+func TestCodexWorksInThePlansWorktreeUntilItsGrantEnds(t *testing.T) {
 	t.Parallel()
 	if !mockcodex.Enter(t) {
 		return
 	}
 	s := newCodexShop(t, "")
 	s.approvedGreeting()
+	s.gd("branch", "greet")
 	stopped := make(chan struct{})
 	defer close(stopped)
 	amended := strings.Replace(s.read(".planning/plans/greet.json"), "It greets.", "It waves.", 1)
-	s.Play(mockcodex.Write("test/greet.sh", helloTest).After(func() {
+	s.Play(mockcodex.Write("test/greet.sh", helloTest), mockcodex.Say("too late").After(func() {
 		_ = os.WriteFile(s.path(".planning/plans/greet.json"), []byte(amended), 0o644)
 		<-stopped
 	}))
 	s.exits(1, "lane codex run greet", "NO_GRANT", "Codex was stopped")
+	if s.read(".planning/worktrees/greet/test/greet.sh") != helloTest || s.read("test/greet.sh") != "" {
+		t.Error("the test is not in the worktree alone")
+	}
 }

@@ -65,7 +65,7 @@ func read(stream []byte) (result Result, fault error) {
 			result.Completed = true
 			result.Tokens = spc.Tokens{Input: max(u.Input-u.Cached-u.CacheWrite, 0), Output: u.Output, CacheRead: u.Cached, CacheWrite: u.CacheWrite}
 		case e.Type == "turn.failed":
-			fault = cmp.Or(fault, errors.New("codex failed: "+e.Error.Message))
+			fault = cmp.Or(fault, errors.New("codex failed: "+e.cause()))
 		case e.Type != "item.completed":
 		case e.Item.Type == "agent_message":
 			result.Reply = e.Item.Text
@@ -74,6 +74,11 @@ func read(stream []byte) (result Result, fault error) {
 		}
 	}
 	return result, fault
+}
+
+// cause is why a turn failed. Codex passes a server's answer on as it is, which has the shape of an event.
+func (e event) cause() string {
+	return strings.TrimSpace(cmp.Or(parse([]byte(e.Error.Message)).Error.Message, e.Error.Message))
 }
 
 // doing says in a few words what an event shows Codex doing in a checkout, or is empty.

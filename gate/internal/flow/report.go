@@ -18,7 +18,7 @@ import (
 // mostReport caps an executor's last message in the ledger.
 const mostReport = 2000
 
-// Faulted ends an executor that the environment failed after it had changed files.
+// Faulted ends an agent that the environment failed after it had begun. It costs no attempt.
 const Faulted event.Ending = "environment_fault"
 
 // SpawnOf finds the spawn that started an agent on the item, or nil.
@@ -91,20 +91,20 @@ func (it *Item) Delivered(id event.SpawnID, ran route.Model) []Write {
 // ParsePlan reads the plan that ends a planner's report, and gives it as a file. What the item is, and what was asked
 // of it, is not the planner's to change. The error is worded for the planner.
 func (it *Item) ParsePlan(report string) ([]byte, error) {
-	sendBack := func(why string) ([]byte, error) {
-		return nil, errors.New(why + ". End your report with the whole plan, as one JSON object in a ```json block")
+	sendBack := func(why string) error {
+		return errors.New(why + ". End your report with the whole plan, as one JSON object in a ```json block")
 	}
 	text := planText(report)
 	if text == "" {
-		return sendBack("the report holds no plan")
+		return nil, sendBack("the report holds no plan")
 	}
 	file := doc.Parse[doc.Plan]("plan", []byte(text))
 	if !file.OK() {
-		return sendBack(join(each(rule.Findings(file), func(f rule.Finding) string { return f.Message + " (" + f.Fix + ")" }), "; "))
+		return nil, sendBack(join(each(rule.Findings(file), func(f rule.Finding) string { return f.Message + " (" + f.Fix + ")" }), "; "))
 	}
 	plan, asked := file.Value, it.Plan.Value
 	if plan.Complexity == doc.Explore && asked.Complexity != doc.Explore {
-		return sendBack(`the tier "explore" runs without review or a go, so a planner may not choose it`)
+		return nil, sendBack(`the tier "explore" runs without review or a go, so a planner may not choose it`)
 	}
 	plan.ID, plan.Feature, plan.TaskID, plan.Request = it.ID, asked.Feature, asked.TaskID, asked.Request
 	data, err := json.Marshal(plan, jsontext.WithIndent("  "))
@@ -113,7 +113,7 @@ func (it *Item) ParsePlan(report string) ([]byte, error) {
 	}
 	for _, text := range doc.Texts(data) {
 		if isHint(text) {
-			return sendBack("the plan still holds the hint " + doc.Quote(text))
+			return nil, sendBack("the plan still holds the hint " + doc.Quote(text))
 		}
 	}
 	return append(data, '\n'), nil
