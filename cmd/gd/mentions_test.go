@@ -29,6 +29,7 @@ var (
 	bareCommand = regexp.MustCompile(`^gd ([a-z]+(?: (?:ID|-\S+))+)$`)
 	commandEnd  = regexp.MustCompile(`\s(\||&&|>|#|--\s)|[;)]`)
 	quotedText  = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	placeholder = regexp.MustCompile(`[A-Z$]`)
 	formatVerb  = regexp.MustCompile(`%(\[\d\])?[a-z]`)
 )
 
@@ -80,11 +81,11 @@ func TestAWrongCommandIsFound(t *testing.T) {
 		{"a.go", `package a; func f() { verb, need = "reply", "you"; _ = command(verb, id) }`, "no command reply"},
 		{"a.go", `package a; var _ = "gd is at work on it"`, ""},
 	} {
-		var faults string
+		var all strings.Builder
 		for _, line := range mentionsIn(t, c.name, c.text) {
-			faults += faultOf(line)
+			all.WriteString(faultOf(line))
 		}
-		if !strings.Contains(faults, c.want) || c.want == "" && faults != "" {
+		if faults := all.String(); !strings.Contains(faults, c.want) || c.want == "" && faults != "" {
 			t.Errorf("%s: got %q, want %q", c.text, faults, c.want)
 		}
 	}
@@ -184,7 +185,7 @@ func faultOf(line string) string {
 				if takesValue && !cmd.HasParent() {
 					i++
 				}
-			case cmd.HasSubCommands() && (word != strings.ToLower(word) || strings.HasPrefix(word, "$")):
+			case cmd.HasSubCommands() && placeholder.MatchString(word):
 				return "" // any subcommand, so any flags
 			case cmd.HasSubCommands():
 				at := slices.IndexFunc(cmd.Commands(), func(sub *cobra.Command) bool { return sub.Name() == word })
