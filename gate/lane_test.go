@@ -25,6 +25,7 @@ func TestAPlannersPlanIsStoredUnderItsModel(t *testing.T) {
 	s.equal(admission.Model, "haiku")
 	s.has(admission.Brief, "in the person's words")
 	s.has(admission.Brief, "`open_questions`")
+	s.equal(s.item("a").Summary, "haiku · drafting")
 
 	for report, why := range map[string]string{
 		"I have a plan.":          "holds no plan",

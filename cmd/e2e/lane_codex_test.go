@@ -215,6 +215,8 @@ func TestCodexFailsThoughItExitsZero(t *testing.T) {
 	// The third attempt is still there after faults of the environment.
 	s.Play(mockcodex.Fail(http.StatusBadRequest))
 	s.exits(3, "lane codex run greet", "codex failed: scripted error")
+	s.Play(mockcodex.Write("test/greet.sh", "echo half\n"), mockcodex.Fail(http.StatusBadRequest))
+	s.exits(3, "lane codex run greet", "codex failed")
 	s.Play()
 	confined := s
 	confined.under = []string{"unshare", "--user"} // whose unmapped user may make no namespace, as on a locked-down machine
