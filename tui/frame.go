@@ -95,24 +95,24 @@ func (m *model) header() widget.Line {
 // banners are what holds for every view.
 func (m *model) banners() []widget.Line {
 	var lines []widget.Line
-	add := func(ink theme.Style, text string) {
+	add := func(style theme.Style, text string) {
 		wrapped := widget.Wrap(theme.Plain, text, m.width-2)
 		for _, line := range wrapped[:min(len(wrapped), 3, max(m.height/10, 1))] {
-			lines = append(lines, widget.Join(widget.Gap(1), line).Fit(m.width).Marked(ink|theme.Reverse))
+			lines = append(lines, widget.Join(widget.Gap(1), line).Fit(m.width).Marked(style))
 		}
 	}
 	if m.Banner != "" {
-		add(theme.Special, m.Banner)
+		add(theme.Special, m.Banner) // it only informs, so it does not shout as the others do
 	}
 	if m.snap.shadow {
-		add(theme.Warning, "Shadow mode: gd records, and blocks nothing.")
+		add(theme.Warning|theme.Reverse, "Shadow mode: gd records, and blocks nothing.")
 	}
 	if m.fault != nil {
-		add(theme.Bad, "The line cannot be read: "+m.fault.Error())
+		add(theme.Bad|theme.Reverse, "The line cannot be read: "+m.fault.Error())
 	} else if n := len(m.snap.problems); n > 1 {
-		add(theme.Bad, fmt.Sprintf("First of %d problems: %s", n, m.snap.problems[0]))
+		add(theme.Bad|theme.Reverse, fmt.Sprintf("First of %d problems: %s", n, m.snap.problems[0]))
 	} else if n == 1 {
-		add(theme.Bad, m.snap.problems[0].String())
+		add(theme.Bad|theme.Reverse, m.snap.problems[0].String())
 	}
 	return lines
 }

@@ -171,12 +171,12 @@ func shopCard(kind gate.CardKind) gate.Card {
 	case gate.CardScope:
 		add(row("Tasks", "", "T1 Look up the rate by region", "T2 Add tax to the total"), row("Decision", gate.ToneCode, "docs/adr/0001-money-in-cents.md"))
 	case gate.CardSpend:
-		add(row("Claim", "", "Orders of 5000 cents or more pay no shipping."), row("Chain", gate.ToneGood, "✓ plan   ✓ review: APPROVE by sonnet (author: opus)"),
+		add(row("Claim", "", "Orders of 5000 cents or more pay no shipping."), row("Chain", gate.ToneGood, "plan passes the gate", "review: APPROVE by sonnet (author: opus)"),
 			row("Executor", "", "haiku, up to 3 attempts · similar plans cost $0.02–0.06"), row("May edit", gate.ToneCode, "~ cart/cart.go", "+ cart/cart_test.go"),
 			row("gd runs", gate.ToneCode, "go test -v -run TestShipping ./cart", "go vet ./...", "go test ./..."), row("Changed", gate.ToneWarning, "since you last saw it: criterion A1"))
 		card.Changes = "--- before\n+++ now\n@@ -1 +1 @@\n-Shipping is 0 at 5000.\n+Shipping is 0 at 5000 and 499 at 4999.\n"
 	case gate.CardMerge:
-		add(row("Evidence", gate.ToneGood, "✓ RED then GREEN: A1", "✓ go vet ./..."), row("CI", gate.ToneMuted, "skipped: none is set up"), row("Commits", gate.ToneCode, "cart/cart.go", ".planning/plans/free-shipping.json"))
+		add(row("Evidence", gate.ToneGood, "RED then GREEN: A1", "go vet ./..."), row("CI", gate.ToneMuted, "skipped: none is set up"), row("Commits", gate.ToneCode, "cart/cart.go", ".planning/plans/free-shipping.json"))
 		card.Diff = shopDiff
 	case gate.CardQuestion:
 		card.Choices[0] = gate.Choice{Verb: gate.VerbAnswer, Label: "send the answers"}

@@ -154,7 +154,7 @@ func moving() []action {
 	const scrolls, sideways = onPane | onCard | onHelp, onItem | onQuality | onCost | onRetro
 	right := moves(sideways, "right l", widget.Right, "Next section, table, chart point or column")
 	right.label = func(m *model) string {
-		return map[scope]string{onItem: "section", onQuality: "across", onCost: "table", onRetro: "table"}[m.paneScope()]
+		return map[scope]string{onItem: "next section", onQuality: "along the row", onCost: "next table", onRetro: "next table"}[m.paneScope()]
 	}
 	return []action{
 		moves(scrolls, "up k", widget.Up, "Up"),

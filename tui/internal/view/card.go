@@ -116,7 +116,7 @@ func (c *Card) Draw(tray func() Tray, width, height int) []widget.Line {
 }
 
 func (c *Card) lay(width int) {
-	c.laid = page{width: width}
+	c.laid = page{width: width, judging: c.side == Front}
 	p := &c.laid
 	switch c.side {
 	case PlanSide:

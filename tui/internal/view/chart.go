@@ -59,7 +59,7 @@ func plot(chart spc.Chart, at, width, height int) []widget.Line {
 	for _, p := range points {
 		top = max(top, math.Ceil(max(p.Rate, p.UCL)*20)/20)
 	}
-	step := min((columns-1)/len(points), 16)
+	step := (columns - 1) / max(len(points), 2)
 	x := func(i int) int { return step*i + (step+1)/2 }
 	y := func(rate float64) int { return height - 1 - widget.Step(rate/top, height) }
 

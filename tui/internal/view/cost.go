@@ -131,7 +131,10 @@ func totals(costs *spc.Costs, width int) []widget.Line {
 		}
 		p.hang(label, theme.Muted, note)
 	}
-	note := fmt.Sprintf("%s · %d not on the routed model", Count(total.Runs, "run"), total.NotHeld)
+	note := Count(total.Runs, "run")
+	if total.NotHeld > 0 {
+		note += fmt.Sprintf(" · %d not on the routed model", total.NotHeld)
+	}
 	if total.Unpriced > 0 {
 		note += fmt.Sprintf(" · %d unpriced", total.Unpriced)
 	}
@@ -142,7 +145,7 @@ func totals(costs *spc.Costs, width int) []widget.Line {
 		if ink = theme.Good; *savings.USD < 0 {
 			ink = theme.Bad
 		}
-		note = fmt.Sprintf("%s less than the same tokens on the author's model, minus %s for review and verification",
+		note = fmt.Sprintf("%s against the same tokens on the author's model, less %s for review and verification",
 			dollars(&savings.Gross), dollars(&savings.Overhead))
 	}
 	if savings.LeftOut > 0 {

@@ -138,18 +138,17 @@ func (it *Item) overview(p *page) {
 
 // preview is the overview and the plan in a box that does not scroll. Until the detail is there, the row serves.
 func (it *Item) preview(item *gate.Item, width, height int) []widget.Line {
-	p := page{width: width - widget.Padding}
+	p, box := page{width: width - widget.Padding}, widget.Box{Title: itemTitle(item)}
 	if _, ok := it.Loaded(); ok {
-		if it.overview(&p); len(it.detail.Prose) > 0 && len(p.lines) < height {
+		if it.overview(&p); len(it.detail.Prose) > 0 && len(p.lines)+3 <= box.Room(height) {
 			p.heading(it.proseName())
 			p.rows(it.detail.Prose[:min(len(it.detail.Prose), height)])
 		}
 	} else {
 		it.scene.standing(&p, item)
 	}
-	box := widget.Box{Title: itemTitle(item)}
 	if len(p.lines) > box.Room(height) {
-		box.Foot = Hint{Key: "enter", Label: "the rest"}.Line()
+		box.Foot = Hint{Key: "enter", Label: "shows the rest"}.Line()
 	}
 	return box.Draw(p.lines, width, height)
 }

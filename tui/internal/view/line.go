@@ -116,14 +116,18 @@ func (l *Line) previewed() *Item {
 func (s *Scene) activity(width, height int) []widget.Line {
 	var body []widget.Line
 	var last gate.ID
-	for _, e := range slices.Backward(s.Recent[max(len(s.Recent)-height, 0):]) {
+	for _, e := range slices.Backward(s.Recent[max(len(s.Recent)-2*height, 0):]) {
+		if e.Type == "used" {
+			continue // a token count follows every run, and is no news
+		}
+		// The panel is narrow, so one heading gives the item and the time, and leaves whole rows to what happened.
 		if e.ID != last {
 			if last = e.ID; len(body)+2 > height-2 {
 				break
 			}
-			body = append(body, plain(string(e.ID)))
+			body = append(body, widget.Spread(plain(string(e.ID)), muted(s.moment(e.At, "15:04")), width-widget.Padding))
 		}
-		body = append(body, widget.Join(muted(s.moment(e.At, "15:04")).Right(7), widget.Gap(2), entryText(e)))
+		body = append(body, widget.Join(widget.Gap(2), entryText(e)))
 	}
 	if len(body) == 0 {
 		body = widget.Wrap(theme.Muted, "Nothing has happened yet.", width-widget.Padding)

@@ -93,7 +93,7 @@ func (s *Scene) gateStrip(width int) []widget.Line {
 	var body []widget.Line
 	for _, r := range rows {
 		right, wrong := r.cells()
-		counts := widget.Join(plain(r.name).Fit(8), right.Right(rights), muted(" "+r.rightName).Fit(12), wrong.Right(wrongs), muted(" "+r.wrongName).Fit(11), muted(r.short+" "))
+		counts := widget.Join(plain(r.name).Fit(8), right.Right(rights), muted(" "+r.rightName).Fit(13), wrong.Right(wrongs), muted(" "+r.wrongName).Fit(11), muted(r.short+" "))
 		if width < mediumWidth {
 			body = append(body, widget.Join(counts, bold(r.rate.Percent())))
 		} else {

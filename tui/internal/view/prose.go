@@ -13,6 +13,8 @@ import (
 type page struct {
 	width int
 	lines []widget.Line
+	// judging marks the texts of rows that passed or failed, so that colour is not alone in saying which.
+	judging bool
 }
 
 func (p *page) add(lines ...widget.Line) { p.lines = append(p.lines, lines...) }
@@ -63,7 +65,11 @@ func (p *page) rows(rows []gate.Row) {
 			label = nil
 		}
 		for _, text := range row.Texts {
-			p.hang(label.Fit(column), Ink(text.Tone), text.Text)
+			if label = label.Fit(column); p.judging && (text.Tone == gate.ToneGood || text.Tone == gate.ToneBad) {
+				_, mark := verdictMark(text.Tone == gate.ToneGood)
+				label = widget.Join(label, mark)
+			}
+			p.hang(label, Ink(text.Tone), text.Text)
 			label = nil
 		}
 	}

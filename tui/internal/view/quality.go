@@ -106,7 +106,7 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 	case at == atChart:
 		q.pager.Top = 0
 	case at < atStations:
-		q.pager.Reveal(len(chart), above, height)
+		q.pager.Reveal(len(chart), above+1, height)
 	default:
 		row := above + 2 + at - atStations
 		q.pager.Reveal(above, above+len(stations), height)
@@ -114,9 +114,15 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 	}
 	lines := slices.Concat(chart, rates, stations)
 	if q.pager.Top > 0 && q.pager.Top <= len(chart) && len(lines) > height {
-		return widget.Fill(lines[len(chart):], width, height) // the foot of a chart alone says nothing
+		lines = lines[len(chart):] // the foot of a chart alone says nothing
+	} else {
+		q.pager.Window(lines, height)
+		lines = lines[q.pager.Top:]
 	}
-	return widget.Fill(q.pager.Window(lines, height), width, height)
+	if height > 1 && len(lines) > height {
+		lines[height-1] = muted("↓ " + Count(len(lines)-height+1, "more line") + " ").Right(width)
+	}
+	return widget.Fill(lines, width, height)
 }
 
 func focus(on bool) theme.Style {
@@ -148,9 +154,13 @@ func (q *Quality) rates(width int) []widget.Line {
 	add(atYield, "first-pass yield", board.Yield, "plans", nil, nil)
 
 	settled := muted(fmt.Sprintf("%d settled · %d pending · %d abandoned", board.Settled, board.Pending, board.Abandoned))
+	all := settled
+	if board.Prototypes > 0 {
+		all = dotted(settled, muted(Count(board.Prototypes, "spike")+" not counted"))
+	}
 	box := widget.Box{
 		Title: bold("Plan gate"), Note: muted("rate (95% interval)"), Ink: focus(q.cursor.At > atChart && q.cursor.At < atStations),
-		Foot: widget.Widest(width-6, dotted(settled, muted(Count(board.Prototypes, "spike")+" apart")), settled),
+		Foot: widget.Widest(width-6, all, settled),
 	}
 	return box.Draw(body, width, len(body)+2)
 }

@@ -33,7 +33,7 @@ func (s *Scene) standing(p *page, item *gate.Item) {
 	}
 	st := s.status(item)
 	p.hang(widget.Join(label("Now"), st.mark()), st.ink, st.summary)
-	if next, key := nextStep(item); next != "" {
+	if next, key := s.nextStep(item); next != "" {
 		if p.hang(label("Next"), theme.Bold, next); key != nil {
 			p.add(widget.Join(label(""), key))
 		}
@@ -46,9 +46,12 @@ func (s *Scene) standing(p *page, item *gate.Item) {
 
 // nextStep says whose move it is, and which key makes it from here. The gate words its steps for the session that
 // conducts the line.
-func nextStep(item *gate.Item) (string, widget.Line) {
+func (s *Scene) nextStep(item *gate.Item) (string, widget.Line) {
 	if item.WaitingFor != "" {
 		return "It is your move.", Hint{Key: "g", Label: "opens the " + string(item.WaitingFor) + " card"}.Line()
+	}
+	if slices.ContainsFunc(s.Open, func(task gate.Item) bool { return task.Feature == item.ID && task.WaitingFor == gate.CardSpend }) {
+		return "It is your move, on a task.", Hint{Key: "g", Label: "opens the spend card"}.Line()
 	}
 	if len(item.Steps) == 0 || item.Steps[0].Action == gate.ActionWait || item.Steps[0].Action == gate.ActionDecide {
 		return item.Next, nil
@@ -105,12 +108,13 @@ func (s *Scene) taskLine(branch widget.Line, task gate.Task, width int) widget.L
 	} else if task.Plan != "" {
 		st.summary = string(task.Plan)
 	}
+	column := min(max(width-leastSummary-2, width/2), width*2/3, 64)
 	line := widget.Join(branch, st.mark(), bold(task.ID), plain(" "+task.Title))
 	if len(task.DependsOn) > 0 {
 		needs := muted(" ← " + strings.Join(task.DependsOn, ", ")).Cut(width / 4)
-		line = widget.Join(line.Cut(width*2/3-needs.Width()), needs)
+		line = widget.Join(line.Cut(column-needs.Width()), needs)
 	}
-	return widget.Join(line.Fit(min(width*2/3, 64)), widget.Gap(2), st.words())
+	return widget.Join(line.Fit(column), widget.Gap(2), st.words())
 }
 
 // route draws the ten stations as one item met them, and names those that it skipped.

@@ -118,6 +118,9 @@ func (l *Line) name(row workRow) widget.Line {
 	return widget.Join(st.mark(), widget.Text(style, id))
 }
 
+// leastSummary holds "needs your go: spend". Beside long names, the station's column gives way to it.
+const leastSummary = 20
+
 func (l *Line) work(width, height int) []widget.Line {
 	room := rowWidth(width)
 	names := 14
@@ -140,7 +143,9 @@ func (l *Line) work(width, height int) []widget.Line {
 		if room < 52 {
 			return widget.Join(line, st.words())
 		}
-		line = widget.Join(line, plain(stationName(row.item.Station)).Fit(9))
+		if room-line.Width()-9-7 >= leastSummary {
+			line = widget.Join(line, plain(stationName(row.item.Station)).Fit(9))
+		}
 		if rest := room - line.Width() - 7; rest >= 64 {
 			line = widget.Join(line, st.words().Fit(min(rest*2/5, 48)), widget.Gap(2), muted(row.item.Title))
 		} else {
