@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -37,15 +38,23 @@ func (l *Line) Decide(ctx context.Context, d Decision) ([]Outcome, error) {
 	if len(d.Subjects) == 0 {
 		return nil, errors.New("a decision needs the subjects of the card that it answers")
 	}
-	if d.Verb == VerbRestore {
+	switch d.Verb {
+	case VerbRestore:
 		return l.cancelAndRestore(ctx, d)
+	case VerbCancel:
+		return l.cancel(ctx, d)
 	}
-	outcomes, err := l.decide(ctx, d)
-	if err == nil && d.Verb == VerbCancel && outcomes[0].Pass {
-		err = l.atBench(ctx, Job{}, flow.Main, func(b *bench) error {
-			outcomes[0].Notes = append(outcomes[0].Notes, b.Tidy(ctx, b.Item(d.Subjects[0].ID))...)
-			return nil
-		})
+	return l.decide(ctx, d)
+}
+
+// cancel touches no file, so it waits for no job.
+func (l *Line) cancel(ctx context.Context, d Decision) ([]Outcome, error) {
+	id, work := d.Subjects[0].ID, evidence.Work{World: l.read(ctx).world}
+	left, _ := work.Leave(ctx, work.Item(id), false) // at worst its files are drift for others, and git's trouble must not bar the way out
+	outcomes, err := l.decide(ctx, d, left...)
+	if err == nil && outcomes[0].Pass {
+		work.World = l.read(ctx).world
+		outcomes[0].Notes = append(outcomes[0].Notes, work.Tidy(ctx, work.Item(id))...)
 	}
 	return outcomes, err
 }
@@ -91,18 +100,18 @@ func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (ou
 func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Outcome, err error) {
 	id, r := d.Subjects[0].ID, l.read(ctx)
 	err = l.atBench(ctx, Job{}, r.world.Dir(r.Item(id)), func(b *bench) error {
-		intent, err := b.Undo(ctx, b.Item(id))
+		before, err := b.Leave(ctx, b.Item(id), true)
 		if err != nil {
 			return err
 		}
-		if outcomes, err = l.decide(ctx, d, flow.Write{ID: id, Data: intent}); err != nil || !outcomes[0].Pass {
+		if outcomes, err = l.decide(ctx, d, before...); err != nil || !outcomes[0].Pass {
 			return err
 		}
 		b.reload(id)
 		it := b.Item(id)
 		notes, err := b.Finish(ctx, it)
-		if err == nil && it.Branched() != nil {
-			err = b.Discard(ctx, it)
+		if it.Branched() != nil {
+			notes, err = b.Tidy(ctx, it), b.Discard(ctx, it)
 		}
 		outcomes[0].Notes = append(append(outcomes[0].Notes, notes...), "its work is kept as refs/gd/"+string(id)+"/canceled")
 		return err

@@ -37,7 +37,7 @@ type digest struct {
 	last  time.Time
 	units []spc.Unit
 	// shared holds a feature's outcomes, which its committed tasks carry.
-	shared spc.Unit
+	shared flow.Shared
 	runs   []spc.Run
 }
 

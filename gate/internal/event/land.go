@@ -47,8 +47,10 @@ type TaskDone struct {
 type Reopened struct {
 	Task string `json:"task"`
 	Plan doc.ID `json:"plan"`
-	Why  string `json:"why"`
-	Runs []Ran  `json:"runs,omitempty"`
+	// Station is where the feature failed.
+	Station rule.Station `json:"station"`
+	Why     string       `json:"why"`
+	Runs    []Ran        `json:"runs,omitempty"`
 }
 
 // An Intent is written before a step changes the user's files or refs, so that the next command can finish it.

@@ -64,9 +64,10 @@ type Excused struct {
 	Checks []string `json:"checks,omitempty"`
 	// CI is the content for which CI is knowingly skipped.
 	CI doc.Hash `json:"ci,omitempty"`
-	// LeftBy names another plan, or "format", that left Paths, which may be globs, behind in the shared tree.
-	// No person decided this one.
+	// LeftBy names another plan, or one of gd's commands, that left files behind in the tree. No person decided
+	// this, so those in Left are excused only with exactly that content.
 	LeftBy doc.ID `json:"left_by,omitempty"`
+	Left   []File `json:"left,omitempty"`
 	By
 }
 

@@ -63,7 +63,11 @@ func (w Work) MakeBranch(ctx context.Context, it *flow.Item) (Result, error) {
 
 // move copies a plan's change into its new worktree before it takes the change out of the old checkout.
 func (w Work) move(ctx context.Context, it *flow.Item, s survey, b event.Branched) ([]string, error) {
-	there, from := w.repo(b.Dir), w.Dir(it)
+	there, from, granted := w.repo(b.Dir), w.Dir(it), w.granted(it, s)
+	// What the person took in is copied, and stays theirs.
+	s.own = only(s.all, func(c git.Change) bool {
+		return slices.Contains(granted, c) || slices.Contains(it.Excusals().Included, c.Path())
+	})
 	if err := there.Restore(ctx, each(s.own, news)); err != nil {
 		return nil, err
 	}
@@ -81,7 +85,7 @@ func (w Work) move(ctx context.Context, it *flow.Item, s survey, b event.Branche
 	if err != nil {
 		return nil, err
 	}
-	writes := w.Vacate(it)
+	writes := w.Vacate(it, intent.Restore.Want)
 	for _, data := range []event.Data{b, event.Rebased{Base: event.Base{Dir: b.Dir, Tree: event.OID(tree), Head: event.OID(s.head)}}, intent} {
 		writes = append(writes, flow.Write{ID: it.ID, Data: data})
 	}
@@ -93,8 +97,9 @@ func (w Work) move(ctx context.Context, it *flow.Item, s survey, b event.Branche
 
 // takeOut makes the intent to put a plan's files back as it found them, or as a commit has left them since.
 func (w Work) takeOut(ctx context.Context, it *flow.Item, s survey, dir, why string) (event.Intent, error) {
-	back := event.Restore{From: each(each(s.own, news), stored), Ref: string(it.ID) + "/" + why}
-	for _, c := range s.own {
+	granted := w.granted(it, s)
+	back := event.Restore{From: each(each(granted, news), stored), Ref: string(it.ID) + "/" + why}
+	for _, c := range granted {
 		want, committed := s.moved[c.Path()]
 		if !committed {
 			want = c.Old
@@ -104,17 +109,19 @@ func (w Work) takeOut(ctx context.Context, it *flow.Item, s survey, dir, why str
 	return event.Intent{Dir: dir, Restore: &back}, s.repo.Pin(ctx, back.Ref, s.now)
 }
 
-// Undo prepares the restoring of a plan that is to be canceled. The intent is carried out by Finish.
-func (w Work) Undo(ctx context.Context, it *flow.Item) (event.Intent, error) {
+// Leave gives the events that go with canceling a plan: what it leaves to the others in its checkout and, if its
+// files are to go back, the intent that Finish carries out.
+func (w Work) Leave(ctx context.Context, it *flow.Item, restore bool) ([]flow.Write, error) {
 	dir := w.Dir(it)
-	if it.Branched() != nil || it.Base() == nil || !w.IsCheckout(dir) {
-		return event.Intent{Dir: flow.Main}, nil
+	if it.Branched() != nil || it.Base() == nil || !w.IsCheckout(dir) || !restore && len(w.Neighbours(it)) == 0 {
+		return nil, nil
 	}
 	s, err := w.surveyNow(ctx, it)
-	if err != nil {
-		return event.Intent{}, err
+	if err != nil || !restore {
+		return w.Vacate(it, each(each(w.granted(it, s), news), stored)), err
 	}
-	return w.takeOut(ctx, it, s, dir, "canceled")
+	intent, err := w.takeOut(ctx, it, s, dir, "canceled")
+	return append(w.Vacate(it, intent.Restore.Want), flow.Write{ID: it.ID, Data: intent}), err
 }
 
 // Discard removes a canceled item's worktree and branch, after pinning what they hold.

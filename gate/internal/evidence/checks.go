@@ -66,18 +66,23 @@ func (w Work) check(ctx context.Context, check doc.Check, trials []*trial) error
 	guilty, err := w.blame(ctx, dir, check, trials)
 	said := fmt.Sprintf("check %s, `%s`, %s", check.Name, ran.Command, failure(r))
 	for _, t := range trials {
-		switch {
-		case slices.Contains(guilty, t):
-			t.fail(rule.CheckFailed.At(check.Name, said, "change the code until it passes, then verify again"))
-		case slices.Contains(t.it.Excusals().Checks, check.Name):
-			t.notes = append(t.notes, said+", as it does without the change; a person has excused it")
-		default:
-			t.RedAnyway = append(t.RedAnyway, check.Name)
-			t.fail(rule.CheckFailed.At(check.Name, said+", and fails without the change too",
-				"mend it apart from this change and verify again, or have a person run `gd excuse "+string(t.it.ID)+"`"))
-		}
+		t.checkFailed(check.Name, said, slices.Contains(guilty, t), "fails without the change too")
 	}
 	return err
+}
+
+// checkFailed holds a failed check against the change, or else leaves it to a person, with the alibi.
+func (t *trial) checkFailed(name, said string, guilty bool, alibi string) {
+	switch {
+	case guilty:
+		t.fail(rule.CheckFailed.At(name, said, "change the code until it passes, then verify again"))
+	case slices.Contains(t.it.Excusals().Checks, name):
+		t.notes = append(t.notes, said+", and "+alibi+"; a person has excused it")
+	default:
+		t.RedAnyway = append(t.RedAnyway, name)
+		t.fail(rule.CheckFailed.At(name, said+", and "+alibi,
+			"mend it apart from this change and verify again, or have a person run `gd excuse "+string(t.it.ID)+"`"))
+	}
 }
 
 // blame finds the changes without which a failing check passes: any one alone, or else all together.

@@ -30,6 +30,9 @@ func (w Work) CI(ctx context.Context, it *flow.Item) (Result, error) {
 			return unlanded(it, result), err
 		}
 	}
+	if findings, err := w.astray(ctx, it); err != nil || len(findings) > 0 {
+		return unlanded(it, refused(findings...)), err
+	}
 	reading, err := w.read(ctx, it)
 	if err != nil {
 		return Result{}, err
@@ -47,7 +50,7 @@ func (w Work) CI(ctx context.Context, it *flow.Item) (Result, error) {
 		result.Runs = []event.Ran{*reading.Run}
 	}
 	if reading.State == event.CIRed && it.Kind == view.Feature {
-		result.Writes = append(result.Writes, w.reopen(it, "CI is red: "+reading.Summary, result.Runs)...)
+		result.Writes = append(result.Writes, w.reopen(it, rule.CI, "CI is red: "+reading.Summary, result.Runs)...)
 	}
 	if failure := flow.NotGreen(it, reading); failure != nil {
 		result.Failures = []rule.Finding{*failure}
@@ -55,6 +58,33 @@ func (w Work) CI(ctx context.Context, it *flow.Item) (Result, error) {
 		result.Notes = []string{string(reading.State) + ": " + reading.Summary}
 	}
 	return result, nil
+}
+
+// astray finds what CI would see, or a push would publish, beside the verified content.
+func (w Work) astray(ctx context.Context, it *flow.Item) ([]rule.Finding, error) {
+	t := w.trial(it)
+	t.repo = w.repo(w.Dir(it))
+	var err error
+	if t.head, err = footing(ctx, t.repo, it); err != nil {
+		return nil, err
+	}
+	if it.Branched() != nil {
+		if findings, err := exact(ctx, t.repo, it, t.head); err != nil || len(findings) > 0 {
+			return findings, err
+		}
+	}
+	switch {
+	case w.Settings.CI.Command == "":
+	case it.Kind == view.Feature:
+		err = w.surveyFeature(ctx, t, git.OID(verifiedCommit(it)))
+	default:
+		t.survey, err = w.surveyNow(ctx, it)
+		t.Drift = each(t.drift, git.Change.Path)
+	}
+	if err != nil || len(t.Drift) == 0 {
+		return nil, err
+	}
+	return []rule.Finding{rule.Drift.At(t.Drift[0], t.Drift[0]+" has changed since "+string(it.ID)+" was verified, and CI would run on it", "run `gd verify "+string(it.ID)+"`")}, nil
 }
 
 func (w Work) read(ctx context.Context, it *flow.Item) (event.CI, error) {

@@ -31,7 +31,9 @@ func verifiedCommit(it *flow.Item) event.OID {
 		return v.Head
 	}
 	content := v.Content()
-	if c := event.Last[event.Committed](it.Log.After(event.Last[event.Rebased](it.Log).Order())); c != nil && c.Data.Content == content {
+	// The remedy for a refused landing may have added to the branch.
+	since := max(event.Last[event.Rebased](it.Log).Order(), event.Last[event.Unlanded](it.Log).Order())
+	if c := event.Last[event.Committed](it.Log.After(since)); c != nil && c.Data.Content == content {
 		return c.Data.Commit
 	}
 	return ""
@@ -39,7 +41,11 @@ func verifiedCommit(it *flow.Item) event.OID {
 
 // commit commits exactly a plan's verified files and its documents, in the checkout where it lives.
 func (w Work) commit(ctx context.Context, it *flow.Item) (Result, error) {
-	dir, v := w.Dir(it), it.LastVerified()
+	return w.commitFiles(ctx, it, it.LastVerified())
+}
+
+func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) (Result, error) {
+	dir := w.Dir(it)
 	repo := w.repo(dir)
 	head, err := repo.Head(ctx)
 	if err != nil {
@@ -61,6 +67,8 @@ func (w Work) commit(ctx context.Context, it *flow.Item) (Result, error) {
 	done := event.Committed{Commit: event.OID(head), Content: v.Content(), Paths: flow.Paths(v.Files)}
 	if there, err := holds(ctx, repo, head, slices.Concat(files, documents)); err != nil {
 		return Result{}, err
+	} else if there && it.Kind == view.Feature {
+		return Result{}, nil
 	} else if there && w.Owner(it).Branched() != nil { // as after a rebase, or a stage that changed nothing
 		return Result{}, w.Write(w.committed(it, dir, done)...)
 	}
@@ -126,9 +134,11 @@ func holds(ctx context.Context, repo git.Repo, tree git.OID, files []git.File) (
 
 // documents stores the plan, and a task's feature, as they were judged. Those that git ignores stay out.
 func (w Work) documents(ctx context.Context, repo git.Repo, it *flow.Item) ([]git.File, error) {
-	texts := map[string][]byte{it.Plan.Name: asWritten(w, it.Plan)}
-	names := []string{it.Plan.Name}
-	if f := w.Owner(it); f != it {
+	texts, names := map[string][]byte{}, []string(nil)
+	if it.Kind == view.Plan {
+		texts[it.Plan.Name], names = asWritten(w, it.Plan), []string{it.Plan.Name}
+	}
+	if f := w.Owner(it); f.Kind == view.Feature {
 		texts[f.Spec.Name], texts[f.Decompose.Name], texts[f.Design.Name] = asWritten(w, f.Spec), asWritten(w, f.Decompose), asWritten(w, f.Design)
 		names = append(names, f.Spec.Name, f.Decompose.Name, f.Design.Name)
 	}

@@ -9,11 +9,16 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
 // VerifyFeature runs every task's command and the project's checks on the head of a feature's branch. Each task
 // passed alone; this shows that they pass together, and on top of the target as it is now.
 func (w Work) VerifyFeature(ctx context.Context, it *flow.Item) (Result, error) {
+	w.Subject = "Bring the documents of " + string(it.ID) + " up to date" // if they were edited after the last task
+	if result, err := w.commitFiles(ctx, it, event.Verified{}); err != nil || len(result.Failures) > 0 {
+		return result, err
+	}
 	t, b := w.trial(it), it.Branched()
 	t.repo = w.repo(b.Dir)
 	head, err := t.repo.BranchHead(ctx, b.Branch)
@@ -46,7 +51,7 @@ func (w Work) VerifyFeature(ctx context.Context, it *flow.Item) (Result, error) 
 	}
 	result, err := w.report(ctx, t, t.head, t.head)
 	if faults := flow.Faults(t.Verified); err == nil && len(faults) > 0 {
-		result.Writes = append(result.Writes, w.reopen(it, faults[0].Message, only(t.Runs, func(r event.Ran) bool { return !r.OK }))...)
+		result.Writes = append(result.Writes, w.reopen(it, rule.Verify, faults[0].Message, only(t.Runs, func(r event.Ran) bool { return !r.OK }))...)
 	}
 	return result, err
 }
@@ -82,10 +87,10 @@ func (w Work) surveyFeature(ctx context.Context, t *trial, head git.OID) (err er
 	return err
 }
 
-func (w Work) reopen(feature *flow.Item, why string, runs []event.Ran) []flow.Write {
+func (w Work) reopen(feature *flow.Item, station rule.Station, why string, runs []event.Ran) []flow.Write {
 	output := ""
 	for _, ran := range runs {
 		output += string(w.Kept(ran.Output))
 	}
-	return flow.Reopen(feature, why, runs, output)
+	return flow.Reopen(feature, event.Reopened{Station: station, Why: why, Runs: runs}, output)
 }

@@ -23,7 +23,7 @@ func (w Work) Merge(ctx context.Context, it *flow.Item) (Result, error) {
 
 // unlanded records a refusal by git or GitHub, so that the next step is its remedy and not the same try again.
 func unlanded(it *flow.Item, result Result) Result {
-	if len(result.Failures) > 0 && slices.Contains([]rule.Name{rule.LandRefused.Name, rule.BaseMoved.Name}, result.Failures[0].Rule) {
+	if len(result.Failures) > 0 && slices.Contains([]rule.Name{rule.LandRefused.Name, rule.BaseMoved.Name, rule.Drift.Name}, result.Failures[0].Rule) {
 		result.Writes = append(result.Writes, flow.Write{ID: it.ID, Data: event.Unlanded{Failure: result.Failures[0]}})
 	}
 	return result
@@ -78,14 +78,41 @@ func exact(ctx context.Context, repo git.Repo, it *flow.Item, from git.OID) ([]r
 	if follows, err := repo.IsAncestor(ctx, from, head); err != nil || !follows {
 		return []rule.Finding{baseMoved(it, "", b.Target+" has moved since "+b.Branch+" left it")}, err
 	}
+	files := each(it.LastVerified().Files, inGit)
+	unverified := func(path string) []rule.Finding {
+		return []rule.Finding{rule.LandRefused.At(path, b.Branch+" holds a change to "+path+" that was not verified",
+			"revert that commit on the branch, and run `gd verify "+string(it.ID)+"`")}
+	}
 	changes, err := repo.Diff(ctx, from, head)
-	for _, c := range changes {
-		if !slices.Contains(it.LastVerified().Files, stored(c.New)) {
-			return []rule.Finding{rule.LandRefused.At(c.Path(), b.Branch+" holds a change to "+c.Path()+" that was not verified",
-				"revert that commit on the branch, and run `gd verify "+string(it.ID)+"`")}, nil
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(changes, func(c git.Change) bool { return !slices.Contains(files, c.New) }); i >= 0 {
+		return unverified(changes[i].Path()), nil
+	}
+	// No diff lists .planning, so the trees are compared: only the documents of the branch's own items may differ.
+	commits, err := repo.Log(ctx, from, head)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, c := range commits {
+		for _, id := range Refs(c.Message) {
+			names = append(names, flow.DocumentsOf(id)...)
 		}
 	}
-	return nil, err
+	documents, err := repo.Lookup(ctx, head, names)
+	if err != nil {
+		return nil, err
+	}
+	want, err := repo.Overlay(ctx, from, slices.Concat(each(changes, news), documents))
+	if err != nil {
+		return nil, err
+	}
+	if tree, err := repo.TreeOf(ctx, head); err != nil || tree == want {
+		return nil, err
+	}
+	return unverified(".planning"), nil
 }
 
 // publish pushes the item's verified commit and opens its pull request. Both can be done twice.

@@ -43,22 +43,22 @@ func (w Work) survey(ctx context.Context, it *flow.Item, now git.OID) (survey, e
 		return s, err
 	}
 
-	plan, excused, neighbours := it.Plan.Value, it.Excusals(), w.Neighbours(it)
-	if !it.Plan.OK() {
-		plan = it.Held()
-	}
+	plan, held, excused, neighbours := it.Plan.Value, it.Held(), it.Excusals(), w.Neighbours(it)
 	for _, c := range s.all {
 		path := c.Path()
 		theirs := func(other *flow.Item) bool {
 			return other.Held().Covers(path) || slices.Contains(other.Excusals().Included, path)
 		}
 		switch {
-		case plan.Covers(path), slices.Contains(excused.Included, path):
+		case held.Covers(path) && (plan.Covers(path) || !it.Plan.OK()), slices.Contains(excused.Included, path):
 			s.own = append(s.own, c)
-		case s.moved[path] == c.New, slices.ContainsFunc(neighbours, theirs):
+		case slices.ContainsFunc(neighbours, theirs):
+		case plan.Covers(path):
+			s.own = append(s.own, c)
+		case s.moved[path] == c.New:
 		case w.generated(path):
 			s.own = append(s.own, c)
-		case !doc.MatchAny(excused.LeftOut, path):
+		case !slices.Contains(excused.LeftOut, path) && !slices.Contains(excused.Left, stored(c.New)):
 			s.drift = append(s.drift, c)
 		}
 	}
@@ -71,6 +71,15 @@ func (w Work) surveyNow(ctx context.Context, it *flow.Item) (survey, error) {
 		return survey{}, err
 	}
 	return w.survey(ctx, it, now)
+}
+
+// granted lists the changes that a plan's executors were let make, whatever its manifest has come to say since.
+// Generated files are among them only where no other plan can have written them.
+func (w Work) granted(it *flow.Item, s survey) []git.Change {
+	alone := len(w.Neighbours(it)) == 0
+	return only(s.all, func(c git.Change) bool {
+		return it.Held().Covers(c.Path()) || alone && w.generated(c.Path()) && s.moved[c.Path()] != c.New
+	})
 }
 
 func (w Work) generated(path string) bool { return doc.MatchAny(w.Settings.Generated, path) }
@@ -141,9 +150,9 @@ func (w Work) excuseFormatter(ctx context.Context, it *flow.Item, before, after 
 	}
 	is, err := w.survey(ctx, it, after)
 	drifted := each(was.drift, git.Change.Path)
-	swept := only(each(is.drift, git.Change.Path), func(path string) bool { return !slices.Contains(drifted, path) })
+	swept := only(is.drift, func(c git.Change) bool { return !slices.Contains(drifted, c.Path()) })
 	if err != nil || len(swept) == 0 || it.Damage != nil {
 		return err
 	}
-	return w.write(it, event.Excused{Paths: swept, LeftBy: "format"})
+	return w.write(it, event.Excused{Left: each(each(swept, news), stored), LeftBy: "format"})
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -37,11 +39,14 @@ func (w Work) Verify(ctx context.Context, plans []*flow.Item) ([]Result, error) 
 	var trials []*trial
 	for _, it := range plans {
 		t := w.trial(it)
-		if t.Runs = slices.Clone(formatted); len(formatted) > 0 && !formatted[0].OK {
-			t.fail(rule.CheckFailed.At("format", fmt.Sprintf("the formatter `%s` exited %d", w.Settings.Format, formatted[0].Exit), "mend what it reports"))
-		}
 		if t.survey, err = w.survey(ctx, it, now); err != nil {
 			return nil, err
+		}
+		if t.Runs = slices.Clone(formatted); len(formatted) > 0 && !formatted[0].OK {
+			// Running it with the change set aside would rewrite files, so what it names is what is blamed.
+			output := string(w.Kept(formatted[0].Output))
+			guilty := slices.ContainsFunc(t.own, func(c git.Change) bool { return strings.Contains(output, path.Base(c.Path())) })
+			t.checkFailed("format", fmt.Sprintf("the formatter `%s` exited %d", w.Settings.Format, formatted[0].Exit), guilty, "names none of this change's files")
 		}
 		if err := w.inspect(ctx, t); err != nil {
 			return nil, err
@@ -167,6 +172,14 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 	if !slices.Equal(only(tested, byHand), only(after.own, byHand)) {
 		return refused(rule.NotReady.At("", "the files of "+string(it.ID)+" changed while they were being verified",
 			"verify again; a command that rewrites files belongs in gd.json's `format`, and what it writes in `generated`")), nil
+	}
+	made := only(after.drift, func(c git.Change) bool {
+		return c.Old.Blob == "" && !slices.ContainsFunc(t.all, func(was git.Change) bool { return was.Path() == c.Path() })
+	})
+	if len(made) > 0 { // such as a coverage report
+		if err := w.write(it, event.Excused{Paths: each(made, git.Change.Path), LeftBy: "verify"}); err != nil {
+			return Result{}, err
+		}
 	}
 	// A file that gd has committed before lands as it is now, even if that is as the base had it.
 	paths = slices.Concat(each(after.own, git.Change.Path), it.CommittedPaths())

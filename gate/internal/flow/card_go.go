@@ -53,7 +53,7 @@ func (w World) scopeCard(it *Item) view.Card {
 	r.say("Not in it", view.Muted, spec.OutOfScope...)
 	r.say("Tasks", view.Plain, each(it.Decompose.Value.Tasks, taskWords)...)
 	r.add("Chain", w.chainWords(it)...)
-	r.say("Works on", view.Plain, "branch "+BranchName(it.ID)+", in a worktree of its own; each task needs a spend go")
+	r.say("Works on", view.Plain, "branch "+it.branch()+", in a worktree of its own; each task needs a spend go")
 	r.say("gd runs", view.Code, w.Commands(it)...)
 	r.say("Pushes", view.Warning, w.pushWords(it), w.mirrors(it))
 	changes := w.changes(it, view.ScopeCard, &r)
@@ -70,7 +70,7 @@ func (w World) mergeCard(it *Item) view.Card {
 	if stop := event.Last(it.Log, func(s event.Stopped) bool { return s.Report != "" }); stop != nil {
 		r.say("Executor says", view.Muted, stop.Data.Report)
 	}
-	r.say("Left out", view.Warning, it.Excusals().LeftOut...)
+	r.say("Left out", view.Warning, appendNew(it.Excusals().LeftOut, Paths(it.Excusals().Left)...)...)
 	files := each(v.Files, func(f event.File) string {
 		if f.Blob == "" {
 			return "- " + f.Path
@@ -179,16 +179,16 @@ func (w World) pushWords(it *Item) string {
 	if w.pushes(it) == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s to %s, once it is verified, and opens a pull request for CI", BranchName(it.ID), w.Remote())
+	return fmt.Sprintf("%s to %s, once it is verified, and opens a pull request for CI", it.branch(), w.Remote())
 }
 
 func (w World) landingWords(it *Item) string {
 	target := cmp.Or(w.Target(it), "the detached HEAD")
 	switch land := w.Landing(it); {
 	case land == doc.LandPR:
-		return fmt.Sprintf("pushes %s to %s and merges its pull request into %s", BranchName(it.ID), w.Remote(), target)
+		return fmt.Sprintf("pushes %s to %s and merges its pull request into %s", it.branch(), w.Remote(), target)
 	case land == doc.LandBranch:
-		return fmt.Sprintf("fast-forwards %s to %s; nothing is pushed", target, BranchName(it.ID))
+		return fmt.Sprintf("fast-forwards %s to %s; nothing is pushed", target, it.branch())
 	}
 	return "one commit on " + target + "; nothing is pushed"
 }

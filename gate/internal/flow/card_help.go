@@ -65,7 +65,7 @@ func (w World) excuseCard(it *Item) view.Card {
 		}
 		return view.Card{Rows: r, Choices: []view.Choice{{Verb: view.Excuse, Label: "skip CI, with a reason", NeedsNote: true}}}
 	}
-	r.say("Why", view.Plain, "These checks fail with the change, and also without it. Excusing one also hides any new failure in it.")
+	r.say("Why", view.Plain, "These checks fail, and not because of the change. Excusing one also hides any new failure in it.")
 	for _, ran := range v.Runs {
 		if !ran.OK {
 			r.add(ran.Label, view.Text{Text: ran.Command, Tone: view.Code}, view.Text{Text: w.tail(ran, 10), Tone: view.Muted})
@@ -110,6 +110,9 @@ func (w World) cancelCard(it *Item) view.Card {
 		choices = []view.Choice{{Verb: view.Cancel, Label: "cancel, and keep its branch"}, {Verb: view.Restore, Label: "cancel, and remove its branch"}}
 	case it.Base() != nil:
 		r.say("Its files", view.Code, each(it.Held().Manifest, entryWords)...)
+		if len(w.Neighbours(it)) == 0 {
+			r.say("Generated", view.Code, w.Settings.Generated...)
+		}
 		choices = []view.Choice{{Verb: view.Cancel, Label: "cancel, and keep its files"}, {Verb: view.Restore, Label: "cancel, and put its files back"}}
 	}
 	if it.Kind == view.Feature {

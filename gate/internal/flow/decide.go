@@ -127,7 +127,7 @@ func narrow(it *Item, paths []string) ([]string, []rule.Finding) {
 }
 
 func (w World) cancel(it *Item, canceled event.Canceled) []Write {
-	writes := w.Vacate(it)
+	var writes []Write
 	if it.Kind == view.Feature {
 		for _, task := range w.taskPlans(it) {
 			writes = append(append(writes, w.Record(task)...), Write{task.ID, canceled})
@@ -137,14 +137,14 @@ func (w World) cancel(it *Item, canceled event.Canceled) []Write {
 }
 
 // Vacate tells the other plans in a checkout that a plan is leaving it, so that its files do not become their drift.
-func (w World) Vacate(it *Item) []Write {
-	if it.Base() == nil {
+func (w World) Vacate(it *Item, left []event.File) []Write {
+	if len(left) == 0 {
 		return nil
 	}
 	var writes []Write
 	for _, other := range w.Neighbours(it) {
 		if other.Damage == nil {
-			writes = append(writes, Write{other.ID, event.Excused{Paths: it.Held().Paths(), LeftBy: it.ID}})
+			writes = append(writes, Write{other.ID, event.Excused{Left: left, LeftBy: it.ID}})
 		}
 	}
 	return writes

@@ -75,7 +75,7 @@ func (w World) stops(it *Item, row view.Item) []view.Stop {
 	passed := map[rule.Station]bool{
 		rule.Spec: upstream, rule.Decompose: upstream, rule.Design: upstream,
 		rule.Plan:    true,
-		rule.Review:  it.Kind == view.Feature || event.Last(it.Log, func(r event.Reviewed) bool { return r.Hash == it.Plan.Hash && r.Review.Verdict == doc.Approve }) != nil,
+		rule.Review:  event.Last(it.Log, func(r event.Reviewed) bool { return r.Hash == it.reviewed() && r.Review.Verdict == doc.Approve }) != nil,
 		rule.Execute: true,
 		rule.Verify:  event.Last[event.Verified](it.Log) != nil,
 		rule.CI:      reading != nil && reading.Data.State == event.CIGreen && reading.Data.Content == it.LastVerified().Content(),

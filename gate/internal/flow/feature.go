@@ -223,8 +223,9 @@ func (w World) featureVerified(it *Item) *Position {
 
 // Reopen sends one of a feature's tasks back to execute with a failure's output: the last whose files the output
 // names, or else the last of all.
-func Reopen(feature *Item, why string, runs []event.Ran, output string) []Write {
-	done := event.All[event.TaskDone](feature.Log)
+func Reopen(feature *Item, reopened event.Reopened, output string) []Write {
+	standing := DoneTasks(feature.Log)
+	done := event.All(feature.Log, func(d event.TaskDone) bool { return standing[d.Task].Plan == d.Plan })
 	if len(done) == 0 {
 		return nil
 	}
@@ -234,6 +235,6 @@ func Reopen(feature *Item, why string, runs []event.Ran, output string) []Write 
 			blamed = d.Data
 		}
 	}
-	reopened := event.Reopened{Task: blamed.Task, Plan: blamed.Plan, Why: why, Runs: runs}
+	reopened.Task, reopened.Plan = blamed.Task, blamed.Plan
 	return []Write{{blamed.Plan, reopened}, {feature.ID, reopened}}
 }

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -49,6 +50,9 @@ func (w World) ci(it *Item) *Position {
 		if !w.needsCI(it) {
 			return nil
 		}
+		if p := w.quiet(it); p != nil {
+			return p
+		}
 		return ready(rule.CI, "ready for CI", step, rule.CINotGreen.At("", "CI has not been asked about "+string(it.ID)+" as it is now", step.Text))
 	}
 	failure := NotGreen(it, reading.Data)
@@ -63,6 +67,17 @@ func (w World) ci(it *Item) *Position {
 		return ready(rule.CI, "CI is pending", step, *failure)
 	}
 	return blocked(rule.CI, step, *failure).saying("CI gave no answer")
+}
+
+// quiet holds a plan whose CI command would meet another plan's failing tests.
+func (w World) quiet(it *Item) *Position {
+	i := slices.IndexFunc(w.Neighbours(it), w.IsRed)
+	if i < 0 || w.Settings.CI.Command == "" || it.IsTask() {
+		return nil
+	}
+	other := string(w.Neighbours(it)[i].ID)
+	step := view.Step{ID: it.ID, Action: view.Wait, Text: "let " + other + " get GREEN, or run `" + command("branch", it.ID) + "` for a worktree of its own"}
+	return blocked(rule.CI, step, rule.ChecksWaiting.At("", "CI waits, because "+other+" is RED in the same tree", step.Text)).saying("CI waits for " + other)
 }
 
 // NotGreen is the finding against a reading of CI, or nil if it lets the item on.
@@ -137,8 +152,11 @@ func (w World) unlanded(it *Item) *Position {
 		return nil
 	}
 	failure, p := u.Data.Failure, firstOf(it, w.ci, w.merge)
-	if failure.Rule == rule.BaseMoved.Name {
+	switch failure.Rule {
+	case rule.BaseMoved.Name:
 		return blocked(p.Station, job(it, view.RebaseJob, "build on what has landed since"), failure)
+	case rule.Drift.Name:
+		return ready(rule.Verify, "other files have changed", job(it, view.VerifyJob, "verify it again"), failure)
 	}
 	if p.State != view.Ready {
 		return nil
@@ -185,6 +203,8 @@ func (w World) May(kind view.JobKind, it *Item) []rule.Finding {
 	}
 	if kind == view.MergeJob {
 		stages = append(stages, w.ci, w.mergeGo)
+	} else if kind == view.CIJob {
+		stages = append(stages, w.quiet)
 	}
 	if p := firstOf(it, stages...); p != nil {
 		return p.refusal(it)
@@ -203,10 +223,13 @@ func (w World) runnable(it *Item) []rule.Finding {
 }
 
 func (w World) begun(it *Item) *Position {
-	if it.Base() != nil {
-		return nil
+	switch {
+	case it.Base() == nil:
+		return ready(rule.Execute, "no executor has started on it", w.spawn(it, event.Executor))
+	case it.lastRun() == nil: // amended, perhaps into another plan's files
+		return w.overlap(it)
 	}
-	return ready(rule.Execute, "no executor has started on it", w.spawn(it, event.Executor))
+	return nil
 }
 
 func (w World) mergeGo(it *Item) *Position {

@@ -199,3 +199,11 @@ func planFile(id doc.ID) string { return ".planning/plans/" + string(id) + ".jso
 func featureFile(id doc.ID, station rule.Station) string {
 	return ".planning/features/" + string(id) + "/" + string(station) + ".json"
 }
+
+// DocumentsOf names every file that can be a document of an item.
+func DocumentsOf(id doc.ID) []string {
+	if _, err := doc.ParseID(string(id)); err != nil {
+		return nil
+	}
+	return []string{planFile(id), featureFile(id, rule.Spec), featureFile(id, rule.Decompose), featureFile(id, rule.Design)}
+}

@@ -15,7 +15,8 @@ import (
 // A Story is a unit, with what was said of it on its way down the line.
 type Story struct {
 	spc.Unit
-	Feature doc.ID
+	outcomes Shared // a feature's
+	Feature  doc.ID
 	// Plan names the kept version that stands for the unit: of a run of blocked drafts, the one that was disputed,
 	// or else the last. It is empty for a draft that was not JSON.
 	Plan       doc.Hash
@@ -50,7 +51,7 @@ type Dispute struct {
 
 // Stories tells the story of each of an item's units, and of a feature as a whole. Both come as from Units.
 func Stories(id doc.ID, log event.Log) (stories []Story, shared Story) {
-	t := tally{id: id, now: &spc.Unit{Stations: map[string]spc.Outcome{}}}
+	t := tally{id: id, contents: map[doc.Hash]*spc.Unit{}, now: &spc.Unit{Stations: map[string]spc.Outcome{}}}
 	told := map[*spc.Unit]*Story{}
 	of := func(u *spc.Unit) *Story {
 		told[u] = cmp.Or(told[u], &Story{})
@@ -81,7 +82,7 @@ func Stories(id doc.ID, log event.Log) (stories []Story, shared Story) {
 	}
 	if len(stories) == 0 {
 		shared = *of(t.now)
-		shared.Unit, shared.ID = outcomes, string(id)
+		shared.outcomes, shared.ID = outcomes, string(id)
 	}
 	return stories, shared
 }
@@ -153,3 +154,6 @@ func failedCheck(c doc.ReviewChecks) string {
 func texts(names []rule.Name) []string {
 	return each(names, func(n rule.Name) string { return string(n) })
 }
+
+// Carry gives a task's unit the outcomes of the feature whose story this is.
+func (s *Story) Carry(unit spc.Unit) spc.Unit { return Carry(unit, s.outcomes) }

@@ -111,6 +111,14 @@ func (w World) NeedsBranch(it *Item) bool {
 // BranchName is the branch that gd makes for an item.
 func BranchName(id doc.ID) string { return "gd/" + string(id) }
 
+// branch is the item's own branch, or the one that it will get.
+func (it *Item) branch() string {
+	if b := it.Branched(); b != nil {
+		return b.Branch
+	}
+	return BranchName(it.ID)
+}
+
 // Target is the branch that the item lands on. It is empty for a detached HEAD.
 func (w World) Target(it *Item) string {
 	if b := it.Branched(); b != nil {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -15,18 +16,25 @@ import (
 type tally struct {
 	id    doc.ID
 	units []*spc.Unit
-	// now is the unit that events fall to. For a feature it only gathers what its tasks will carry.
+	// now is the unit that events fall to. Before the first, they fall to one that is thrown away.
 	now    *spc.Unit
 	isTask bool
 	moved  time.Time
 	// drifted is set while drift is all that stands between now and its first outcome at verify.
 	drifted bool
+	// contents maps what has been verified to the unit that it was verified as.
+	contents map[doc.Hash]*spc.Unit
+}
+
+// Shared holds a feature's events after its tasks' verification, which their units carry.
+type Shared struct {
+	log event.Log
 }
 
 // Units lists a plan's units: each version that passed the plan gate, and each unbroken run of blocked drafts.
 // For a feature it lists none, and gives instead the outcomes that its committed tasks share.
-func Units(id doc.ID, log event.Log) (units []spc.Unit, shared spc.Unit) {
-	t := tally{id: id, now: &spc.Unit{Stations: map[string]spc.Outcome{}}}
+func Units(id doc.ID, log event.Log) (units []spc.Unit, shared Shared) {
+	t := tally{id: id, contents: map[doc.Hash]*spc.Unit{}, now: &spc.Unit{Stations: map[string]spc.Outcome{}}}
 	for _, e := range log {
 		t.spend(e)
 		t.take(e)
@@ -37,28 +45,30 @@ func Units(id doc.ID, log event.Log) (units []spc.Unit, shared spc.Unit) {
 		units = append(units, *u)
 	}
 	if len(units) == 0 {
-		shared = *t.now
+		for _, e := range log {
+			switch d := e.Data.(type) {
+			case event.CI:
+				shared.log = append(shared.log, event.Event{At: e.At, Data: event.CI{State: d.State}})
+			case event.Rejected, event.Landed, event.Incident, event.Canceled:
+				shared.log = append(shared.log, e)
+			}
+		}
 	}
 	return units, shared
 }
 
-// Carry gives a committed task's unit the outcomes of its feature.
-func Carry(unit, feature spc.Unit) spc.Unit {
-	if unit.Abandoned || unit.Stations[string(rule.Verify)] == "" {
+// Carry gives a verified task's unit what has happened to its feature since.
+func Carry(unit spc.Unit, feature Shared) spc.Unit {
+	if unit.Abandoned || unit.VerifiedAt.IsZero() || len(feature.log) == 0 {
 		return unit
 	}
-	stations := map[string]spc.Outcome{}
-	for _, station := range rule.Stations() {
-		name := string(station)
-		outcome := unit.Stations[name]
-		if outcome == "" && station.Number() > rule.Verify.Number() {
-			outcome = feature.Stations[name]
-		}
-		if outcome != "" {
-			stations[name] = outcome
+	unit.Stations = maps.Clone(unit.Stations)
+	t := tally{now: &unit}
+	for _, e := range feature.log {
+		if !e.At.Before(unit.VerifiedAt) {
+			t.downstream(e)
 		}
 	}
-	unit.Stations, unit.Abandoned = stations, feature.Abandoned
 	return unit
 }
 
@@ -91,7 +101,9 @@ func (t *tally) take(e event.Event) {
 	case event.Verified:
 		t.verified(e.At, d)
 	case event.Judged:
-		t.verdict(e.At, d.Verification.Verdict == doc.Pass)
+		if u := t.contents[d.Content]; u != nil {
+			(&tally{now: u}).verdict(e.At, d.Verification.Verdict == doc.Pass)
+		}
 	default:
 		t.downstream(e)
 	}
@@ -117,6 +129,8 @@ func (t *tally) downstream(e event.Event) {
 		if t.verdict(e.At, true); !t.isTask {
 			first(t.now, rule.Merge, true)
 		}
+	case event.Reopened:
+		first(t.now, d.Station, false)
 	case event.Incident:
 		first(t.now, rule.OnCall, false)
 	case event.Canceled, event.Graduated:
@@ -160,6 +174,9 @@ func (t *tally) verified(at time.Time, v event.Verified) {
 	faults := Faults(v)
 	if has(v.Failures, rule.BaseMoved) {
 		return
+	}
+	if v.NeedsVerifier {
+		t.contents[v.Content()] = t.now
 	}
 	first(t.now, rule.Execute, !has(faults, rule.RedMissing))
 	t.drifted = len(v.Drift) > 0
@@ -210,7 +227,9 @@ func (t *tally) add(station rule.Station, took time.Duration, waiting bool) {
 	}
 	span := t.now.Times[string(station)]
 	// The ledger's times are in milliseconds, and a sum of them should print as such.
-	plus := func(seconds float64) float64 { return (math.Round(seconds*1000) + float64(max(took.Milliseconds(), 0))) / 1000 }
+	plus := func(seconds float64) float64 {
+		return (math.Round(seconds*1000) + float64(max(took.Milliseconds(), 0))) / 1000
+	}
 	if span.Seconds = plus(span.Seconds); waiting {
 		span.Waiting = plus(span.Waiting)
 	}

@@ -30,6 +30,9 @@ func isGreen(v event.Verified) bool { return len(Faults(v)) == 0 && !has(v.Failu
 // current reports whether a run of gd verify still speaks of the item as it is.
 func (w World) current(it *Item, v *event.Record[event.Verified]) bool {
 	since := it.Log.After(v.Seq)
+	if event.Last[event.Verified](since) != nil { // of another version, whose files the later stages would take
+		return false
+	}
 	if len(v.Data.Failures) > 0 && (event.Last[event.Excused](since) != nil || event.Last[event.Red](since) != nil) {
 		return false
 	}
@@ -120,6 +123,8 @@ func (w World) verifier(it *Item) *Position {
 // Excusals gathers what a person has let an item get by with.
 type Excusals struct {
 	LeftOut, Included, Checks []string
+	// Left are the files that another plan or the formatter left, as they left them.
+	Left []event.File
 }
 
 // Excusals reads them from the ledger. The last word on a path counts.
@@ -127,7 +132,7 @@ func (it *Item) Excusals() Excusals {
 	var x Excusals
 	for _, e := range event.All[event.Excused](it.Log) {
 		named := func(path string) bool { return slices.Contains(e.Data.Paths, path) }
-		x.Checks = appendNew(x.Checks, e.Data.Checks...)
+		x.Checks, x.Left = appendNew(x.Checks, e.Data.Checks...), append(x.Left, e.Data.Left...)
 		if e.Data.LeftBy == "" {
 			x.LeftOut, x.Included = slices.DeleteFunc(x.LeftOut, named), slices.DeleteFunc(x.Included, named)
 		}

@@ -169,6 +169,10 @@ func (w World) overlap(it *Item) *Position {
 			fix += ", or run `" + command("branch", it.ID) + "` for a worktree of its own"
 		}
 		step := view.Step{ID: it.ID, Action: view.Wait, Text: fix}
+		if _, mutual := other.Plan.Value.Overlap(it.Held()); mutual || w.IsRed(it) { // each would wait for the other
+			step = w.write(it, planFile(it.ID), "leave "+path+" to "+string(other.ID)+" or to a later plan")
+			fix = step.Text
+		}
 		return blocked(rule.Execute, step, rule.ManifestOverlap.At(path, string(other.ID)+" has unfinished work in "+path, fix)).saying("queued behind " + string(other.ID))
 	}
 	return nil
