@@ -147,6 +147,12 @@ func (r Repo) gitDir(ctx context.Context) (string, error) {
 	return line(r.run(ctx, "rev-parse", "--absolute-git-dir"))
 }
 
+// gitPath is where git keeps one of its own files, in this working tree's folder or in the common one.
+func (r Repo) gitPath(ctx context.Context, name string) (string, error) {
+	path, err := line(r.run(ctx, "rev-parse", "--git-path", name))
+	return r.abs(path), err
+}
+
 // setting reads a boolean from git's configuration.
 func (r Repo) setting(ctx context.Context, name string) (bool, error) {
 	value, err := optional(r.run(ctx, "config", "--type=bool", name))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 )
 
@@ -85,13 +86,24 @@ func (r Repo) IsAncestor(ctx context.Context, ancestor, descendant OID) (bool, e
 
 // Pin keeps an object from garbage collection, as refs/gd/name.
 func (r Repo) Pin(ctx context.Context, name string, id OID) error {
-	_, err := r.run(ctx, "update-ref", "--", pinRef(name), string(id))
-	return err
+	return r.updatePin(ctx, name, "--", pinRef(name), string(id))
 }
 
 // Unpin undoes Pin, if that is still to do.
 func (r Repo) Unpin(ctx context.Context, name string) error {
-	_, err := r.run(ctx, "update-ref", "-d", pinRef(name))
+	return r.updatePin(ctx, name, "-d", pinRef(name))
+}
+
+// updatePin removes a lock that outlasts a second. Only gd writes these refs, so a killed git of its own left it.
+func (r Repo) updatePin(ctx context.Context, name string, args ...string) error {
+	update := call{args: append([]string{"update-ref"}, args...), config: []string{"core.filesRefLockTimeout=1000"}}
+	_, err := r.do(ctx, update)
+	if err == nil {
+		return nil
+	}
+	if lock, unknown := r.gitPath(ctx, pinRef(name)+".lock"); unknown == nil && os.Remove(lock) == nil {
+		_, err = r.do(ctx, update)
+	}
 	return err
 }
 

@@ -2,6 +2,9 @@ package git
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +14,7 @@ type worktree struct {
 	dir, branch string
 	// missing says that its folder was deleted behind git's back.
 	missing bool
+	locked  bool
 }
 
 func (r Repo) worktrees(ctx context.Context) ([]worktree, error) {
@@ -24,6 +28,8 @@ func (r Repo) worktrees(ctx context.Context) ([]worktree, error) {
 			trees[len(trees)-1].branch = strings.TrimPrefix(value, heads)
 		case "prunable":
 			trees[len(trees)-1].missing = true
+		case "locked":
+			trees[len(trees)-1].locked = true
 		}
 	}
 	return trees, err
@@ -57,8 +63,14 @@ func realPath(path string) string {
 }
 
 // AddWorktree checks branch out at dir, unless that is done already. A new branch begins at start; one that exists
-// keeps its commits.
+// keeps its commits. One that a crash left half made is made again.
 func (r Repo) AddWorktree(ctx context.Context, dir, branch string, start OID) error {
+	unfinished := r.beside(dir, "unfinished")
+	if _, err := os.Lstat(unfinished); err == nil {
+		if err := r.dropWorktree(ctx, dir); err != nil {
+			return err
+		}
+	}
 	w, err := r.worktreeAt(ctx, dir)
 	switch {
 	case err != nil:
@@ -82,8 +94,50 @@ func (r Repo) AddWorktree(ctx context.Context, dir, branch string, start OID) er
 			return err
 		}
 	}
-	_, err = r.run(ctx, "worktree", "add", "--", dir, branch)
-	return err
+	// A folder that is there already is not gd's to drop. git refuses it, unless it is empty.
+	if entries, _ := os.ReadDir(r.abs(dir)); len(entries) == 0 {
+		if err := os.MkdirAll(unfinished, 0o755); err != nil {
+			return err
+		}
+	}
+	if _, err = r.run(ctx, "worktree", "add", "--", dir, branch); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return errors.Join(err, os.RemoveAll(unfinished))
+}
+
+// beside names a hidden neighbour of a working tree's folder.
+func (r Repo) beside(dir, suffix string) string {
+	parent, name := filepath.Split(r.abs(dir))
+	return parent + "." + name + "." + suffix
+}
+
+// dropWorktree can be cut short and repeated, which `git worktree remove` cannot: half a tree looks like work.
+func (r Repo) dropWorktree(ctx context.Context, dir string) error {
+	gone := r.beside(dir, "gone")
+	if err := os.RemoveAll(gone); err != nil {
+		return err
+	}
+	if err := os.Rename(r.abs(dir), gone); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	// git's record of the tree is removed by hand, because a half-written one stops every `git worktree` command.
+	records, err := r.gitPath(ctx, "worktrees")
+	if err != nil {
+		return err
+	}
+	entries, _ := os.ReadDir(records) // there may be none
+	for _, entry := range entries {
+		record := filepath.Join(records, entry.Name())
+		pointer := filepath.Join(record, "gitdir")
+		target, _ := os.ReadFile(pointer)
+		if realPath(Repo{Dir: record}.abs(strings.TrimSpace(string(target)))) == realPath(filepath.Join(r.abs(dir), ".git")) {
+			if err := errors.Join(os.Remove(pointer), os.RemoveAll(record)); err != nil {
+				return err
+			}
+		}
+	}
+	return errors.Join(os.RemoveAll(gone), os.RemoveAll(r.beside(dir, "unfinished")))
 }
 
 // RemoveWorktree removes the working tree at dir, if there is one, unless it holds uncommitted work. Ignored files go
@@ -91,7 +145,10 @@ func (r Repo) AddWorktree(ctx context.Context, dir, branch string, start OID) er
 func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 	w, err := r.worktreeAt(ctx, dir)
 	if err != nil || w.dir == "" {
-		return err
+		return errors.Join(err, os.RemoveAll(r.beside(dir, "gone")))
+	}
+	if w.locked {
+		return refuse(Uncommitted, dir+" is locked", "run `git worktree unlock` on it and try again")
 	}
 	if !w.missing {
 		work, err := Repo{Dir: w.dir}.uncommitted(ctx)
@@ -102,8 +159,7 @@ func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 			return refuse(Uncommitted, dir+" holds uncommitted work", "commit or delete it and try again", work...)
 		}
 	}
-	_, err = r.run(ctx, "worktree", "remove", "--force", "--", w.dir)
-	return err
+	return r.dropWorktree(ctx, dir)
 }
 
 // uncommitted sees more than git's own check, which settings and index bits can blind.
@@ -128,11 +184,9 @@ func (r Repo) uncommitted(ctx context.Context) ([]string, error) {
 func (r Repo) DiscardWorktree(ctx context.Context, dir string) error {
 	w, err := r.worktreeAt(ctx, dir)
 	if err != nil || w.dir == "" {
-		return err
+		return errors.Join(err, os.RemoveAll(r.beside(dir, "gone")))
 	}
-	// Forcing twice also removes one that is locked, as one is while it is being added.
-	_, err = r.run(ctx, "worktree", "remove", "--force", "--force", "--", w.dir)
-	return err
+	return r.dropWorktree(ctx, dir)
 }
 
 // DeleteBranch deletes a local branch, merged or not, if it exists. It fails while the branch is checked out.
