@@ -42,7 +42,7 @@ func (v *visit) find(id, goesBy string) agent {
 
 // spawning is the role of the agent that the call would start, if the gate has to admit it.
 func (v *visit) spawning() gate.Role {
-	if in, ok := v.Input.(wire.Spawn); ok && roleOf(in.Type) != gate.RolePlanner {
+	if in, ok := v.Input.(wire.Spawn); ok {
 		return roleOf(in.Type)
 	}
 	return ""

@@ -14,7 +14,7 @@ import (
 )
 
 // reports says whether the gate started the agent, and so waits to hear from it.
-func (a agent) reports() bool { return a.role != "" && a.role != gate.RolePlanner && a.ToolUseID != "" }
+func (a agent) reports() bool { return a.role != "" && a.ToolUseID != "" }
 
 // report holds what the agent's transcript says of it, having waited that long for its last message. Tokens that
 // cannot be read cost nobody a verdict.
@@ -70,13 +70,16 @@ func (v *visit) agentStopped() (wire.Answer, error) {
 	return wire.Answer{}, err
 }
 
-// deliver gives the gate a report, and says how to mend a malformed verdict. An agent that is out of tries ends
-// with none.
+// deliver gives the gate a report, and says how to mend a malformed verdict or plan. An agent that is out of tries
+// ends with none.
 func (v *visit) deliver(report gate.Report) (mend string, err error) {
 	if mend, err = v.line.Report(v.ctx, report); err != nil || mend == "" {
 		return "", err
 	}
 	if again, err := v.line.MayMend(v.ctx, v.SessionID, report.Spawn); err != nil || again {
+		if v.caller.role == gate.RolePlanner {
+			return "gd cannot store this plan: " + mend, err
+		}
 		return "gd cannot seal this verdict: " + mend, err
 	}
 	report.Text, report.Ending = nil, gate.EndingFinished

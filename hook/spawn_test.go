@@ -43,7 +43,7 @@ func TestAReviewerDiffersFromTheAuthorAndReadsTheRequest(t *testing.T) {
 
 func TestWhatIsNotGdsPassesInSilence(t *testing.T) {
 	h := newHost(t)
-	for _, name := range []string{"", "executor", "gsd-executor", "other:executor", "gated-downshift:planner", "x-gated-downshift:executor"} {
+	for _, name := range []string{"", "executor", "gsd-executor", "other:executor", "x-gated-downshift:executor"} {
 		h.want(name, h.tool(spawnOf(name)), "")
 	}
 	h.want("another plugin's edit", h.tool(h.agent("other:executor", "toolu_1", ""), h.edit("cart/cart.go")), "")
