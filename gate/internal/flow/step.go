@@ -42,7 +42,7 @@ func (w World) spawn(it *Item, role event.Role) view.Step {
 	step.Text = fmt.Sprintf("spawn %s with the prompt `%s`", step.Agent, step.Prompt)
 	if dir := w.Dir(it); dir != Main && role != event.Reviewer {
 		step.Dir = w.Abs(dir)
-		step.Text = fmt.Sprintf("cd to %s, %s, and cd back", step.Dir, step.Text)
+		step.Text = fmt.Sprintf("run `cd %s`, %s, and cd back: three calls, one after the other", Quoted(step.Dir), step.Text)
 	}
 	return step
 }

@@ -9,11 +9,11 @@ import (
 func init() { register(groupWork, briefCommand) }
 
 func briefCommand(a *app) *cobra.Command {
-	roles := []gate.Role{gate.RoleReviewer, gate.RoleExecutor, gate.RoleVerifier}
+	roles := []gate.Role{gate.RoleReviewer, gate.RoleExecutor, gate.RoleVerifier, gate.RolePlanner}
 	return a.jsonFlag(&cobra.Command{
 		Use:   "brief [ID] ROLE",
 		Short: "Print the prompt that gd gives an agent",
-		Long:  "ROLE is reviewer, executor or verifier. Reading a brief grants nothing.",
+		Long:  "ROLE is reviewer, executor, verifier or planner. Reading a brief grants nothing.",
 		Args:  cobra.RangeArgs(1, 2),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			if len(args) == 1 {

@@ -15,7 +15,7 @@ import (
 )
 
 // Banner says on screen what is not real.
-const Banner = "Demo: the agents are scripts and their tokens are made up. Gates, git and tests are real."
+const Banner = "Demo: scripted agents with made-up tokens. Gates, git and tests are real."
 
 // A Demo is one temporary repository, and the scripted session at work in it.
 type Demo struct {
