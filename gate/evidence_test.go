@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestWhatIsNotRed(t *testing.T) {
@@ -136,4 +137,18 @@ func TestAPlanThatLandedInAnotherCloneIsDone(t *testing.T) {
 	if len(snapshot.Open) != 0 || len(snapshot.Finished()) != 1 {
 		t.Fatalf("open %v, finished %v", snapshot.Open, snapshot.Finished())
 	}
+}
+
+func TestASwappedFileNeverLooksUnchanged(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.verified("a")
+	// Like a bytecode cache, this test runs its copy for as long as the source seems no newer.
+	s.put("test/a.sh", "test src/a.sh -nt .git/cached && cp -p src/a.sh .git/cached\nsh .git/cached | grep -q new || { echo not new; exit 1; }\necho passed\n")
+	s.put(".git/cached", "echo new\n")
+	soon := time.Now().Add(time.Minute)
+	s.ok(os.Chtimes(s.Root()+"/src/a.sh", soon, soon))
+	s.ok(os.Chtimes(s.Root()+"/.git/cached", soon, soon))
+	s.gives(s.do(Job{Kind: JobRed, IDs: []ID{"a"}, Replay: true}))
+	s.gives(s.job(JobVerify, "a"))
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -54,15 +56,32 @@ func (w Work) put(ctx context.Context, dir string, want, from []event.File) (edi
 		return nil, err
 	}
 	var files []git.File
+	before := map[string]fs.FileInfo{}
 	for i, is := range onDisk {
-		info, missing := os.Lstat(filepath.Join(repo.Dir, filepath.FromSlash(is.Path)))
+		path := filepath.Join(repo.Dir, filepath.FromSlash(is.Path))
+		info, missing := os.Lstat(path)
+		if missing == nil && info.Mode().IsRegular() && is != inGit(want[i]) {
+			before[path] = info
+		}
 		if is == inGit(want[i]) || is == inGit(from[i]) || missing != nil || info.Size() == 0 || info.IsDir() || w.generated(is.Path) {
 			files = append(files, inGit(want[i]))
 		} else {
 			edited = append(edited, is.Path)
 		}
 	}
-	return edited, repo.Restore(ctx, files)
+	err = repo.Restore(ctx, files)
+	for path, was := range before {
+		outdate(path, was)
+	}
+	return edited, err
+}
+
+// outdate makes sure that a swapped file does not look like the one that it replaced. Python, for one, trusts its
+// bytecode while the source has the same size and the same second.
+func outdate(path string, was fs.FileInfo) {
+	if is, err := os.Lstat(path); err == nil && is.Mode().IsRegular() && is.Size() == was.Size() && is.ModTime().Unix() <= was.ModTime().Unix() {
+		_ = os.Chtimes(path, time.Time{}, was.ModTime().Add(time.Second))
+	}
 }
 
 func (w Work) restore(ctx context.Context, dir string, r event.Restore, keepRef bool) ([]string, error) {

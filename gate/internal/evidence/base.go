@@ -121,11 +121,11 @@ func digest(root, path string) (doc.Hash, error) {
 		return "", nil
 	}
 	sum := sha256.New()
-	io.WriteString(sum, (info.Mode() & (fs.ModeType | 0o100)).String())
+	sum.Write([]byte((info.Mode() & (fs.ModeType | 0o100)).String()))
 	switch {
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, _ := os.Readlink(path)
-		io.WriteString(sum, target)
+		sum.Write([]byte(target))
 	case info.Mode().IsRegular():
 		f, err := os.Open(path)
 		if err != nil {

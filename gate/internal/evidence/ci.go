@@ -134,7 +134,7 @@ func (w Work) github(ctx context.Context, it *flow.Item) (reading event.CI, aske
 	case !viaPR && errors.Is(err, gh.NotInstalled) && w.Settings.CI.Command != "":
 		return reading, false, nil
 	case err != nil:
-		return event.CI{State: event.CIUnknown, Summary: err.Error()}, true, nil
+		return event.CI{State: event.CIUnknown, Summary: err.Error()}, true, nil //nolint:nilerr // that GitHub cannot be asked is the reading
 	}
 
 	reading = event.CI{State: event.CIUnknown, Summary: status.Summary}

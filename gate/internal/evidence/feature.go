@@ -88,9 +88,6 @@ func (w Work) surveyFeature(ctx context.Context, t *trial, head git.OID) (err er
 }
 
 func (w Work) reopen(feature *flow.Item, station rule.Station, why string, runs []event.Ran) []flow.Write {
-	output := ""
-	for _, ran := range runs {
-		output += string(w.Kept(ran.Output))
-	}
+	output := string(slices.Concat(each(runs, func(ran event.Ran) []byte { return w.Kept(ran.Output) })...))
 	return flow.Reopen(feature, event.Reopened{Station: station, Why: why, Runs: runs}, output)
 }

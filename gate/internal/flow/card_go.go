@@ -184,10 +184,10 @@ func (w World) pushWords(it *Item) string {
 
 func (w World) landingWords(it *Item) string {
 	target := cmp.Or(w.Target(it), "the detached HEAD")
-	switch land := w.Landing(it); {
-	case land == doc.LandPR:
+	switch w.Landing(it) {
+	case doc.LandPR:
 		return fmt.Sprintf("pushes %s to %s and merges its pull request into %s", it.branch(), w.Remote(), target)
-	case land == doc.LandBranch:
+	case doc.LandBranch:
 		return fmt.Sprintf("fast-forwards %s to %s; nothing is pushed", target, it.branch())
 	}
 	return "one commit on " + target + "; nothing is pushed"

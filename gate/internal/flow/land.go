@@ -201,9 +201,10 @@ func (w World) May(kind view.JobKind, it *Item) []rule.Finding {
 			stages = append(stages, w.relay, w.work, w.verifier)
 		}
 	}
-	if kind == view.MergeJob {
+	switch kind {
+	case view.MergeJob:
 		stages = append(stages, w.ci, w.mergeGo)
-	} else if kind == view.CIJob {
+	case view.CIJob:
 		stages = append(stages, w.quiet)
 	}
 	if p := firstOf(it, stages...); p != nil {

@@ -30,7 +30,7 @@ type Draft struct {
 // Start gives what a new plan's skeleton begins with, and the events that tie it to other items.
 func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Finding) {
 	no := func(message, fix string) (doc.Plan, []Write, []rule.Finding) {
-		return doc.Plan{}, nil, []rule.Finding{rule.NotReady.At("", message, fix)}
+		return seed, nil, []rule.Finding{rule.NotReady.At("", message, fix)}
 	}
 	if it := w.Item(d.ID); it.Kind != "" {
 		duplicate, _ := rule.Lookup("ID_DUPLICATE")
