@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -80,7 +81,7 @@ func (m *model) pick(choice gate.Choice) {
 		return
 	}
 	c.picked = nil
-	m.prompt = &prompt{label: "Your note (" + choice.Label + "):", field: &c.note, decides: true, abandon: func() {}, send: func() tea.Cmd {
+	m.prompt = &prompt{label: asking(choice), field: &c.note, decides: true, abandon: func() {}, send: func() tea.Cmd {
 		note, why := strings.TrimSpace(c.note.String()), m.hindrance(choice.Verb)
 		if why == "" && note == "" && choice.NeedsNote {
 			why = "This needs a note. Say why in a few words."
@@ -92,6 +93,16 @@ func (m *model) pick(choice gate.Choice) {
 		m.prompt = nil
 		return m.decide(choice, note)
 	}}
+}
+
+// asking heads the field for a choice's note.
+func asking(choice gate.Choice) string {
+	_, first := utf8.DecodeRuneInString(choice.Label)
+	label := strings.ToUpper(choice.Label[:first]) + choice.Label[first:]
+	if !choice.NeedsNote {
+		label += ", with a note if you like"
+	}
+	return label + ":"
 }
 
 func (m *model) decide(choice gate.Choice, note string) tea.Cmd {

@@ -153,6 +153,11 @@ func (m *model) footer() widget.Line {
 		hints, rest = append(hints, scroll...), nil
 	case in == onPrompt || in == onHelp:
 		rest = nil
+	case len(m.stack) > 0:
+		// The way back is kept however few of the other keys fit.
+		if at := slices.IndexFunc(hints, func(h view.Hint) bool { return h.Key == "esc" }); at >= 0 {
+			rest, hints = []view.Hint{hints[at], rest[0]}, slices.Delete(slices.Clone(hints), at, at+1)
+		}
 	}
 	gap := widget.Gap(3)
 	var left, right widget.Line

@@ -35,7 +35,7 @@ func deciding() []action {
 	}
 	return []action{
 		next,
-		opens("a", "go for all", (*model).together, "", "Open one spend card for a feature's waiting tasks, or for all waiting plans"),
+		opens("a", "all spend gos", (*model).together, "", "Open one spend card for a feature's waiting tasks, or for all waiting plans"),
 		opens("n", "send back", (*model).refusable, gate.VerbReject, "Send the selected item back with a note"),
 		{
 			keys: keys("r"), doc: "Run the item's next step, if it is gd's own, such as verify, ci or merge", in: onSubject, writes: true,

@@ -133,9 +133,10 @@ func (l Line) Right(width int) Line {
 	return Join(Gap(width-l.Width()), l)
 }
 
-// Center makes the line exactly width cells, centered.
+// Center makes the line exactly width cells, centered on the cell that a single character would take, so that a text
+// stands alike under its station in odd and even columns.
 func (l Line) Center(width int) Line {
-	return Join(Gap((width-l.Width())/2), l).Fit(width)
+	return Join(Gap(max((width-1)/2-l.Width()/2, 0)), l).Fit(width)
 }
 
 // Marked adds marks, such as theme.Selected, to the whole line.
