@@ -140,10 +140,7 @@ func (c *change) admit(s Spawn, launch flow.Launch, base *event.Base) (Admission
 }
 
 func (s Spawn) brief(w flow.World, items []*flow.Item) string {
-	switch {
-	case s.Role == RolePlanner:
-		return brief.ForPlanner(w, items[0])
-	case s.Role == RoleExecutor && s.on == onCodex:
+	if s.Role == RoleExecutor && s.on == onCodex {
 		return brief.ForCodex(w, items[0])
 	}
 	return brief.For(w, s.Role, items...)

@@ -33,6 +33,8 @@ func For(w flow.World, role event.Role, items ...*flow.Item) string {
 	}
 	p.line("GD-PLAN: %s\n", strings.Join(ids, " "))
 	switch role {
+	case event.Planner:
+		p.planner(it)
 	case event.Reviewer:
 		p.reviewer(it)
 	case event.Verifier:

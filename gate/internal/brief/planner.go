@@ -13,14 +13,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 )
 
-// ForPlanner writes what a read-only planner starts from: the request, the plan so far, and the schema's gist.
-func ForPlanner(w flow.World, it *flow.Item) string {
-	p := &page{World: w}
-	p.line("GD-PLAN: %s\n", it.ID)
-	p.planner(it)
-	return p.String()
-}
-
+// planner writes what a read-only planner starts from: the request, the plan so far, and the schema's gist.
 func (p *page) planner(it *flow.Item) {
 	p.standing("planner")
 	p.where(it)
