@@ -17,6 +17,8 @@ const (
 	maxBytes = 1 << 20
 	maxDepth = 64
 	maxItems = 1000
+	// maxValues bounds the validator, which builds an error for each wrong value and cannot stop early.
+	maxValues = 20_000
 )
 
 // A Document is a Go type that has a schema.

@@ -244,3 +244,31 @@ func stable[T Document](t *testing.T, data []byte) {
 		t.Errorf("%s reads differently the second time", f.Canonical)
 	}
 }
+
+// wrongThroughout is a plan with so many criteria, each of which covers 999 numbers where texts belong.
+func wrongThroughout(criteria int) []byte {
+	criterion := `{"covers":[` + strings.Repeat("1,", 998) + "1]}"
+	return []byte(`{"acceptance_criteria":[` + strings.Repeat(criterion+",", criteria-1) + criterion + "]}")
+}
+
+func TestTooManyValuesAreRefusedUndecoded(t *testing.T) {
+	if f := Parse[Plan]("p.json", wrongThroughout(19)); len(f.Problems) != maxProblems {
+		t.Errorf("within the limit: %d problems", len(f.Problems))
+	}
+	f := Parse[Plan]("p.json", wrongThroughout(490))
+	if len(f.Problems) != 1 || !strings.Contains(f.Problems[0].Message, "more than 20,000 values") || f.Canonical != nil {
+		t.Errorf("past it: %d problems, the first being %v", len(f.Problems), f.Problems[0])
+	}
+}
+
+func BenchmarkRefusal(b *testing.B) {
+	for _, criteria := range []int{19, 490} {
+		text := wrongThroughout(criteria)
+		b.Run(fmt.Sprint(criteria, "000 values"), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				Parse[Plan]("p.json", text)
+			}
+		})
+	}
+}

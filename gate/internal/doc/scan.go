@@ -59,7 +59,7 @@ func scan(name string, data []byte) (source, []Problem) {
 // wellFormed reads the tokens once, so that nothing is built from a document that is past a limit.
 func (s source) wellFormed() []Problem {
 	dec := jsontext.NewDecoder(bytes.NewBuffer(s.text))
-	for {
+	for values := 0; ; {
 		if _, err := dec.ReadToken(); err != nil {
 			return s.syntax(err)
 		}
@@ -70,7 +70,13 @@ func (s source) wellFormed() []Problem {
 		if depth > maxDepth {
 			return unreadable(s.at(dec.InputOffset())+": values are nested more than 64 levels deep", "remove the nesting; no field needs it")
 		}
-		if kind, n := dec.StackIndex(depth); kind == '[' && n > maxItems {
+		kind, n := dec.StackIndex(depth)
+		if n > 0 && (kind == '[' || n%2 == 0) { // a value has just ended
+			if values++; values > maxValues {
+				return unreadable(s.at(dec.InputOffset())+": the document holds more than 20,000 values", "split the work into several documents")
+			}
+		}
+		if kind == '[' && n > maxItems {
 			list := dec.StackPointer().Parent()
 			return []Problem{{
 				Path:    string(list),

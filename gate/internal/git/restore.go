@@ -72,12 +72,24 @@ func (r Repo) displacedBy(name string) ([]string, error) {
 
 // write carries out what planRestore returned.
 func (r Repo) write(ctx context.Context, todo []File) error {
+	if len(todo) == 0 {
+		return nil
+	}
 	x, err := r.emptyIndex(ctx)
 	if err != nil {
 		return err
 	}
 	defer x.discard()
 	if err := x.set(ctx, todo); err != nil {
+		return err
+	}
+	// git writes a file in place, so a kill or a full disk would leave half of one, which looks like an edit.
+	stage, err := os.MkdirTemp(x.gitDir, "gd-restore-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(stage)
+	if _, err := x.run(ctx, "", "checkout-index", "--all", "--prefix="+filepath.ToSlash(stage)+"/"); err != nil {
 		return err
 	}
 	for _, f := range todo {
@@ -93,6 +105,22 @@ func (r Repo) write(ctx context.Context, todo []File) error {
 			}
 		}
 	}
-	_, err = x.run(ctx, "", "checkout-index", "--all", "--force")
-	return err
+	for _, f := range todo {
+		if f.Blob != "" && r.moveIn(stage, f.Path) != nil {
+			// An empty folder is in the way, or git's own folder lies on another disk.
+			_, err = x.run(ctx, "", "checkout-index", "--all", "--force")
+			return err
+		}
+	}
+	return nil
+}
+
+func (r Repo) moveIn(stage, name string) error {
+	if r.obstacle(name) != "" { // a link, which must not be followed
+		return fs.ErrExist
+	}
+	if err := os.MkdirAll(filepath.Dir(r.abs(name)), 0o777); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(stage, name), r.abs(name))
 }

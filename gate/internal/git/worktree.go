@@ -66,7 +66,7 @@ func realPath(path string) string {
 // keeps its commits. One that a crash left half made is made again.
 func (r Repo) AddWorktree(ctx context.Context, dir, branch string, start OID) error {
 	unfinished := r.beside(dir, "unfinished")
-	if _, err := os.Lstat(unfinished); err == nil {
+	if r.stat(unfinished) != nil {
 		if err := r.dropWorktree(ctx, dir); err != nil {
 			return err
 		}
@@ -114,14 +114,24 @@ func (r Repo) beside(dir, suffix string) string {
 
 // dropWorktree can be cut short and repeated, which `git worktree remove` cannot: half a tree looks like work.
 func (r Repo) dropWorktree(ctx context.Context, dir string) error {
-	gone := r.beside(dir, "gone")
+	gone, unfinished := r.beside(dir, "gone"), r.beside(dir, "unfinished")
 	if err := os.RemoveAll(gone); err != nil {
 		return err
 	}
-	if err := os.Rename(r.abs(dir), gone); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	// Any folder but a linked working tree, whole or half made, is somebody else's.
+	if link := r.stat(filepath.Join(dir, ".git")); link != nil && link.Mode().IsRegular() || r.stat(unfinished) != nil {
+		if err := os.Rename(r.abs(dir), gone); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if err := r.forgetWorktree(ctx, dir); err != nil {
 		return err
 	}
-	// git's record of the tree is removed by hand, because a half-written one stops every `git worktree` command.
+	return errors.Join(os.RemoveAll(gone), os.RemoveAll(unfinished))
+}
+
+// forgetWorktree removes git's record of a working tree by hand, because a half-written one stops `git worktree`.
+func (r Repo) forgetWorktree(ctx context.Context, dir string) error {
 	records, err := r.gitPath(ctx, "worktrees")
 	if err != nil {
 		return err
@@ -132,12 +142,10 @@ func (r Repo) dropWorktree(ctx context.Context, dir string) error {
 		pointer := filepath.Join(record, "gitdir")
 		target, _ := os.ReadFile(pointer)
 		if realPath(Repo{Dir: record}.abs(strings.TrimSpace(string(target)))) == realPath(filepath.Join(r.abs(dir), ".git")) {
-			if err := errors.Join(os.Remove(pointer), os.RemoveAll(record)); err != nil {
-				return err
-			}
+			return errors.Join(os.Remove(pointer), os.RemoveAll(record))
 		}
 	}
-	return errors.Join(os.RemoveAll(gone), os.RemoveAll(r.beside(dir, "unfinished")))
+	return nil
 }
 
 // RemoveWorktree removes the working tree at dir, if there is one, unless it holds uncommitted work. Ignored files go
