@@ -110,10 +110,9 @@ func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Out
 		b.reload(id)
 		it := b.Item(id)
 		notes, err := b.Finish(ctx, it)
-		if it.Branched() != nil {
-			notes, err = b.Tidy(ctx, it), b.Discard(ctx, it)
+		if outcomes[0].Notes = append(outcomes[0].Notes, notes...); it.Base() != nil || it.Branched() != nil {
+			outcomes[0].Notes = append(outcomes[0].Notes, "its work is kept as refs/gd/"+string(id)+"/canceled")
 		}
-		outcomes[0].Notes = append(append(outcomes[0].Notes, notes...), "its work is kept as refs/gd/"+string(id)+"/canceled")
 		return err
 	})
 	return outcomes, err

@@ -44,11 +44,9 @@ func (l *Line) settle(r *reader, it *flow.Item) (notes []string, err error) {
 		if notes = b.notes; err != nil || landed == nil {
 			return err
 		}
-		if err := b.Write(b.Land(it, *landed)...); err != nil {
-			return err
-		}
-		notes = append(append(notes, string(it.ID)+" is in commit "+landed.Commit.Short()+" already, so it has landed"), b.Tidy(r.ctx, it)...)
-		return nil
+		more, err := b.Arrived(r.ctx, it, *landed)
+		notes = append(append(notes, string(it.ID)+" is in commit "+landed.Commit.Short()+" already, so it has landed"), more...)
+		return err
 	})
 	if errors.Is(err, context.DeadlineExceeded) && r.ctx.Err() == nil {
 		return notes, nil

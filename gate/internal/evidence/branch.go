@@ -114,6 +114,9 @@ func (w Work) takeOut(ctx context.Context, it *flow.Item, s survey, dir, why str
 func (w Work) Leave(ctx context.Context, it *flow.Item, restore bool) ([]flow.Write, error) {
 	dir := w.Dir(it)
 	if it.Branched() != nil || it.Base() == nil || !w.IsCheckout(dir) || !restore && len(w.Neighbours(it)) == 0 {
+		if restore { // there is only tidying to do
+			return []flow.Write{{ID: it.ID, Data: event.Intent{Dir: flow.Main}}}, nil
+		}
 		return nil, nil
 	}
 	s, err := w.surveyNow(ctx, it)
@@ -124,10 +127,11 @@ func (w Work) Leave(ctx context.Context, it *flow.Item, restore bool) ([]flow.Wr
 	return append(w.Vacate(it, intent.Restore.Want), flow.Write{ID: it.ID, Data: intent}), err
 }
 
-// Discard removes a canceled item's worktree and branch, after pinning what they hold.
-func (w Work) Discard(ctx context.Context, it *flow.Item) error {
+// discard removes a canceled item's worktree and branch, after pinning what they hold.
+func (w Work) discard(ctx context.Context, it *flow.Item) error {
 	b, repo := it.Branched(), w.repo(flow.Main)
-	if w.IsCheckout(b.Dir) {
+	// A second try must not pin a worktree that the first has half removed.
+	if pinned, _ := repo.Resolve(ctx, "refs/gd/"+string(it.ID)+"/canceled"); pinned == "" && w.IsCheckout(b.Dir) {
 		tree, err := w.repo(b.Dir).Snapshot(ctx)
 		if err == nil {
 			err = repo.Pin(ctx, string(it.ID)+"/canceled", tree)

@@ -177,14 +177,14 @@ func (w Work) mergePullRequest(ctx context.Context, it *flow.Item) (Result, erro
 			return hubRefusal(err)
 		}
 	}
-	if err := w.Write(w.Land(it, event.Landed{Commit: event.OID(pr.MergeCommit), Target: b.Target, URL: pr.URL})...); err != nil {
+	notes, err := w.Arrived(ctx, it, event.Landed{Commit: event.OID(pr.MergeCommit), Target: b.Target, URL: pr.URL})
+	if err != nil {
 		return Result{}, err
 	}
-	notes := []string{"merged " + pr.URL}
 	if err := w.catchUp(ctx, b.Target); err != nil {
 		notes = append(notes, fmt.Sprintf("%s is not up to date here, so pull it: %v", b.Target, err))
 	}
-	return noted(append(notes, w.Tidy(ctx, it)...)...), nil
+	return noted(append([]string{"merged " + pr.URL}, notes...)...), nil
 }
 
 // catchUp fast-forwards a local branch to the remote's, unless it is there or ahead already.

@@ -23,21 +23,30 @@ func (w Work) Finish(ctx context.Context, it *flow.Item) (notes []string, err er
 	case !w.IsCheckout(intent.Dir):
 	case intent.Restore != nil:
 		notes, err = w.restore(ctx, intent.Dir, *intent.Restore, flow.Ended(it.Log))
+	case flow.Ended(it.Log): // only the tidying is left
 	case intent.Commit != nil:
 		writes, err = w.finishCommit(ctx, it, intent.Dir, *intent.Commit)
 	case intent.Land != nil:
 		writes, err = w.finishLanding(ctx, it, intent.Dir, *intent.Land)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = w.Write(writes...)
 	}
-	if err := w.Write(append(writes, flow.Write{ID: it.ID, Data: event.Settled{}})...); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if flow.Ended(it.Log) {
 		notes = append(notes, w.Tidy(ctx, it)...)
 	}
-	return notes, nil
+	return notes, w.write(it, event.Settled{})
+}
+
+// Arrived records a landing that has happened elsewhere, with the intent to tidy up after it.
+func (w Work) Arrived(ctx context.Context, it *flow.Item, landed event.Landed) ([]string, error) {
+	if err := w.Write(append(w.Land(it, landed), flow.Write{ID: it.ID, Data: event.Intent{Dir: flow.Main}})...); err != nil {
+		return nil, err
+	}
+	return w.Finish(ctx, it)
 }
 
 func (w Work) finishCommit(ctx context.Context, it *flow.Item, dir string, c event.Commit) ([]flow.Write, error) {
@@ -73,7 +82,7 @@ func (w Work) finishLanding(ctx context.Context, it *flow.Item, dir string, land
 	if err != nil {
 		return nil, err
 	}
-	if moved, err := repo.IsAncestor(ctx, git.OID(landed.Commit), head); err != nil || !moved || flow.Landed(it.Log) != nil {
+	if moved, err := repo.IsAncestor(ctx, git.OID(landed.Commit), head); err != nil || !moved {
 		return nil, err
 	}
 	return w.Land(it, landed), nil
@@ -85,12 +94,17 @@ func (w Work) Tidy(ctx context.Context, it *flow.Item) (notes []string) {
 		notes = append(notes, fmt.Sprintf("snapshots are left under refs/gd/%s: %v", it.ID, err))
 	}
 	b := it.Branched()
+	if c := event.Last[event.Canceled](it.Log); b != nil && c != nil && c.Data.Restored {
+		if err := w.discard(ctx, it); err != nil {
+			notes = append(notes, fmt.Sprintf("%s is kept: %v", b.Dir, err))
+		}
+	}
 	if b == nil || flow.Landed(it.Log) == nil {
 		return notes
 	}
 	repo := w.repo(flow.Main)
 	head, err := repo.BranchHead(ctx, b.Branch)
-	if err == nil && event.OID(head) != verifiedCommit(it) {
+	if err == nil && head != "" && event.OID(head) != verifiedCommit(it) {
 		return append(notes, fmt.Sprintf("branch %s and %s are kept", b.Branch, b.Dir))
 	}
 	if err == nil {
