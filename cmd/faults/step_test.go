@@ -115,7 +115,7 @@ func (s step) resume(p *project) {
 	p.equal("the user's files", p.sh("git status --porcelain --no-renames; cat notes.md mine.txt; git show :notes.md"),
 		"MM notes.md\n?? mine.txt\nNotes.\nstaged\nedited\nuntracked\nNotes.\nstaged\n")
 	if !locked { // what a lock keeps gd from clearing away is only mentioned
-		left := p.sh("git for-each-ref --format='%(refname)' | grep -v /canceled; ls -A .planning/worktrees 2>/dev/null || :")
+		left := p.sh("git for-each-ref --format='%(refname)' | grep -v -e /canceled -e /aside-; ls -A .planning/worktrees 2>/dev/null || :")
 		p.equal("the branches, snapshots and worktrees", left, "refs/heads/main\n")
 	}
 }

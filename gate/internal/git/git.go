@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/proc"
+	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
 // A Repo is one working tree, main or linked. Dir is its top folder.
@@ -76,7 +77,11 @@ func (r Repo) do(ctx context.Context, c call) (string, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		err = fmt.Errorf("%w; install git 2.36 or later", err)
 	case err == nil && out.Exit != 0:
-		err = &exitError{c.args[0], out.Exit, strings.TrimSpace(out.Stderr)}
+		exit := &exitError{c.args[0], out.Exit, strings.TrimSpace(out.Stderr)}
+		if fault := store.DiskFault(r.Dir); fault != "" { // which git often reports only as a lock that it cannot take
+			exit.said += "; " + fault
+		}
+		err = exit
 	}
 	return string(out.Stdout), err
 }

@@ -66,17 +66,26 @@ func (s Store) Has(name Name) bool {
 }
 
 // Write replaces a file whole: a crash leaves the old content or the new.
-func (s Store) Write(name Name, data []byte) error { return replace(s.Path(name), data, 0o644, true) }
+func (s Store) Write(name Name, data []byte) error {
+	return replace(s.Path(name), filepath.Dir(s.Path(name)), data, 0o644, true)
+}
 
 // Jot replaces a file that can be lost, so it does not wait for the disk.
-func (s Store) Jot(name Name, data []byte) error { return replace(s.Path(name), data, 0o644, false) }
+func (s Store) Jot(name Name, data []byte) error {
+	drafts := filepath.Dir(s.Path(name))
+	if name == GateResult { // beside which git would show the draft that a crash leaves
+		drafts = s.Path(Ledgers)
+	}
+	return replace(s.Path(name), drafts, data, 0o644, false)
+}
 
-func replace(path string, data []byte, mode fs.FileMode, durable bool) (err error) {
+// replace writes a file in the folder drafts, and then moves it to path.
+func replace(path, drafts string, data []byte, mode fs.FileMode, durable bool) (err error) {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(dir, ".gd-*.tmp")
+	temp, err := os.CreateTemp(drafts, ".gd-*.tmp")
 	if err != nil {
 		return err
 	}

@@ -102,7 +102,7 @@ func Resolve(path string) string {
 		}
 		// Split and not Dir, which would fold "link/.." away before the link is followed.
 		parent, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
-		if target, err := os.Readlink(path); err == nil && links < mostLinks {
+		if target, err := os.Readlink(parent + name); err == nil && links < mostLinks {
 			links++
 			if path = target; !filepath.IsAbs(target) {
 				path = parent + target

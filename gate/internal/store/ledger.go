@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 )
@@ -95,20 +97,33 @@ func parse(key Key, id doc.ID, data []byte) *Ledger {
 func (l *Ledger) take(key Key, line []byte) error {
 	e, err := event.Decode(line)
 	body := len(line) - tailSize
+	// An unknown type is believed only under a good MAC, or a slip of the hand would ask for an upgrade for ever.
+	newer := errors.Is(err, event.ErrNewer)
 	switch {
-	case errors.Is(err, event.ErrNewer):
+	case newer && version(line) > event.Version:
 		return err
-	case err != nil || body < 0:
+	case err != nil && !newer || body < 0:
 		return errors.New("it is not an event")
 	case key == nil:
 		return errors.New("this clone has no key, so the ledger comes from another or the key was deleted")
 	}
 	mac := l.sign(key, line[:body])
 	if !hmac.Equal(line[body:], tail(mac)) {
-		return errors.New("its MAC is wrong, so the line was edited, moved, or written in another clone")
+		return errors.New("its MAC is wrong, so the line was edited, moved, or written in another clone or with another key")
+	}
+	if newer {
+		return err
 	}
 	l.Log, l.mac = append(l.Log, e), mac
 	return nil
+}
+
+func version(line []byte) int {
+	var head struct {
+		V int `json:"v"`
+	}
+	_ = json.Unmarshal(line, &head) // what names none is of none
+	return head.V
 }
 
 // sign chains a line to its item and to the line before, so that it is good in one place only.

@@ -37,7 +37,7 @@ func (s Store) Lock(ctx context.Context) (*Writer, error) {
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	w := &Writer{store: s, lock: flock.New(s.Path(Ledgers.In("lock")))}
-	_, err := w.lock.TryLockContext(ctx, 2*time.Millisecond)
+	err := await(ctx, w.lock)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("another process holds %s: try again, or end the gd process that is stuck", w.lock.Path())
 	}
@@ -47,13 +47,37 @@ func (s Store) Lock(ctx context.Context) (*Writer, error) {
 	if w.Key, err = s.Key(); err == nil && w.Key == nil {
 		w.Key = make(Key, keySize)
 		rand.Read(w.Key)
-		err = unwritable(replace(s.KeyPath(), []byte(hex.EncodeToString(w.Key)+"\n"), 0o600, true))
+		err = unwritable(replace(s.KeyPath(), s.Common, []byte(hex.EncodeToString(w.Key)+"\n"), 0o600, true))
 	}
 	if err != nil {
 		w.Unlock()
 		return nil, err
 	}
 	return w, nil
+}
+
+// await sleeps in the system's queue. A crowd that polled would take the processor from the lock's holder.
+func await(ctx context.Context, lock *flock.Flock) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if taken, err := lock.TryLock(); taken || err != nil {
+		return err
+	}
+	result := make(chan error)
+	go func() {
+		select {
+		case result <- lock.Lock():
+		case <-ctx.Done(): // nobody waits for it any more
+			lock.Close()
+		}
+	}()
+	select {
+	case err := <-result:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func unwritable(err error) error {
