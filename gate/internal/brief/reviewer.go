@@ -22,6 +22,9 @@ func (p *page) reviewer(it *flow.Item) {
 		for _, text := range typed {
 			p.quote("", text)
 		}
+		p.line("\nEarlier messages may be about work that is done, and one message may ask for several changes. Judge what")
+		p.line("concerns this request: has the author kept it as it was meant?")
+		p.list("Other open work, which is not yours to judge", p.OtherWork(it))
 	} else {
 		p.line("What the person typed is not known; the request below is in the author's words.")
 	}

@@ -40,6 +40,7 @@ type Plan struct {
 	Feature                 ID          `json:"feature,omitempty"`
 	TaskID                  string      `json:"task_id,omitempty"`
 	Request                 string      `json:"request"`
+	Title                   string      `json:"title,omitempty"`
 	Complexity              Tier        `json:"complexity"`
 	Claim                   string      `json:"claim"`
 	Grounds                 []Ground    `json:"grounds,omitempty"`
@@ -79,6 +80,7 @@ type Criterion struct {
 	Covers        []string     `json:"covers,omitempty"`
 	VerifyCommand string       `json:"verify_command,omitempty"`
 	Expected      string       `json:"expected,omitempty"`
+	AfterOnly     bool         `json:"after_only,omitzero"`
 	FailingTest   *FailingTest `json:"failing_test,omitempty"`
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -170,25 +169,10 @@ func (w Work) message(it *flow.Item) string {
 	if feature := w.Owner(it); feature.Kind == view.Feature {
 		trailers += featureTrailer + string(feature.ID) + "\n"
 	}
-	return w.subject(it) + "\n\n" + oneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + trailers
+	return w.subject(it) + "\n\n" + flow.OneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + trailers
 }
 
-func (w Work) subject(it *flow.Item) string {
-	const most = 72
-	if w.Subject != "" {
-		return oneLine(w.Subject)
-	}
-	subject := []rune(cmp.Or(oneLine(it.Plan.Value.Request+it.Spec.Value.Request), string(it.ID)))
-	if len(subject) > most {
-		subject = append(subject[:most-1], '…')
-	}
-	if first, _, _ := strings.Cut(string(subject), " "); !strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLower(r) }) {
-		subject[0] = unicode.ToUpper(subject[0]) // a plain word, and not "fix:" or a name from the code
-	}
-	return string(subject)
-}
-
-func oneLine(text string) string { return view.Visible(strings.Join(strings.Fields(text), " ")) }
+func (w Work) subject(it *flow.Item) string { return cmp.Or(flow.OneLine(w.Subject), it.Subject()) }
 
 // LandedElsewhere lists the items that a commit's history shows gd to have landed, in any clone.
 func LandedElsewhere(ctx context.Context, root string, head git.OID) (map[doc.ID]bool, error) {

@@ -146,7 +146,7 @@ func (w Work) publish(ctx context.Context, it *flow.Item) (gh.PR, error) {
 
 // pullRequestBody indents the plan's words as a code block, where they can mention nobody and close no issue.
 func (w Work) pullRequestBody(it *flow.Item) string {
-	return "    " + oneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + refsTrailer + string(it.ID) + "\n"
+	return "    " + flow.OneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + refsTrailer + string(it.ID) + "\n"
 }
 
 func (w Work) mergePullRequest(ctx context.Context, it *flow.Item) (Result, error) {

@@ -41,7 +41,7 @@ func (w Work) mirror(ctx context.Context, feature *flow.Item, rows []view.Staged
 		known, tag := flow.Mirror(feature, row.Task), fmt.Sprintf("[%s %s] ", feature.ID, row.Task)
 		// The title finds an item that was added just before a crash. Nothing else of an item's text is read.
 		i := slices.IndexFunc(items, func(item gh.Item) bool {
-			return known != nil && item.ID == known.Item || known == nil && item.Title == tag+oneLine(row.Title)
+			return known != nil && item.ID == known.Item || known == nil && item.Title == tag+flow.OneLine(row.Title)
 		})
 		var item gh.Item
 		if i >= 0 {
@@ -65,7 +65,7 @@ func sameStatus(a, b view.Stage) bool { return strings.EqualFold(string(a), stri
 
 func (w Work) mirrorRow(ctx context.Context, project *gh.Project, item gh.Item, tag string, row view.StagedTask) (err error) {
 	if item.ID == "" {
-		if item, err = project.AddDraft(ctx, tag+oneLine(row.Title), "gd sets this item's Status from its ledger."); err != nil {
+		if item, err = project.AddDraft(ctx, tag+flow.OneLine(row.Title), "gd sets this item's Status from its ledger."); err != nil {
 			return err
 		}
 	}

@@ -62,7 +62,7 @@ func notRed(test doc.FailingTest, r proc.Result) string {
 	case r.Exit == 0 && ranNoTests(r.Output):
 		return "ran no tests"
 	case r.Exit == 0:
-		return "passes without the change"
+		return "exits 0, so it passes without the change"
 	case test.FailsWith == "":
 		return fmt.Sprintf("exited %d, and was to hang", r.Exit)
 	case !r.Saw[0]:

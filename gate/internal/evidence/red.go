@@ -119,7 +119,10 @@ func (w Work) prove(ctx context.Context, it *flow.Item, replay bool, groups map[
 	if len(red.Failures) > 0 {
 		red.Proofs = nil
 	} else {
-		result.Notes = []string{"proven; production files are open, and the failing tests are locked"}
+		result.Notes = []string{"proven; production files are open"}
+		if slices.ContainsFunc(red.Proofs, func(p event.Proof) bool { return len(p.Locks) > 0 }) {
+			result.Notes[0] += ", and the failing tests are locked"
+		}
 	}
 	result.Writes = []flow.Write{{ID: it.ID, Data: red}}
 	return result, nil
@@ -138,7 +141,8 @@ func (w Work) proveOne(ctx context.Context, it *flow.Item, c doc.Criterion, proo
 		}
 		why := notGreen(c, r)
 		if ran.OK = why == ""; !ran.OK {
-			fail(why+", and must pass before a change that preserves behaviour", "write the tests that it needs; if the code is broken already, the plan needs a failing_test instead")
+			fail(why+", and must pass before a change that preserves behaviour",
+				"write the tests that it needs; if it shows the change itself, the conductor marks it `\"after_only\": true`, and if the code is broken already, gives it a failing_test")
 		}
 		red.Runs, red.Proofs = append(red.Runs, ran), append(red.Proofs, proof)
 		return nil

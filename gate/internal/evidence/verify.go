@@ -90,7 +90,7 @@ func (w Work) inspect(ctx context.Context, t *trial) error {
 	for i, c := range it.Plan.Value.Criteria {
 		pointer := fmt.Sprintf("/acceptance_criteria/%d", i)
 		if slices.ContainsFunc(it.Unproven(), func(u doc.Criterion) bool { return u.ID == c.ID }) {
-			t.fail(rule.RedMissing.At(pointer, "gd has not run "+c.ID+" without the change", fmt.Sprintf("run `gd red %s --replay`", it.ID)))
+			t.fail(rule.RedMissing.At(pointer, "gd has not run "+c.ID+" without the change", fmt.Sprintf("the next executor, or the conductor, runs `gd red %s --replay`", it.ID)))
 		}
 		if err := w.criterion(ctx, t, pointer, c); err != nil {
 			return err

@@ -74,7 +74,7 @@ func (it *Item) disputable() *event.Record[event.Checked] {
 
 // blockedAfresh reports whether the plan gate blocks a draft that the ledger does not know yet.
 func (w World) blockedAfresh(it *Item) bool {
-	return it.Kind == view.Plan && w.standing(it) == nil && !w.JudgePlan(it).Pass() && len(w.Record(it)) > 0
+	return it.Kind == view.Plan && w.standing(it) == nil && !it.untouched() && !w.JudgePlan(it).Pass() && len(w.Record(it)) > 0
 }
 
 // Card makes one card for some items. With no kind, it is the card that the first of them stands at. Only spend

@@ -190,7 +190,7 @@ func (w World) landingWords(it *Item) string {
 	case doc.LandBranch:
 		return fmt.Sprintf("fast-forwards %s to %s; nothing is pushed", target, it.branch())
 	}
-	return "one commit on " + target + "; nothing is pushed"
+	return fmt.Sprintf("one commit on %s, %q; nothing is pushed", target, it.Subject())
 }
 
 func (w World) evidenceWords(it *Item) []view.Text {

@@ -38,11 +38,19 @@ func (w World) planGate(it *Item) *Position {
 	if result.Pass() {
 		return nil
 	}
+	if it.untouched() {
+		return ready(rule.Plan, "being written", w.write(it, planFile(it.ID), "fill in the skeleton"), result.Failures...)
+	}
 	step := w.write(it, planFile(it.ID), "mend "+ruleNames(result.Failures))
 	if c := event.Last(it.Log, func(c event.Checked) bool { return c.Hash != "" }); c != nil && it.Plan.Missing {
 		step.Text = fmt.Sprintf("copy .planning/ledger/kept/%s back to %s, or have a person run `%s`", c.Data.Hash, planFile(it.ID), command("cancel", it.ID))
 	}
 	return blocked(rule.Plan, step, result.Failures...)
+}
+
+// untouched reports whether the item is a skeleton that nobody has asked the gate about yet.
+func (it *Item) untouched() bool {
+	return isHint(it.Plan.Value.Claim+it.Spec.Value.Goal) && event.Last[event.Checked](it.Log) == nil
 }
 
 // Answer finds the person's answer to a question as it is worded now.

@@ -197,3 +197,15 @@ func FeatureProse(it *Item) []view.Row {
 	r.say("Terms", view.Plain, join(design.DomainTerms, ", "))
 	return r
 }
+
+// OtherWork says what the other open items claim, since one request may have been split among them.
+func (w World) OtherWork(it *Item) []string {
+	const most = 8
+	var claims []string
+	for _, id := range w.Open() {
+		if other := w.Item(id); other != it && other != w.Owner(it) && other.title() != "" && !other.untouched() && len(claims) < most {
+			claims = append(claims, string(id)+": "+clip(other.Plan.Value.Claim+other.Spec.Value.Goal, 200))
+		}
+	}
+	return claims
+}

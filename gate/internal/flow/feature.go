@@ -52,6 +52,9 @@ func (w World) document(station rule.Station) stage {
 		if result.Pass() {
 			return nil
 		}
+		if it.untouched() {
+			return ready(station, "being written", w.write(it, featureFile(it.ID, station), "fill in the skeleton and the two beside it"), result.Failures...)
+		}
 		return blocked(station, w.write(it, featureFile(it.ID, station), "mend "+ruleNames(result.Failures)), result.Failures...)
 	}
 }

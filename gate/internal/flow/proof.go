@@ -24,7 +24,7 @@ func (it *Item) Provable() []doc.Criterion {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(plan.Criteria), func(c doc.Criterion) bool {
-		return c.VerifyCommand == "" || c.FailingTest == nil && !plan.PreservesBehavior
+		return c.VerifyCommand == "" || c.FailingTest == nil && (!plan.PreservesBehavior || c.AfterOnly)
 	})
 }
 

@@ -105,7 +105,7 @@ func (w World) revise(it *Item, station rule.Station, file string, seal event.Re
 		}
 	}
 	step := w.write(it, file, why)
-	return blocked(station, step, remarks(rule.ReviewMissing, "REVISE", seal.Review.Findings, step.Text)...).saying("REVISE by " + seal.Model.Family())
+	return blocked(station, step, remarks(rule.ReviewMissing, "REVISE", seal.Review.Findings, "amend "+file+", and have it reviewed again")...).saying("REVISE by " + seal.Model.Family())
 }
 
 // remarks turns a judge's blocking remarks into findings, or all of them if none is marked so.

@@ -106,7 +106,7 @@ func (w World) work(it *Item) *Position {
 		}
 		return p
 	}
-	last, reopened := it.lastRun(), event.Last[event.Reopened](it.Log)
+	last, reopened, red := it.lastRun(), event.Last[event.Reopened](it.Log), event.Last[event.Red](it.Log)
 	v := event.Last(it.Log, func(v event.Verified) bool { return v.Hash == it.Plan.Hash })
 	switch {
 	case last == nil && v == nil:
@@ -116,6 +116,10 @@ func (w World) work(it *Item) *Position {
 	case reopened.Order() > max(last.Order(), v.Order()):
 		return w.execute(it, "reopened: "+reopened.Data.Why, rule.CINotGreen.At("", reopened.Data.Why,
 			"spawn the executor; if the fault is not this task's, `"+command("verify", it.ID)+"` and `"+command("merge", it.ID)+"` close it again"))
+	case v.Order() < last.Order() && red.Order() > last.Order() && len(it.Unproven()) > 0:
+		p := w.execute(it, "executor stopped before RED", red.Data.Failures...)
+		p.Steps[0].Text = "if the executor found the plan wrong, amend it; otherwise " + p.Steps[0].Text
+		return p
 	case v.Order() < last.Order():
 		return ready(rule.Verify, "executor finished", job(it, view.VerifyJob, "check the executor's work"))
 	case !w.current(it, v):
@@ -123,7 +127,7 @@ func (w World) work(it *Item) *Position {
 	case len(v.Data.Failures) > 0:
 		return w.failed(it, v)
 	case len(it.Unproven()) > 0:
-		return w.execute(it, "the replay was not RED", event.Last[event.Red](it.Log).Data.Failures...)
+		return w.execute(it, "the replay was not RED", red.Data.Failures...)
 	}
 	return nil
 }

@@ -124,7 +124,7 @@ func (s Store) Ignore() error {
 		return err
 	}
 	have, added := strings.Fields(string(text)), ""
-	for _, entry := range []string{"/CURRENT", "/gate-result.json", "/ledger/", "/worktrees/"} {
+	for _, entry := range []string{"/CURRENT", "/gate-result.json", "/ledger/", "/worktrees/", "/retro/", "/surprise/"} {
 		if !slices.Contains(have, entry) && !slices.Contains(have, entry[1:]) {
 			added += entry + "\n"
 		}

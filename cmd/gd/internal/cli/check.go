@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,10 +14,9 @@ func init() { register(groupWork, checkCommand) }
 func checkCommand(a *app) *cobra.Command {
 	var from string
 	cmd := a.jsonFlag(&cobra.Command{
-		Use:               "check [ID]",
+		Use:               "check [ID...]",
 		Short:             "Judge a plan or a feature by the rules",
 		Long:              "It is free, and runs none of the plan's commands. Judging one version again changes nothing.",
-		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeOpen,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
@@ -24,17 +24,23 @@ func checkCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var checked gate.Checked
-			if from != "" {
-				checked, err = line.HandIn(ctx, ids[0], from)
-			} else {
-				checked, err = line.Check(ctx, ids[0])
+			if from != "" && len(ids) > 1 {
+				return usagef("--from hands in one plan, and %d ids are given", len(ids))
 			}
-			if err != nil {
-				return err
+			var answer error
+			for _, id := range ids {
+				var checked gate.Checked
+				if from != "" {
+					checked, err = line.HandIn(ctx, id, from)
+				} else {
+					checked, err = line.Check(ctx, id)
+				}
+				if err != nil {
+					return err
+				}
+				answer = cmp.Or(answer, a.reportChecked(checked))
 			}
-			answer := a.reportChecked(checked)
-			if checked.Pass || from == "" { // a draft that was not taken in is mended where it lies
+			if answer == nil || from == "" { // a draft that was not taken in is mended where it lies
 				a.next(ctx, line, ids...)
 			}
 			return answer
