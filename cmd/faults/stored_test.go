@@ -1,0 +1,103 @@
+//go:build linux
+
+package faults
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gated-downshift/gd/gate"
+)
+
+const stored = "../../testdata/stored"
+
+// reports are the commands whose answers are stored with a line.
+var reports = []string{"status", "log", "export", "cost"}
+
+// facts lists the values in a command's JSON, one to a line, without the sentences that a later gd may reword.
+func (p *project) facts(report string) map[string]string {
+	p.Helper()
+	facts := map[string]string{}
+	var list func(at string, value any)
+	list = func(at string, value any) {
+		switch value := value.(type) {
+		case fields:
+			for name, member := range value {
+				if !strings.Contains(" text next summary message fix tone ", " "+name+" ") {
+					list(at+"."+name, member)
+				}
+			}
+		case []any:
+			facts[at] = fmt.Sprint(len(value), " entries")
+			for i, entry := range value {
+				list(fmt.Sprintf("%s[%03d]", at, i), entry)
+			}
+		case float64:
+			facts[at] = fmt.Sprintf("%.9g", value) // processors differ in the last digits of a sum
+		default:
+			facts[at] = fmt.Sprintf("%#v", value)
+		}
+	}
+	var objects []any
+	for line := range strings.Lines(p.gd(report, "--json").is(0)) {
+		objects = append(objects, nil)
+		if err := json.Unmarshal([]byte(line), &objects[len(objects)-1]); err != nil {
+			p.Fatalf("gd %s printed %q", report, line)
+		}
+	}
+	list(report, objects)
+	return facts
+}
+
+// unpacked rebuilds the repository around a stored line.
+func unpacked(t *testing.T, folder string) *project {
+	t.Helper()
+	p := &project{T: t, dir: gate.RealPath(t.TempDir())}
+	p.session = p.newSession("later")
+	folder, err := filepath.Abs(folder)
+	p.must(err)
+	p.sh(`git init -q --template= -b main
+git unpack-objects -q <"$0/objects.pack"
+git update-ref --stdin <"$0/refs"
+git reset -q --hard
+cp -R "$0/.planning" .
+cp "$0/gd-key" .git
+for branch in $(git for-each-ref --format='%(refname:short)' refs/heads/gd); do
+	git worktree add -q ".planning/worktrees/${branch#gd/}" "$branch"
+done`, folder)
+	return p
+}
+
+func TestEveryStoredLineOpensWhole(t *testing.T) {
+	t.Parallel()
+	keys, _ := filepath.Glob(stored + "/*/gd-key")
+	if len(keys) == 0 {
+		t.Fatal("no line is stored")
+	}
+	for _, key := range keys {
+		folder := filepath.Dir(key)
+		t.Run(filepath.Base(folder), func(t *testing.T) {
+			p := unpacked(t, folder)
+			for _, d := range gate.Diagnose(t.Context(), p.dir) {
+				if d.Health == gate.HealthFault && d.Part != "gh" {
+					t.Errorf("%+v", d)
+				}
+			}
+			for _, report := range reports {
+				want, err := os.ReadFile(filepath.Join(folder, report+".txt"))
+				p.must(err)
+				got := p.facts(report)
+				for fact := range strings.Lines(string(want)) {
+					at, value, _ := strings.Cut(strings.TrimSpace(fact), " ")
+					p.equal(at, got[at], value)
+				}
+			}
+			// A review and a go outlast an upgrade, and so do the digests that they are bound to.
+			p.run(p.editing(p.spawn(gate.RoleExecutor, "approved"), "test/approved.sh")).is(0)
+		})
+	}
+}
