@@ -44,7 +44,7 @@ func (l *Line) Refresh(ctx context.Context, old *Snapshot, ids []ID) (*Snapshot,
 	if err = cmp.Or(r.err, err); err != nil {
 		return nil, err
 	}
-	s := &Snapshot{digests: maps.Clone(old.digests), Recent: slices.Clone(old.Recent)}
+	s := &Snapshot{digests: maps.Clone(old.digests), Recent: slices.Clone(old.Recent), past: old.past, present: old.present}
 	return s, r.fill(s, slices.Concat(ids, marked, each(old.Open, func(it Item) ID { return it.ID })))
 }
 
@@ -101,6 +101,7 @@ func (r *reader) fill(s *Snapshot, ids []ID) error {
 		}
 		s.remember(flow.Entries(id, it.Log))
 	}
+	s.divide(ids)
 
 	var badPrices []Finding
 	s.prices, badPrices = r.prices()

@@ -27,6 +27,9 @@ type Snapshot struct {
 	targets spc.Targets
 	prices  spc.Prices
 	digests map[ID]*digest
+	// past and present divide the digests between them.
+	past    *past
+	present map[ID]*digest
 }
 
 // A digest is all that a snapshot keeps of one item.
@@ -66,17 +69,11 @@ func (s *Snapshot) newestFirst() []*digest {
 }
 
 // Units lists every version of a plan that the gate has judged, oldest first.
-func (s *Snapshot) Units() []spc.Unit {
-	units := s.units()
-	slices.SortFunc(units, func(a, b spc.Unit) int {
-		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID), a.Version-b.Version)
-	})
-	return units
-}
+func (s *Snapshot) Units() []spc.Unit { return s.units(s.digests) }
 
-func (s *Snapshot) units() []spc.Unit {
-	units := make([]spc.Unit, 0, len(s.digests))
-	for _, d := range s.digests {
+func (s *Snapshot) units(digests map[ID]*digest) []spc.Unit {
+	units := make([]spc.Unit, 0, len(digests))
+	for _, d := range digests {
 		feature := s.digests[d.Feature]
 		for _, u := range d.units {
 			if feature != nil && d.State != StateCanceled {
@@ -85,22 +82,29 @@ func (s *Snapshot) units() []spc.Unit {
 			units = append(units, u)
 		}
 	}
+	slices.SortFunc(units, func(a, b spc.Unit) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID), a.Version-b.Version)
+	})
 	return units
 }
 
 // Runs lists what every agent has used, oldest first.
-func (s *Snapshot) Runs() []spc.Run {
-	var runs []spc.Run
-	for _, d := range s.digests {
-		runs = append(runs, d.runs...)
+func (s *Snapshot) Runs() []spc.Run { return runsOf(s.digests) }
+
+func runsOf(digests map[ID]*digest) []spc.Run {
+	var runs []*spc.Run
+	for _, d := range digests {
+		for i := range d.runs {
+			runs = append(runs, &d.runs[i])
+		}
 	}
-	slices.SortStableFunc(runs, func(a, b spc.Run) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
-	return runs
+	slices.SortStableFunc(runs, func(a, b *spc.Run) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
+	return each(runs, func(r *spc.Run) spc.Run { return *r })
 }
 
 // Board measures the line against the project's targets. Options that leave Now unset get the snapshot's time.
 func (s *Snapshot) Board(o spc.Options) spc.Board {
-	if o.Targets = s.targets; o.Now.IsZero() {
+	if o.Now.IsZero() {
 		o.Now = s.at
 	}
 	var work []spc.Work
@@ -109,8 +113,10 @@ func (s *Snapshot) Board(o spc.Options) spc.Board {
 			work = append(work, spc.Work{Station: string(it.Station), Since: cmp.Or(it.Since, o.Now), Waiting: it.State == StateWaiting})
 		}
 	}
-	return spc.Compute(s.Units(), work, o)
+	return s.pastTally(o).With(s.units(s.present)).Board(work, o.Now, s.targets)
 }
 
 // Costs prices every run by the project's price list.
-func (s *Snapshot) Costs() spc.Costs { return spc.Cost(s.Runs(), s.prices) }
+func (s *Snapshot) Costs() spc.Costs {
+	return s.pastCosts().Plus(spc.Cost(runsOf(s.present), s.prices))
+}

@@ -49,59 +49,6 @@ func (b Board) Missed() bool {
 // Compute makes the board of units and of the open work, which the options do not filter.
 // It counts every unit given, so [Pool] lists that may overlap. The board refers to units: do not change them.
 func Compute(units []Unit, work []Work, o Options) Board {
-	b := Board{Period: o.Period}
-	if b.Period != Day && b.Period != Month {
-		b.Period = Week
-	}
-	var (
-		kept    = make([]*Unit, 0, len(units))
-		tallies stationTallies
-		yield   split
-		isFirst = firstUnits(units)
-	)
-	for i := range units {
-		u := &units[i]
-		if !o.keeps(u) {
-			continue
-		}
-		if u.Prototype {
-			b.Prototypes++
-			continue
-		}
-		kept = append(kept, u)
-		lastFailure := u.lastFailure()
-		settled := lastFailure >= 0 || u.landed()
-		tallies.add(u, settled, lastFailure)
-		switch {
-		case settled:
-			b.Settled++
-			if isFirst(u) {
-				yield.add(u, lastFailure < 0)
-			}
-		case u.Abandoned:
-			b.Abandoned++
-		default:
-			b.Pending++
-		}
-	}
-	b.Units = len(kept)
-	b.Stations = tallies.stations(work, o.Now)
-	b.Matrix = newMatrix(kept, o.Targets)
-	b.Trend = newTrend(kept, b.Period, o.Now.Location(), o.Targets)
-	b.Chart = newChart(kept, o.Subgroup)
-	b.Yield = yield.rate()
-	return b
+	return NewTally(o).With(units).Board(work, o.Now, o.Targets)
 }
 
-// firstUnits tells a plan's first unit by its Version, or else by its time. It sees the units before they
-// are filtered, so that a filter cannot pass off a second try as a first.
-func firstUnits(units []Unit) func(*Unit) bool {
-	earliest := make(map[string]*Unit, len(units))
-	for i := range units {
-		u := &units[i]
-		if e := earliest[u.ID]; e == nil || byTime(u, e) < 0 {
-			earliest[u.ID] = u
-		}
-	}
-	return func(u *Unit) bool { return u.Version == 1 || u.Version == 0 && earliest[u.ID] == u }
-}

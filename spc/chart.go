@@ -2,7 +2,6 @@ package spc
 
 import (
 	"math"
-	"slices"
 	"time"
 )
 
@@ -43,31 +42,45 @@ type Point struct {
 	Signals []Signal  `json:"signals"`
 	At      time.Time `json:"at"` // when its last unit was verified
 
-	units split
+	group []verification
 }
 
 // Units lists the subgroup: the units that failed verification, and the rest.
-func (p Point) Units() (counted, rest []Unit) { return p.units.lists() }
+func (p Point) Units() (counted, rest []Unit) {
+	var s split
+	for _, v := range p.group {
+		s.add(v.Unit, v.failed)
+	}
+	return values(s.counted), values(s.rest)
+}
 
-func newChart(units []*Unit, size int) Chart {
+// A verification is a unit's first outcome at "verify".
+type verification struct {
+	*Unit
+	failed bool
+}
+
+func byVerification(a, b verification) int {
+	if c := a.verifiedAt().Compare(b.verifiedAt()); c != 0 {
+		return c
+	}
+	return byTime(a.Unit, b.Unit)
+}
+
+func newChart(verified []verification, size int) Chart {
 	if size <= 0 {
 		size = defaultSubgroup
 	}
-	verified := slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool { return !u.verified() })
-	slices.SortFunc(verified, func(a, b *Unit) int {
-		if c := a.verifiedAt().Compare(b.verifiedAt()); c != 0 {
-			return c
-		}
-		return byTime(a, b)
-	})
 	c := Chart{Subgroup: size, Points: make([]Point, len(verified)/size), Partial: len(verified) % size}
 	failed := 0
 	for i := range c.Points {
 		p, group := &c.Points[i], verified[i*size:(i+1)*size]
-		for _, u := range group {
-			p.units.add(u, u.Stations[verify] == Fail)
+		for _, v := range group {
+			if v.failed {
+				p.Count++
+			}
 		}
-		p.Count, p.Of, p.At = len(p.units.counted), size, group[size-1].verifiedAt()
+		p.group, p.Of, p.At = group, size, group[size-1].verifiedAt()
 		p.Rate = float64(p.Count) / float64(size)
 		failed += p.Count
 	}

@@ -41,18 +41,27 @@ type Total struct {
 	LowerBound bool     `json:"lower_bound"` // some runs are unpriced, or lower bounds themselves
 }
 
-func (t *Total) add(r *PricedRun) {
-	t.Runs++
-	t.Tokens.add(r.Tokens)
-	t.LowerBound = t.LowerBound || r.LowerBound || r.USD == nil
+func (r *PricedRun) total() Total {
+	t := Total{Runs: 1, Tokens: r.Tokens, USD: r.USD, LowerBound: r.LowerBound || r.USD == nil}
 	if r.Held != nil && !*r.Held {
-		t.NotHeld++
+		t.NotHeld = 1
 	}
 	if r.USD == nil {
-		t.Unpriced++
-	} else {
-		t.USD = new(orZero(t.USD) + *r.USD)
+		t.Unpriced = 1
 	}
+	return t
+}
+
+func (t Total) plus(more Total) Total {
+	t.Runs += more.Runs
+	t.add(more.Tokens)
+	t.Unpriced += more.Unpriced
+	t.NotHeld += more.NotHeld
+	t.LowerBound = t.LowerBound || more.LowerBound
+	if more.USD != nil {
+		t.USD = new(orZero(t.USD) + *more.USD)
+	}
+	return t
 }
 
 // Costs is what a line's agents cost. Its JSON form is `gd cost --json`.
@@ -75,13 +84,44 @@ func Cost(runs []Run, prices Prices) Costs {
 		if r.Model != "" && r.Routed != "" {
 			p.Held = new(prices.is(r.Model, r.Routed))
 		}
-		c.Total.add(p)
+		c.Total = c.Total.plus(p.total())
 	}
 	c.ByRole = totals(c.Runs, func(r *PricedRun) string { return r.Role })
 	c.ByModel = totals(c.Runs, func(r *PricedRun) string { return bareModel(r.Model) })
 	c.ByItem = totals(c.Runs, func(r *PricedRun) string { return r.ID })
 	c.Savings = estimateSavings(c.Runs, prices)
 	return c
+}
+
+// Plus adds the costs of other items, at the same prices. If the runs of both are in order of time, so are the sum's.
+func (c Costs) Plus(more Costs) Costs {
+	if len(more.Runs) == 0 {
+		return c
+	}
+	return Costs{
+		AsOf: c.AsOf, Total: c.Total.plus(more.Total), Savings: c.Savings.plus(more.Savings),
+		Runs:   interleaved(c.Runs, more.Runs, func(a, b PricedRun) int { return cmp.Or(a.At.Compare(b.At), strings.Compare(a.ID, b.ID)) }),
+		ByRole: byName(c.ByRole, more.ByRole), ByModel: byName(c.ByModel, more.ByModel),
+		ByItem: interleaved(c.ByItem, more.ByItem, dearestFirst),
+	}
+}
+
+// byName adds up two short lists of totals.
+func byName(a, b []Total) []Total {
+	sum := slices.Clone(a)
+	for _, more := range b {
+		if i := slices.IndexFunc(sum, func(t Total) bool { return t.Name == more.Name }); i >= 0 {
+			sum[i] = sum[i].plus(more)
+		} else {
+			sum = append(sum, more)
+		}
+	}
+	slices.SortFunc(sum, dearestFirst)
+	return sum
+}
+
+func dearestFirst(a, b Total) int {
+	return cmp.Or(cmp.Compare(orZero(b.USD), orZero(a.USD)), strings.Compare(a.Name, b.Name))
 }
 
 func totals(runs []PricedRun, nameOf func(*PricedRun) string) []Total {
@@ -92,11 +132,9 @@ func totals(runs []PricedRun, nameOf func(*PricedRun) string) []Total {
 			place[name] = len(out)
 			out = append(out, Total{Name: name})
 		}
-		out[place[name]].add(&runs[i])
+		out[place[name]] = out[place[name]].plus(runs[i].total())
 	}
-	slices.SortFunc(out, func(a, b Total) int {
-		return cmp.Or(cmp.Compare(orZero(b.USD), orZero(a.USD)), strings.Compare(a.Name, b.Name))
-	})
+	slices.SortFunc(out, dearestFirst)
 	return out
 }
 

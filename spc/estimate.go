@@ -33,6 +33,17 @@ func estimateSavings(runs []PricedRun, prices Prices) Savings {
 			s.Gross += min(0, *prices.usd(&r.Run, r.Author)-*r.USD)
 		}
 	}
+	return s.net()
+}
+
+func (s Savings) plus(more Savings) Savings {
+	return Savings{
+		Gross: s.Gross + more.Gross, Overhead: s.Overhead + more.Overhead,
+		Compared: s.Compared + more.Compared, LeftOut: s.LeftOut + more.LeftOut,
+	}.net()
+}
+
+func (s Savings) net() Savings {
 	if s.Compared > 0 {
 		s.USD = new(s.Gross - s.Overhead)
 	}

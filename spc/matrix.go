@@ -52,16 +52,25 @@ type Matrix struct {
 	FalseNegativeVerdict Verdict `json:"false_negative_verdict"`
 }
 
-func newMatrix(units []*Unit, targets Targets) Matrix {
-	var passed, blocked split
-	for _, u := range units {
-		if u.blocked() {
-			blocked.add(u, u.Disputed)
-		} else if u.verified() {
-			passed.add(u, u.Stations[verify] == Fail)
-		}
+// rows are the units of a matrix.
+type rows struct{ passed, blocked split }
+
+// add takes a unit that was blocked or verified.
+func (r rows) add(u *Unit) rows {
+	if u.blocked() {
+		r.blocked.add(u, u.Disputed)
+	} else {
+		r.passed.add(u, u.Stations[verify] == Fail)
 	}
-	fp, fn := passed.rate(), blocked.rate()
+	return r
+}
+
+func (r rows) plus(more rows) rows {
+	return rows{r.passed.plus(more.passed), r.blocked.plus(more.blocked)}
+}
+
+func (r rows) matrix(targets Targets) Matrix {
+	fp, fn := r.passed.rate(), r.blocked.rate()
 	return Matrix{
 		TruePositive: fp.Of - fp.Count, FalsePositive: fp.Count,
 		TrueNegative: fn.Of - fn.Count, FalseNegative: fn.Count,
@@ -101,17 +110,10 @@ type Trend struct {
 	Matrix
 }
 
-func newTrend(units []*Unit, p Period, zone *time.Location, targets Targets) []Trend {
-	periods := map[time.Time][]*Unit{}
-	for _, u := range units {
-		if u.blocked() || u.verified() {
-			day := p.firstDay(u.At.In(zone))
-			periods[day] = append(periods[day], u)
-		}
-	}
+func newTrend(periods map[time.Time]rows, targets Targets) []Trend {
 	trend := make([]Trend, 0, len(periods))
 	for _, day := range slices.SortedFunc(maps.Keys(periods), time.Time.Compare) {
-		trend = append(trend, Trend{day.Format(time.DateOnly), newMatrix(periods[day], targets)})
+		trend = append(trend, Trend{day.Format(time.DateOnly), periods[day].matrix(targets)})
 	}
 	return trend
 }

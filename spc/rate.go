@@ -43,8 +43,10 @@ func NewRate(count, of int) Rate {
 	return r
 }
 
-// Units lists the units behind a rate on a [Board]: those in Count, and the rest of those in Of.
-func (r Rate) Units() (counted, rest []Unit) { return r.units.lists() }
+// Units lists the units behind a rate on a [Board]: those in Count, and the rest of those in Of, oldest first.
+func (r Rate) Units() (counted, rest []Unit) {
+	return oldestFirst(r.units.counted), oldestFirst(r.units.rest)
+}
 
 // Percent is "11%", or "–" with no data. Only none reads "0%" and only all reads "100%": see [Percent].
 func (r Rate) Percent() string {
@@ -104,10 +106,12 @@ func (s *split) add(u *Unit, counts bool) {
 	}
 }
 
+func (s *split) plus(more split) split {
+	return split{joined(s.counted, more.counted), joined(s.rest, more.rest)}
+}
+
 func (s *split) rate() Rate {
 	r := NewRate(len(s.counted), len(s.counted)+len(s.rest))
 	r.units = *s
 	return r
 }
-
-func (s *split) lists() (counted, rest []Unit) { return values(s.counted), values(s.rest) }

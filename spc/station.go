@@ -1,6 +1,7 @@
 package spc
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -34,38 +35,43 @@ type Station struct {
 
 // Units lists the units behind Pending, Abandoned and Timed. For the leak rate's, see [Rate.Units].
 func (s Station) Units() (pending, abandoned, timed []Unit) {
-	return values(s.pending), values(s.abandoned), values(s.timed)
+	return oldestFirst(s.pending), oldestFirst(s.abandoned), oldestFirst(s.timed)
 }
 
-type stationTallies [len(line)]struct {
+type stationTally struct {
 	leak                      split
 	pending, abandoned, timed []*Unit
-	working, waiting          []float64
+	working, waiting          []float64 // sorted by plus
 }
 
-func (ts *stationTallies) add(u *Unit, settled bool, lastFailure int) {
-	for i, name := range line {
-		t := &ts[i]
-		if span, ok := u.Times[name]; ok {
-			t.timed = append(t.timed, u)
-			t.working = append(t.working, max(0, span.Seconds-span.Waiting))
-			t.waiting = append(t.waiting, span.Waiting)
-		}
-		switch {
-		case u.Stations[name] != Pass:
-		case settled:
-			t.leak.add(u, lastFailure > i)
-		case u.Abandoned:
-			t.abandoned = append(t.abandoned, u)
-		default:
-			t.pending = append(t.pending, u)
-		}
+func (t *stationTally) add(u *Unit, station string, settled, failedLater bool) {
+	if span, ok := u.Times[station]; ok {
+		t.timed = append(t.timed, u)
+		t.working = append(t.working, max(0, span.Seconds-span.Waiting))
+		t.waiting = append(t.waiting, span.Waiting)
+	}
+	switch {
+	case u.Stations[station] != Pass:
+	case settled:
+		t.leak.add(u, failedLater)
+	case u.Abandoned:
+		t.abandoned = append(t.abandoned, u)
+	default:
+		t.pending = append(t.pending, u)
 	}
 }
 
-func (ts *stationTallies) stations(work []Work, now time.Time) []Station {
+func (t *stationTally) plus(more stationTally) stationTally {
+	return stationTally{
+		leak:    t.leak.plus(more.leak),
+		pending: joined(t.pending, more.pending), abandoned: joined(t.abandoned, more.abandoned), timed: joined(t.timed, more.timed),
+		working: merged(t.working, more.working, cmp.Compare), waiting: merged(t.waiting, more.waiting, cmp.Compare),
+	}
+}
+
+func newStations(tallies *[len(line)]stationTally, work []Work, now time.Time) []Station {
 	stations := make([]Station, len(line))
-	for i, t := range ts {
+	for i, t := range tallies {
 		stations[i] = Station{
 			Name: line[i], Leak: t.leak.rate(),
 			Pending: len(t.pending), Abandoned: len(t.abandoned), Timed: len(t.timed),
@@ -94,11 +100,9 @@ func (s *Station) hold(w Work, now time.Time) {
 	}
 }
 
-// median sorts xs.
-func median(xs []float64) *float64 {
-	if len(xs) == 0 {
+func median(sorted []float64) *float64 {
+	if len(sorted) == 0 {
 		return nil
 	}
-	slices.Sort(xs)
-	return new(xs[(len(xs)-1)/2]/2 + xs[len(xs)/2]/2)
+	return new(sorted[(len(sorted)-1)/2]/2 + sorted[len(sorted)/2]/2)
 }

@@ -4,7 +4,10 @@
 // give the same board anywhere.
 package spc
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // An Outcome is what first happened to a unit at a station.
 type Outcome string
@@ -70,6 +73,10 @@ func (u *Unit) verifiedAt() time.Time {
 		return u.At
 	}
 	return u.VerifiedAt
+}
+
+func oldestFirst(units []*Unit) []Unit {
+	return values(slices.SortedStableFunc(slices.Values(units), byTime))
 }
 
 func values(units []*Unit) []Unit {
