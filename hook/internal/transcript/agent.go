@@ -16,7 +16,6 @@ type Agent struct {
 	Type       string // its definition's name, also for a teammate that goes by another
 	Model      string // a full id, but a teammate's may be an alias
 	ToolUseID  string // of the spawn; empty for a teammate, a forked skill or a workflow
-	ParentID   string // of the agent that spawned it; empty for the main session
 	Transcript string // its own, which may not exist yet
 }
 
@@ -56,7 +55,6 @@ func readAgent(dir, id string) (Agent, error) {
 		CustomType string `json:"customAgentType"`
 		Model      string `json:"model"`
 		ToolUseID  string `json:"toolUseId"`
-		ParentID   string `json:"parentAgentId"`
 	}
 	if err := json.Unmarshal(data, &meta); err != nil {
 		return Agent{}, fmt.Errorf("%s.meta.json: %w", stem, err)
@@ -65,7 +63,6 @@ func readAgent(dir, id string) (Agent, error) {
 		Type:       cmp.Or(meta.CustomType, meta.Type),
 		Model:      meta.Model,
 		ToolUseID:  meta.ToolUseID,
-		ParentID:   meta.ParentID,
 		Transcript: stem + ".jsonl",
 	}, nil
 }

@@ -6,11 +6,8 @@ import (
 	"io"
 )
 
-// The host's limits on text, in characters.
-const (
-	MaxSystemMessage = 10_000 // a longer message is cut
-	MaxContext       = 9_000  // a longer context may become a file reference
-)
+// MaxSystemMessage is how many characters of a message the host shows.
+const MaxSystemMessage = 10_000
 
 // Answer is a hook's reply. The zero value passes: it says nothing, and the
 // host goes on as if there were no hook. Start from it, or from Deny, Ask,
@@ -20,7 +17,6 @@ type Answer struct {
 	Context    string   // for the model
 	Message    string   // for the person; not shown from inside a subagent
 	WatchPaths []string // SessionStart and CwdChanged: what raises FileChanged
-	Halt       bool     // beside Deny in a subagent: ends that agent alone
 
 	verdict verdict
 	reason  string
@@ -55,7 +51,6 @@ func SendBack(reason string) Answer { return Answer{verdict: block, reason: reas
 func Wake(text string) Answer { return Answer{verdict: wake, reason: text} }
 
 type output struct {
-	Continue *bool     `json:"continue,omitempty"`
 	Decision verdict   `json:"decision,omitempty"`
 	Reason   string    `json:"reason,omitempty"`
 	Message  string    `json:"systemMessage,omitempty"`
@@ -101,9 +96,6 @@ func (a Answer) Write(event Event, stdout, stderr io.Writer) int {
 
 func (a Answer) output(event Event) output {
 	out := output{Message: a.Message}
-	if a.Halt {
-		out.Continue = new(false)
-	}
 	s := specific{Event: event, Input: a.Input.fields, Context: a.Context, WatchPaths: a.WatchPaths}
 	if a.verdict == block {
 		out.Decision, out.Reason = a.verdict, a.reason

@@ -8,8 +8,6 @@ import (
 )
 
 func TestAnswers(t *testing.T) {
-	halt := Deny("no")
-	halt.Halt = true
 	const pre = `"hookSpecificOutput":{"hookEventName":"PreToolUse",`
 	for _, c := range []struct {
 		answer         Answer
@@ -19,7 +17,6 @@ func TestAnswers(t *testing.T) {
 	}{
 		{Answer{}, PreToolUse, 0, "", ""},
 		{Deny("GO_MISSING: <a>"), PreToolUse, 2, `{` + pre + `"permissionDecision":"deny","permissionDecisionReason":"GO_MISSING: <a>"}}`, ""},
-		{halt, PreToolUse, 2, `{"continue":false,` + pre + `"permissionDecision":"deny","permissionDecisionReason":"no"}}`, ""},
 		{Ask("sure?"), PreToolUse, 0, `{` + pre + `"permissionDecision":"ask","permissionDecisionReason":"sure?"}}`, ""},
 		{Allow(""), PreToolUse, 0, `{` + pre + `"permissionDecision":"allow"}}`, ""},
 		{SendBack("again"), SubagentStop, 0, `{"decision":"block","reason":"again"}`, ""},
@@ -55,8 +52,8 @@ func TestUpdateKeepsUnknownFields(t *testing.T) {
 	}{
 		{
 			call(ToolAgent, `{"prompt":"p","model":"opus","name":"n","isolation":"worktree","novel":{"n":12345678901234567890}}`),
-			[]Change{SetPrompt("brief"), SetModel("haiku"), SetAgentType("x:y"), DropName(), DropIsolation()},
-			`{"model":"haiku","novel":{"n":12345678901234567890},"prompt":"brief","subagent_type":"x:y"}`,
+			[]Change{SetPrompt("brief"), SetModel("haiku"), DropName(), DropIsolation()},
+			`{"model":"haiku","novel":{"n":12345678901234567890},"prompt":"brief"}`,
 		},
 		{
 			call(ToolBash, `{"command":"gd next","description":"d"}`),

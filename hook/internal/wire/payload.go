@@ -17,9 +17,7 @@ const (
 	SessionEnd         Event = "SessionEnd"
 	UserPromptSubmit   Event = "UserPromptSubmit"
 	PreToolUse         Event = "PreToolUse"
-	PostToolUse        Event = "PostToolUse"
 	PostToolUseFailure Event = "PostToolUseFailure"
-	SubagentStart      Event = "SubagentStart"
 	SubagentStop       Event = "SubagentStop"
 	Stop               Event = "Stop"
 	FileChanged        Event = "FileChanged"
@@ -39,23 +37,17 @@ type Payload struct {
 	AgentID   string `json:"agent_id"`
 	AgentType string `json:"agent_type"`
 
-	Tool      Tool    `json:"tool_name"`
-	ToolUseID string  `json:"tool_use_id"`
-	Input     Input   `json:"-"`     // nil for a tool that gd has no type for
-	Launch    *Launch `json:"-"`     // PostToolUse of Agent
-	Failure   string  `json:"error"` // PostToolUseFailure
+	Tool      Tool   `json:"tool_name"`
+	ToolUseID string `json:"tool_use_id"`
+	Input     Input  `json:"-"` // nil for a tool that gd has no type for
 
 	Interrupted bool `json:"is_interrupt"` // PostToolUseFailure
 
 	Reason string `json:"reason"` // SessionEnd: clear, logout, other and so on
 	Prompt string `json:"prompt"` // UserPromptSubmit; no proof that a person sent it
-	Source string `json:"source"` // SessionStart: startup, resume, clear or compact
-	Model  string `json:"model"`  // SessionStart, and not always
 
-	AgentTranscriptPath string `json:"agent_transcript_path"`
-	LastMessage         string `json:"last_assistant_message"` // absent after a hand-back
-	StopHookActive      bool   `json:"stop_hook_active"`
-	BackgroundTasks     []Task `json:"background_tasks"`
+	LastMessage     string `json:"last_assistant_message"` // absent after a hand-back
+	BackgroundTasks []Task `json:"background_tasks"`
 
 	FilePath  string `json:"file_path"` // FileChanged
 	FileEvent string `json:"event"`     // FileChanged: add, change or unlink
@@ -68,21 +60,10 @@ type Payload struct {
 
 // Task is work that the host still runs in the background at a stop.
 type Task struct {
-	ID          string `json:"id"`
-	Type        string `json:"type"` // subagent or shell
-	Status      string `json:"status"`
-	Description string `json:"description"`
-	AgentType   string `json:"agent_type"`
-	Command     string `json:"command"` // of a shell task
-}
-
-// Launch is the host's reply to a spawn: at once for a background agent, at the
-// end for a foreground one. Its token counts cover only the last request, so
-// they are left out.
-type Launch struct {
-	Status  string `json:"status"` // async_launched, completed or teammate_spawned
-	AgentID string `json:"agentId"`
-	Model   string `json:"resolvedModel"`
+	ID      string `json:"id"`
+	Type    string `json:"type"` // subagent or shell
+	Status  string `json:"status"`
+	Command string `json:"command"` // of a shell task
 }
 
 // decode fills in what it can even when it fails, so that the caller can tell
@@ -90,8 +71,7 @@ type Launch struct {
 func decode(data []byte) (Payload, error) {
 	var raw struct {
 		Payload
-		ToolInput    json.RawMessage `json:"tool_input"`
-		ToolResponse json.RawMessage `json:"tool_response"`
+		ToolInput json.RawMessage `json:"tool_input"`
 	}
 	err := json.Unmarshal(data, &raw)
 	p := raw.Payload
@@ -103,11 +83,6 @@ func decode(data []byte) (Payload, error) {
 	}
 	if p.Input, p.fields, err = decodeInput(p.Tool, raw.ToolInput); err != nil {
 		return p, fmt.Errorf("malformed input of %s: %w", p.Tool, err)
-	}
-	if p.Tool == ToolAgent && raw.ToolResponse != nil {
-		if err := json.Unmarshal(raw.ToolResponse, &p.Launch); err != nil {
-			return p, fmt.Errorf("malformed response of %s: %w", p.Tool, err)
-		}
 	}
 	return p, nil
 }

@@ -92,24 +92,10 @@ func TestTypedInputs(t *testing.T) {
 	}
 }
 
-func TestLaunch(t *testing.T) {
-	for name, want := range map[string]*Launch{
-		"PostToolUse-Agent-background": {"async_launched", "ac4060119ca9c8c88", "claude-haiku-5-5"},
-		"PostToolUse-Agent-foreground": {"completed", "a2f51060ed58c692b", "claude-haiku-5-5"},
-		"PostToolUse-Agent-teammate":   {"teammate_spawned", "aworker-4fcd96478f32365b", "claude-haiku-5-5"},
-		"PostToolUse-Skill-forked":     nil,
-		"PreToolUse-Agent":             nil,
-	} {
-		if got := read(t, recorded(t, name)).Launch; !reflect.DeepEqual(got, want) {
-			t.Errorf("%s: got %+v, want %+v", name, got, want)
-		}
-	}
-}
-
 func TestSubagentStop(t *testing.T) {
 	p := read(t, recorded(t, "SubagentStop"))
-	want := []Task{{ID: p.AgentID, Type: "subagent", Status: "running", Description: "Do task", AgentType: p.AgentType}}
-	if !reflect.DeepEqual(p.BackgroundTasks, want) || p.LastMessage != "exec ok" || !strings.HasSuffix(p.AgentTranscriptPath, p.AgentID+".jsonl") {
+	want := []Task{{ID: p.AgentID, Type: "subagent", Status: "running"}}
+	if !reflect.DeepEqual(p.BackgroundTasks, want) || p.LastMessage != "exec ok" {
 		t.Errorf("got %+v", p)
 	}
 }

@@ -29,9 +29,6 @@ func SetPrompt(prompt string) Change { return set("prompt", prompt) }
 // SetModel pins a spawn's model. The host takes only an alias, such as haiku.
 func SetModel(alias string) Change { return set("model", alias) }
 
-// SetAgentType replaces the agent that a spawn starts.
-func SetAgentType(name string) Change { return set("subagent_type", name) }
-
 // DropIsolation keeps a spawned agent in its caller's tree.
 func DropIsolation() Change { return Change{key: "isolation"} }
 
