@@ -47,6 +47,9 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 		r := l.read(ctx)
 		needsGH = r.world.Settings.Land == doc.LandPR || r.world.Settings.Project != nil
 		ofLine = append(r.diagnoseSettings(), r.diagnoseLedgers()...)
+		if cause, fix, faulty := strings.Cut(store.DiskFault(l.Planning()), ": "); faulty {
+			ofLine = append(ofLine, Diagnosis{"disk", HealthFault, cause, fix})
+		}
 	}
 	if gh.Health == HealthFault && !needsGH {
 		gh.Health, gh.Message = HealthWarning, gh.Message+"; only pull requests and CI on GitHub need it"

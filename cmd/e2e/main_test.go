@@ -157,8 +157,6 @@ func (s *shop) giveGo(id gate.ID) {
 }
 
 // events gives an item's ledger entries of one type.
-//
-//nolint:unparam // Any test may use it, on an item of its own.
 func (s *shop) events(id gate.ID, kind string) (entries []gate.Entry) {
 	s.t.Helper()
 	log, err := s.line.Log(s.t.Context(), id)

@@ -24,6 +24,9 @@ func (p *page) executor(it *flow.Item) {
 func steps(it *flow.Item) []string {
 	var steps, tests []string
 	red := "`gd red " + string(it.ID) + "`"
+	if event.First[event.Inherited](it.Log) != nil && len(it.Locks()) == 0 { // the spike's code is there already
+		red = "`gd red " + string(it.ID) + " --replay`"
+	}
 	for _, c := range it.Unproven() {
 		if c.FailingTest != nil {
 			tests = append(tests, c.FailingTest.Files...)

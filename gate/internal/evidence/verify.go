@@ -195,6 +195,9 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 	}
 	maps.Copy(t.Watched, late)
 	t.Head, t.Files = event.OID(after.head), each(files, stored)
+	if len(t.Failures) == 0 && !t.NeedsVerifier && it.ThinlyRed() {
+		t.notes = append(t.notes, "its RED was only a missing name, which a test that asserts nothing shows too: read the test before the next step, or spawn "+flow.Plugin+":verifier")
+	}
 	base := git.OID(it.Base().Tree)
 	if it.IsTask() { // whose earlier commits are part of its change
 		return w.report(ctx, t, base, base)

@@ -30,6 +30,9 @@ func (w World) spendCard(it *Item) view.Card {
 	}
 	r.say("Executor", view.Plain, w.executorWords(it))
 	r.say("May edit", view.Code, each(plan.Manifest, entryWords)...)
+	if spike := event.First[event.Inherited](it.Log); spike != nil {
+		r.say("Takes over", view.Warning, "the code that the spike "+string(spike.Data.From)+" wrote")
+	}
 	r.say("gd runs", view.Code, w.Commands(it)...)
 	r.say("Pushes", view.Warning, w.pushWords(it))
 	if it.Base() == nil && w.IsCheckout(w.Dir(it)) && (!w.NeedsBranch(it) || it.Branched() != nil) {
@@ -66,6 +69,7 @@ func (w World) mergeCard(it *Item) view.Card {
 	r.asked(it)
 	r.say("Claim", view.Plain, it.Plan.Value.Claim+it.Spec.Value.Goal)
 	r.add("Evidence", w.evidenceWords(it)...)
+	r.say("Read the test", view.Warning, w.thinProofs(it)...)
 	r.add("CI", w.ciWords(it))
 	if stop := event.Last(it.Log, func(s event.Stopped) bool { return s.Report != "" }); stop != nil {
 		r.say("Executor says", view.Muted, stop.Data.Report)
@@ -209,6 +213,21 @@ func (w World) evidenceWords(it *Item) []view.Text {
 		texts = append(texts, judgeWords("verifier: "+string(j.Data.Verification.Verdict), j.Data.Model, "executor", j.Data.Executor))
 	} else if len(it.Route.VerifyReasons) > 0 {
 		texts = append(texts, view.Text{Text: "verifier: waived by the reviewer", Tone: view.Muted})
+	}
+	return texts
+}
+
+// thinProofs names the plans, of a feature or by itself, whose tests only a person can now vouch for.
+func (w World) thinProofs(it *Item) []string {
+	plans := []*Item{it}
+	for _, done := range event.All[event.TaskDone](it.Log) {
+		plans = append(plans, w.asItEnded(w.Item(done.Data.Plan)))
+	}
+	var texts []string
+	for _, plan := range plans {
+		if plan.ThinlyRed() && w.Judgement(plan, plan.LastVerified().Content()) == nil {
+			texts = appendNew(texts, "the RED of "+string(plan.ID)+" was only a missing name, which a test that asserts nothing shows too, and no verifier has read it")
+		}
 	}
 	return texts
 }

@@ -88,7 +88,7 @@ func incidentCard(it *Item) view.Card {
 
 func (w World) disputeCard(it *Item) view.Card {
 	var r rows
-	r.say("Blocked by", view.Bad, each(w.disputed(it), findingWords)...)
+	r.say("Blocked by", view.Bad, each(w.disputed(it), func(f rule.Finding) string { return strings.TrimSpace(string(f.Rule)+" "+f.Path) + ": " + f.Message })...)
 	r.say("Then", view.Plain, "A dispute unblocks nothing. It counts against the gate on the board, and feeds the retro.")
 	return view.Card{Rows: r, Choices: []view.Choice{{Verb: view.Dispute, Label: "dispute, with a reason", NeedsNote: true}}}
 }

@@ -179,7 +179,7 @@ func (w World) tasks(it *Item) *Position {
 		}
 	}
 	if finished == len(graph) && len(w.taskPlans(it)) == 0 {
-		return nil
+		return w.taskIncident(it)
 	}
 	p := running(it, rule.Execute, fmt.Sprintf("%d/%d tasks done", finished, len(graph)), "its tasks are under way")
 	tasks, unblocked := order(it)
@@ -194,6 +194,18 @@ func (w World) tasks(it *Item) *Position {
 		p.State, p.Steps = view.Ready, steps
 	}
 	return p
+}
+
+// taskIncident holds a feature that is known to carry a broken task.
+func (w World) taskIncident(it *Item) *Position {
+	for _, id := range w.Open() {
+		if task := w.Item(id); task != it && w.Owner(task) == it && len(Incidents(task.Log)) > 0 {
+			p := w.onCall(task).saying("incident against " + string(id))
+			p.Station = rule.Execute
+			return p
+		}
+	}
+	return nil
 }
 
 // freeID makes an id that no item has yet.

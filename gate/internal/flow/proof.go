@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -94,6 +95,17 @@ func (it *Item) IsTestSide(path string) bool {
 func (it *Item) IsInline(path string) bool {
 	return slices.ContainsFunc(it.Plan.Value.Criteria, func(c doc.Criterion) bool {
 		return c.FailingTest != nil && c.FailingTest.Inline && doc.MatchAny(c.FailingTest.Files, path)
+	})
+}
+
+// ThinlyRed reports whether a failing test is predicted to fail before it runs, for want of a name.
+func (it *Item) ThinlyRed() bool {
+	signs := []string{
+		"undefined", "not defined", "cannot find", "cannot import", "no module named", "modulenotfound", "importerror", "has no attribute",
+		"is not a function", "no exported member", "does not provide an export", "unresolved", "uninitialized constant", "build failed", "failed to load",
+	}
+	return slices.ContainsFunc(it.Plan.Value.Criteria, func(c doc.Criterion) bool {
+		return c.FailingTest != nil && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(strings.ToLower(c.FailingTest.FailsWith), sign) })
 	})
 }
 

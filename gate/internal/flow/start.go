@@ -41,6 +41,9 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 		return no(doc.Quote(string(d.Tier))+" is no tier", "choose one of "+join(doc.Tiers(), ", "))
 	}
 	seed = doc.Plan{ID: d.ID, Complexity: d.Tier, Request: d.Request}
+	if broken := w.Item(d.Fixes); d.Feature == "" && broken.IsTask() && !Ended(w.Owner(broken).Log) { // its code is only on the feature's branch
+		d.Feature, d.Task = broken.Feature()
+	}
 	if d.Feature != "" || d.Task != "" {
 		tasks := w.Item(d.Feature).Decompose.Value
 		task, ok := tasks.Task(d.Task)
@@ -55,7 +58,7 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 		if len(incidents) == 0 {
 			return no("no incident is open against "+string(d.Fixes), "record it with `"+command("incident", d.Fixes)+" NOTE`")
 		}
-		seed.Request = cmp.Or(seed.Request, clip(fmt.Sprintf("fix %s: %s", d.Fixes, incidents[len(incidents)-1].Data.Note), 300))
+		seed.Request = cmp.Or(d.Request, clip(fmt.Sprintf("fix %s: %s", d.Fixes, incidents[len(incidents)-1].Data.Note), 300))
 		writes = append(writes, Write{d.ID, event.Drafted{Fixes: d.Fixes}})
 	}
 	if d.From != "" {

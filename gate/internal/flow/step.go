@@ -53,12 +53,15 @@ func (w World) Next(ids ...doc.ID) []view.Step {
 	if len(ids) == 0 {
 		ids = slices.DeleteFunc(slices.Clone(w.Open()), func(id doc.ID) bool {
 			it := w.Item(id)
-			return w.Owner(it) != it && !Ended(w.Owner(it).Log)
+			return w.Owner(it) != it && !Ended(w.Owner(it).Log) && !Ended(it.Log)
 		})
 	}
 	var steps []view.Step
 	for _, id := range ids {
 		it := w.Item(id)
+		if Closed(it.Log) { // after a task comes the rest of its feature
+			it = w.Owner(it)
+		}
 		if it.Kind == view.Feature && !Ended(it.Log) {
 			for _, plan := range w.taskPlans(it) {
 				if w.upstream(plan) == nil {
@@ -69,7 +72,12 @@ func (w World) Next(ids ...doc.ID) []view.Step {
 		steps = append(steps, w.Locate(it).Steps...)
 	}
 	slices.SortStableFunc(steps, func(a, b view.Step) int { return cmp.Compare(urgency(a.Action), urgency(b.Action)) })
-	return w.batched(steps)
+	said := map[string]bool{} // a task can be asked for by itself and with its feature
+	return w.batched(slices.DeleteFunc(steps, func(step view.Step) bool {
+		again := said[string(step.ID)+" "+step.Text]
+		said[string(step.ID)+" "+step.Text] = true
+		return again
+	}))
 }
 
 // urgency puts what the conductor can do before what it can only wait for.

@@ -11,11 +11,12 @@ func init() { register(groupWork, mergeCommand) }
 func mergeCommand(a *app) *cobra.Command {
 	job := &gate.Job{Kind: gate.JobMerge}
 	cmd := a.jobCommand(job, &cobra.Command{
-		Use:   "merge [ID]",
+		Use:   "merge [ID...]",
+		Args:  cobra.ArbitraryArgs,
 		Short: "Land exactly what was verified",
 		Long: `Needs a person's merge go on this very content. It lands as gd.json's land says, and leaves other
 dirty or staged files alone.`,
 	})
-	cmd.Flags().StringVarP(&job.Subject, "message", "m", "", "the commit's `SUBJECT`, in place of the request")
+	cmd.Flags().StringVarP(&job.Subject, "message", "m", "", "the commit's `SUBJECT`, in place of the plan's title or request")
 	return cmd
 }

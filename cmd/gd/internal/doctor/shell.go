@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"os/exec"
@@ -26,9 +27,10 @@ func Shell(home, program string) gate.Diagnosis {
 	if err != nil {
 		return warning("command", "gd is not on PATH", "add "+filepath.Dir(program)+" to PATH")
 	}
-	theirs, errTheirs := os.Stat(found)
-	ours, errOurs := os.Stat(program)
-	if cmp.Or(errTheirs, errOurs) != nil || !os.SameFile(theirs, ours) {
+	// By content, because the plugin holds a copy.
+	theirs, errTheirs := os.ReadFile(found)
+	ours, errOurs := os.ReadFile(program)
+	if cmp.Or(errTheirs, errOurs) != nil || !bytes.Equal(theirs, ours) {
 		return warning("command", "gd on PATH is "+found+", and not this program", secondName+"; or put "+filepath.Dir(program)+" first on PATH")
 	}
 	return healthy("command", found)

@@ -1,0 +1,91 @@
+package gate
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestASkeletonIsNoFailureUntilItIsChecked(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	for id, kind := range map[ID]Kind{"a": KindPlan, "f": KindFeature} {
+		_, err := s.New(t.Context(), Draft{Kind: kind, ID: id})
+		s.ok(err)
+		s.equal(s.item(id).Summary, "being written")
+		s.refuses(RoleReviewer, id, "PLACEHOLDER")
+		s.equal(s.item(id).Summary, "PLACEHOLDER")
+	}
+}
+
+func TestARefactorCanShowItsOwnChange(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	bump := func(afterOnly string) []string {
+		return []string{
+			`"claim"`, `"title":"chore: bump a","preserves_behavior":true,"claim"`,
+			`,{"path":"test/a.sh","action":"create","change":"Check it."}`, "",
+			`"sh test/a.sh","expected":"passed",`, `"sh src/a.sh","expected":"old"},{"id":"A2","statement":"It is bumped.",`,
+			`"failing_test":{"files":["test/a.sh"],"fails_with":"not new"}`, `"verify_command":"grep v2 src/a.sh"` + afterOnly,
+		}
+	}
+	s.approved("a", bump("")...)
+	call := s.start(RoleExecutor, "a")
+	s.has(s.job(JobRed, "a").Failures[0].Fix, "after_only")
+	s.report(call, "the plan is wrong")
+	s.has(s.item("a").Next, "amend it")
+
+	s.approved("a", bump(`,"after_only":true`)...)
+	call = s.start(RoleExecutor, "a")
+	s.gives(s.job(JobRed, "a"))
+	s.put("src/a.sh", "echo old # v2\n")
+	s.report(call, "done")
+	s.gives(s.job(JobVerify, "a"))
+	s.report(s.start(RoleVerifier, "a"), passing)
+	s.has(s.card(CardMerge, "a").String(), `"chore: bump a"`)
+	s.say(VerbGo, CardMerge, "a")
+	s.equal(s.git("log", "-1", "--format=%s"), "chore: bump a")
+}
+
+func TestARedThatIsOnlyAMissingNameIsCalledThat(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.approved("a", `"not new"`, `"undefined: A"`)
+	call := s.start(RoleExecutor, "a")
+	s.put("test/a.sh", strings.Replace(testText("a"), "not new", "undefined: A", 1))
+	s.gives(s.job(JobRed, "a"))
+	s.put("src/a.sh", "echo new\n")
+	s.report(call, "done")
+	s.has(strings.Join(s.job(JobVerify, "a").Notes, ""), "only a missing name")
+	s.has(s.card(CardMerge, "a").String(), "only a missing name")
+	s.report(s.start(RoleVerifier, "a"), passing)
+	if strings.Contains(s.card(CardMerge, "a").String(), "missing name") {
+		t.Fatal("the card warns though a verifier has read the test")
+	}
+}
+
+func TestABrokenTaskHoldsItsFeatureAndIsFixedOnItsBranch(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.built()
+	steps, err := s.Next(t.Context(), "a", "b")
+	s.ok(err)
+	s.equal(strings.Join(each(steps, func(step Step) string { return step.Command }), ";"), "gd verify f")
+	_, err = s.Incident(t.Context(), "a", "it is a stub", ChannelAgent)
+	s.ok(err)
+	s.gives(s.job(JobVerify, "f"), "INCIDENT_OPEN")
+	steps, err = s.Next(t.Context())
+	s.ok(err)
+	s.equal(strings.Join(each(steps, func(step Step) string { return step.Command }), ";"), "gd new plan a-fix --fixes a")
+	_, err = s.New(t.Context(), Draft{Kind: KindPlan, ID: "a-fix", Fixes: "a"})
+	s.ok(err)
+	s.equal(s.dir("a-fix"), s.dir("f"))
+}
+
+func TestAReviewerIsToldOfTheOtherWork(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.approved("a")
+	s.plan("b")
+	_, reviewer := s.spawn(RoleReviewer, "b")
+	s.has(reviewer.Brief, "- a: It says new.")
+}
