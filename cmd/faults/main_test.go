@@ -28,8 +28,7 @@ func TestMain(m *testing.M) {
 			err = build(dir)
 		}
 		if err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(1)
+			panic(err)
 		}
 	}
 	m.Run()

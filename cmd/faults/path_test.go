@@ -14,11 +14,11 @@ import (
 
 // oddPlan has plan a create some more files.
 func (p *project) oddPlan(paths ...string) {
-	entries := ""
+	var entries strings.Builder
 	for _, path := range paths {
-		entries += p.encode(fields{"path": path, "action": "create", "change": "Add it."}) + ", "
+		entries.WriteString(p.encode(fields{"path": path, "action": "create", "change": "Add it."}) + ", ")
 	}
-	p.plan("a", `"file_manifest": [`, `"file_manifest": [`+entries)
+	p.plan("a", `"file_manifest": [`, `"file_manifest": [`+entries.String())
 }
 
 func TestOddPathsGoFromPlanToCommit(t *testing.T) {

@@ -29,7 +29,7 @@ func TestALineOfEveryEventCanBeStored(t *testing.T) {
 	hub := mockhub.Start(t)
 	hub.SetProject(0)
 	p := newProject(t, `"checks": {"sound": "! grep -rq faulty src"}, "ci": {"command": "! grep -r flaky src"}, "project": {"owner": "o", "number": 1}`)
-	for _, id := range strings.Fields("landed real canceled disputed escalated approved repaired task staged") {
+	for id := range strings.FieldsSeq("landed real canceled disputed escalated approved repaired task staged") {
 		p.write("src/"+id+".sh", oldCode)
 	}
 	p.sh(`rm .planning/plans/*; cp "$0"/*.json .planning; git add -A; git commit -qm Scripts`, p.abs("../../assets/defaults"))

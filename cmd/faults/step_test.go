@@ -37,8 +37,8 @@ func command(args ...string) func(*project) *exec.Cmd {
 	return func(*project) *exec.Cmd { return exec.Command(built("gd"), args...) }
 }
 
-func runs(exit int, args ...string) move {
-	return func(p *project) { p.Helper(); p.insist(args...).is(exit) }
+func runs(args ...string) move {
+	return func(p *project) { p.Helper(); p.insist(args...).is(0) }
 }
 
 func writes(name, text string) move {
@@ -58,12 +58,12 @@ func steps() []step {
 	giveGo := func(p *project) { p.giveGo("a") }
 	execute := func(p *project) { p.stop(p.spawn(gate.RoleExecutor, "a"), "Done.") }
 	test := func(p *project) { writes("test/a.sh", p.sample("words/test-a.sh"))(p) }
-	red, code, verify, branch := runs(0, "red", "a"), writes("src/a.sh", longCode), runs(0, "verify", "a"), runs(0, "branch", "a")
+	red, code, verify, branch := runs("red", "a"), writes("src/a.sh", longCode), runs("verify", "a"), runs("branch", "a")
 	cancel := func(p *project) *exec.Cmd { return p.atTerminal("cancel", "a", "--restore") }
 	cancelAgain := unlessRecorded("canceled", func(p *project) { p.insistOn(func() result { return p.run(cancel(p)) }).is(0) })
 
 	coded := []move{review, giveGo, execute, test, red, code}
-	merge := []move{runs(0, "merge", "a"), (*project).landedOnce}
+	merge := []move{runs("merge", "a"), (*project).landedOnce}
 	land := append([]move{verify, giveGo}, merge...)
 	then := func(first []move, more ...move) []move { return slices.Concat(first, more) }
 	return []step{

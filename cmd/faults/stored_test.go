@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func (p *project) facts(report string) map[string]string {
 		switch value := value.(type) {
 		case fields:
 			for name, member := range value {
-				if !strings.Contains(" text next summary message fix tone ", " "+name+" ") {
+				if !slices.Contains([]string{"text", "next", "summary", "message", "fix", "tone"}, name) {
 					list(at+"."+name, member)
 				}
 			}

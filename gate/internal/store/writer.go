@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -102,7 +103,7 @@ func (w *Writer) Append(l *Ledger, at time.Time, data ...event.Data) error {
 			return err
 		}
 		body := line[:len(line)-1]
-		line = append(body, tail(next.sign(w.Key, body))...)
+		line = slices.Concat(body, tail(next.sign(w.Key, body)))
 		// Reading the line back means that the writer goes on with exactly what later readers will see.
 		if err := next.take(w.Key, line); err != nil {
 			return fmt.Errorf("a %s event cannot be read back: %w", d.Type(), err)
