@@ -89,3 +89,43 @@ func TestAReviewerIsToldOfTheOtherWork(t *testing.T) {
 	_, reviewer := s.spawn(RoleReviewer, "b")
 	s.has(reviewer.Brief, "- a: It says new.")
 }
+
+func TestAFailOnALockedTestGoesToTheConductor(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.verified("a", `"strong"`, `"weak"`)
+	s.report(s.start(RoleVerifier, "a"), strings.Replace(failing, "src/a.sh", "test/a.sh", 1))
+	step := s.item("a").Steps[0]
+	s.equal(step.Command, "gd red a --replay")
+	s.put(step.File, "# stricter\n"+testText("a"))
+	s.gives(s.do(Job{Kind: JobRed, IDs: []ID{"a"}, Replay: true}))
+	s.gives(s.job(JobVerify, "a"))
+	s.report(s.start(RoleVerifier, "a"), passing)
+	s.has(s.card(CardMerge, "a").String(), "a test was changed after it was first RED")
+}
+
+func TestAWorktreeThatLacksItsToolsNamesSetup(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.put(".git/info/exclude", "tools/\n")
+	s.scoped()
+	s.approved("a", append(asTask("a"), "sh test/a.sh", "tools/sh test/a.sh")...)
+	s.start(RoleExecutor, "a")
+	s.put(s.dir("a")+"/test/a.sh", testText("a"))
+	s.has(s.job(JobRed, "a").Failures[0].Fix, "`setup`, then run `gd branch f`")
+	s.settings(`"setup":"mkdir tools && ln -s /bin/sh tools/sh"`)
+	s.gives(s.job(JobBranch, "f"))
+	s.gives(s.job(JobRed, "a"))
+}
+
+func TestInitProposesASetup(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.git("rm", "-q", ".planning/gd.json")
+	for _, file := range []string{"package-lock.json", ".venv/bin/pip", "requirements.txt"} {
+		s.put(file, "")
+	}
+	_, err := Init(t.Context(), s.Root())
+	s.ok(err)
+	s.has(s.get(".planning/gd.json"), "npm ci && python3 -m venv .venv && .venv/bin/pip install -q -r requirements.txt")
+}

@@ -30,7 +30,7 @@ func Init(_ context.Context, dir string) (notes []string, err error) {
 	if s.Armed() {
 		return []string{string(store.Settings) + " is there already"}, nil
 	}
-	settings := doc.Settings{Version: 1, Checks: project(s.Root).checks()}
+	settings := doc.Settings{Version: 1, Checks: project(s.Root).checks(), Setup: project(s.Root).setup()}
 	text, err := json.Marshal(settings, jsontext.WithIndent("  "))
 	if err != nil {
 		return nil, err
@@ -38,6 +38,9 @@ func Init(_ context.Context, dir string) (notes []string, err error) {
 	notes = []string{"wrote " + string(store.Settings)}
 	for _, check := range settings.Checks {
 		notes = append(notes, "check "+check.Name+": "+check.Run)
+	}
+	if settings.Setup != "" {
+		notes = append(notes, "setup of a worktree: "+settings.Setup)
 	}
 	if len(settings.Checks) == 0 {
 		notes = append(notes, `found no checks: until "checks" names some, only a plan's own criteria are run`)
@@ -74,6 +77,39 @@ func (p project) checks() doc.Checks {
 	}
 	slices.SortFunc(checks, func(a, b doc.Check) int { return strings.Compare(a.Name, b.Name) })
 	return checks
+}
+
+// setup installs what git ignores, which a new worktree lacks.
+func (p project) setup() string {
+	var steps []string
+	for _, family := range [][][2]string{
+		{{"pnpm-lock.yaml", "pnpm install --frozen-lockfile"}, {"yarn.lock", "yarn install --frozen-lockfile"}, {"bun.lock", "bun install"}, {"package-lock.json", "npm ci"}},
+		{{"uv.lock", "uv sync"}, {"poetry.lock", "poetry install"}, {".venv/bin/pip", p.venv()}},
+	} {
+		if i := slices.IndexFunc(family, func(way [2]string) bool { return p.has(way[0]) && way[1] != "" }); i >= 0 {
+			steps = append(steps, family[i][1])
+		}
+	}
+	return strings.Join(steps, " && ")
+}
+
+func (p project) venv() string {
+	wanted := ""
+	for _, file := range []string{"requirements.txt", "requirements-dev.txt"} {
+		if p.has(file) {
+			wanted += " -r " + file
+		}
+	}
+	if wanted == "" && p.has("pyproject.toml") {
+		wanted = " -e ."
+		for _, check := range p.python() {
+			wanted += " " + strings.TrimPrefix(strings.Fields(check.Run)[0], ".venv/bin/")
+		}
+	}
+	if wanted == "" {
+		return ""
+	}
+	return "python3 -m venv .venv && .venv/bin/pip install -q" + wanted
 }
 
 func runnable(checks doc.Checks) doc.Checks {

@@ -13,13 +13,14 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
-// MakeBranch gives an item a branch and a worktree, or brings a lost worktree back. Work that is under way moves there.
+// MakeBranch gives an item a branch and a worktree, or brings a lost worktree back, and runs the project's setup there.
+// Work that is under way moves there.
 func (w Work) MakeBranch(ctx context.Context, it *flow.Item) (Result, error) {
 	from := w.Dir(it)
 	b := event.Branched{Dir: ".planning/worktrees/" + string(it.ID), Branch: flow.BranchName(it.ID)}
 	switch old := it.Branched(); {
 	case old != nil && w.IsCheckout(old.Dir):
-		return noted("it lives in " + w.Abs(old.Dir)), nil
+		return w.setUp(ctx, it, *old)
 	case old != nil:
 		b, from = *old, flow.Main
 	default:
@@ -45,19 +46,29 @@ func (w Work) MakeBranch(ctx context.Context, it *flow.Item) (Result, error) {
 	if err := repo.AddWorktree(ctx, w.Abs(b.Dir), b.Branch, head); err != nil {
 		return refusalOf(rule.WrongTree, err)
 	}
-	result := noted(fmt.Sprintf("it lives in %s, on branch %s", w.Abs(b.Dir), b.Branch))
-	if w.Settings.Setup != "" {
-		r, ran, err := w.shell(ctx, w.Abs(b.Dir), "setup", w.Settings.Setup)
-		if result.Runs = []event.Ran{ran}; err != nil || !ran.OK {
-			failed := rule.WrongTree.At("setup", "`"+ran.Command+"` "+failure(r), "mend it, or have a person mend `setup` in gd.json, then run `gd branch "+string(it.ID)+"` again")
-			return Result{Failures: []rule.Finding{failed}, Runs: result.Runs}, err
-		}
+	result, err := w.setUp(ctx, it, b)
+	if err != nil || len(result.Failures) > 0 {
+		return result, err
 	}
 	if !moving {
 		return result, w.write(it, b)
 	}
 	notes, err := w.move(ctx, it, s, b)
 	result.Notes = append(result.Notes, notes...)
+	return result, err
+}
+
+// setUp runs the project's setup in a worktree.
+func (w Work) setUp(ctx context.Context, it *flow.Item, b event.Branched) (Result, error) {
+	result := noted(fmt.Sprintf("it lives in %s, on branch %s", w.Abs(b.Dir), b.Branch))
+	if w.Settings.Setup == "" {
+		return result, nil
+	}
+	r, ran, err := w.shell(ctx, w.Abs(b.Dir), "setup", w.Settings.Setup)
+	if err == nil && !ran.OK {
+		result = refused(rule.WrongTree.At("setup", "`"+ran.Command+"` "+failure(r), "mend it, or have a person mend `setup` in gd.json, then run `gd branch "+string(it.ID)+"` again"))
+	}
+	result.Runs = []event.Ran{ran}
 	return result, err
 }
 

@@ -169,11 +169,21 @@ func (w Work) proveOne(ctx context.Context, it *flow.Item, c doc.Criterion, proo
 	case r.Exit == 0:
 		ran.OK = false
 		fail(why, fmt.Sprintf("make the test assert what the change does; if an earlier version or a spike has written the code already, run `gd red %s --replay`", it.ID))
+	case r.Exit == 126 || r.Exit == 127:
+		fail(why, w.unstartable(it))
 	default:
 		fail(why, "make the test fail as the plan predicts; if the prediction is wrong, the conductor amends the plan")
 	}
 	red.Runs, red.Proofs = append(red.Runs, ran), append(red.Proofs, proof)
 	return nil
+}
+
+// unstartable is the remedy for a command that could not be started.
+func (w Work) unstartable(it *flow.Item) string {
+	if owner := w.Owner(it); owner.Branched() != nil {
+		return "a worktree lacks what git ignores: have a person put the command that installs it in gd.json's `setup`, then run `gd branch " + string(owner.ID) + "`"
+	}
+	return "install what it needs, or have the conductor amend the command"
 }
 
 // locks finds a failing test's files. A glob stands for those that the plan has changed.

@@ -57,6 +57,9 @@ func (w World) scopeCard(it *Item) view.Card {
 	r.say("Tasks", view.Plain, each(it.Decompose.Value.Tasks, taskWords)...)
 	r.add("Chain", w.chainWords(it)...)
 	r.say("Works on", view.Plain, "branch "+it.branch()+", in a worktree of its own; each task needs a spend go")
+	if w.Settings.Setup == "" {
+		r.say("No setup", view.Muted, "the worktree will lack what git ignores, such as .venv or node_modules, unless gd.json has a setup")
+	}
 	r.say("gd runs", view.Code, w.Commands(it)...)
 	r.say("Pushes", view.Warning, w.pushWords(it), w.mirrors(it))
 	changes := w.changes(it, view.ScopeCard, &r)
@@ -71,9 +74,13 @@ func (w World) mergeCard(it *Item) view.Card {
 	r.add("Evidence", w.evidenceWords(it)...)
 	r.say("Read the test", view.Warning, w.thinProofs(it)...)
 	r.add("CI", w.ciWords(it))
-	if stop := event.Last(it.Log, func(s event.Stopped) bool { return s.Report != "" }); stop != nil {
-		r.say("Executor says", view.Muted, stop.Data.Report)
+	if back := event.Last(it.Log, func(r event.Rejected) bool { return r.Card == view.MergeCard }); back != nil {
+		r.say("Your note", view.Plain, back.Data.Note)
 	}
+	if it.relocked() {
+		r.say("Careful", view.Warning, "a test was changed after it was first RED, and was proven again by a replay")
+	}
+	r.say("Executor says", view.Muted, w.accounts(it)...)
 	r.say("Left out", view.Warning, appendNew(it.Excusals().LeftOut, Paths(it.Excusals().Left)...)...)
 	files := each(v.Files, func(f event.File) string {
 		if f.Blob == "" {
@@ -174,7 +181,7 @@ func (w World) executorWords(it *Item) string {
 
 func dollars(usd float64) string {
 	if usd < 0.01 {
-		return fmt.Sprintf("$%.4f", usd)
+		return "<$0.01"
 	}
 	return fmt.Sprintf("$%.2f", usd)
 }
@@ -217,14 +224,38 @@ func (w World) evidenceWords(it *Item) []view.Text {
 	return texts
 }
 
+// plans lists a plan by itself, or the finished plans of a feature.
+func (w World) plans(it *Item) []*Item {
+	if it.Kind == view.Plan {
+		return []*Item{it}
+	}
+	var ids []doc.ID
+	for _, done := range event.All[event.TaskDone](it.Log) {
+		ids = appendNew(ids, done.Data.Plan)
+	}
+	return each(ids, func(id doc.ID) *Item { return w.asItEnded(w.Item(id)) })
+}
+
+// accounts gives the last word of each plan's executor, which holds what it decided by itself.
+func (w World) accounts(it *Item) []string {
+	var texts []string
+	for _, plan := range w.plans(it) {
+		stop := event.Last(plan.Log, func(s event.Stopped) bool { return s.Report != "" })
+		switch {
+		case stop == nil:
+		case plan == it:
+			texts = append(texts, stop.Data.Report)
+		default:
+			texts = append(texts, string(plan.ID)+": "+stop.Data.Report)
+		}
+	}
+	return texts
+}
+
 // thinProofs names the plans, of a feature or by itself, whose tests only a person can now vouch for.
 func (w World) thinProofs(it *Item) []string {
-	plans := []*Item{it}
-	for _, done := range event.All[event.TaskDone](it.Log) {
-		plans = append(plans, w.asItEnded(w.Item(done.Data.Plan)))
-	}
 	var texts []string
-	for _, plan := range plans {
+	for _, plan := range w.plans(it) {
 		if plan.ThinlyRed() && w.Judgement(plan, plan.LastVerified().Content()) == nil {
 			texts = appendNew(texts, "the RED of "+string(plan.ID)+" was only a missing name, which a test that asserts nothing shows too, and no verifier has read it")
 		}

@@ -98,6 +98,20 @@ func (it *Item) IsInline(path string) bool {
 	})
 }
 
+// relocked reports whether a replay has locked a test other than the one that was first proven.
+func (it *Item) relocked() bool {
+	first := map[doc.Hash][]event.File{}
+	for _, red := range event.All[event.Red](it.Log) {
+		for _, proof := range red.Data.Proofs {
+			if locks, proven := first[proof.Key]; proven && !slices.Equal(locks, proof.Locks) {
+				return true
+			}
+			first[proof.Key] = proof.Locks
+		}
+	}
+	return false
+}
+
 // ThinlyRed reports whether a failing test is predicted to fail before it runs, for want of a name.
 func (it *Item) ThinlyRed() bool {
 	signs := []string{

@@ -51,7 +51,7 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 			return no(fmt.Sprintf("no open feature %s has a task %s", doc.Quote(string(d.Feature)), doc.Quote(d.Task)), "see `gd next` for the tasks that are ready")
 		}
 		seed.Feature, seed.TaskID, seed.Request = d.Feature, d.Task, cmp.Or(d.Request, task.Title)
-		seed.Criteria = []doc.Criterion{{Covers: task.Covers}}
+		seed.Criteria = []doc.Criterion{{Covers: task.Covers, VerifyCommand: task.VerifyCommand}}
 	}
 	if d.Fixes != "" {
 		incidents := Incidents(w.Item(d.Fixes).Log)

@@ -2,7 +2,9 @@ package flow
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -97,6 +99,11 @@ func (w World) verifier(it *Item) *Position {
 	switch j := w.Judgement(it, content); {
 	case j != nil && j.Data.Verification.Verdict == doc.Pass:
 		return nil
+	case j != nil && it.lockedIn(j.Data.Verification.Findings) != "":
+		test := it.lockedIn(j.Data.Verification.Findings)
+		step = view.Step{ID: it.ID, Action: view.Write, File: filepath.Join(w.Abs(w.Dir(it)), test), Command: command("red", it.ID) + " --replay"}
+		step.Text = fmt.Sprintf("no executor may change the locked test %s: correct it yourself, then run `%s` and `%s`", step.File, step.Command, command("verify", it.ID))
+		return blocked(rule.Verify, step, remarks(rule.VerifierFailed, "FAIL", j.Data.Verification.Findings, step.Text)...).saying("verifier FAIL: the test")
 	case j != nil:
 		fix := "spawn the executor, whose brief holds the verdict; if the plan is at fault, amend it"
 		return w.execute(it, "verifier FAIL", remarks(rule.VerifierFailed, "FAIL", j.Data.Verification.Findings, fix)...)
@@ -118,6 +125,17 @@ func (w World) verifier(it *Item) *Position {
 			fmt.Sprintf("the verifier ran on %s, as the executor did", same.Data.Model), sameModelFix))
 	}
 	return ready(rule.Verify, "ready for the verifier", step, missing)
+}
+
+// lockedIn names a locked test that a blocking remark is about, or is empty.
+func (it *Item) lockedIn(said []doc.Remark) string {
+	for _, remark := range said {
+		file, _, _ := strings.Cut(remark.Source, ":")
+		if _, locked := it.Locks()[file]; locked && remark.Blocking {
+			return file
+		}
+	}
+	return ""
 }
 
 // Excusals gathers what a person has let an item get by with.
