@@ -129,3 +129,22 @@ func TestInitProposesASetup(t *testing.T) {
 	s.ok(err)
 	s.has(s.get(".planning/gd.json"), "npm ci && python3 -m venv .venv && .venv/bin/pip install -q -r requirements.txt")
 }
+
+func TestWhatIsLeftOutOfATaskIsNotAskedAgainForItsFeature(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.scoped()
+	s.approved("a", asTask("a")...)
+	s.execute("a", "a", "echo new\n")
+	s.put(s.dir("a")+"/scratch", "mine\n")
+	s.gives(s.job(JobVerify, "a"), "DRIFT")
+	s.say(VerbLeaveOut, CardDrift, "a")
+	s.gives(s.job(JobMerge, "a"))
+	s.verified("b", asTask("b")...)
+	s.gives(s.job(JobMerge, "b"))
+	s.put(s.dir("f")+"/other", "mine too\n")
+	s.gives(s.job(JobVerify, "f"), "DRIFT")
+	s.equal(strings.Join(s.card(CardDrift, "f").Paths, " "), "other")
+	s.say(VerbLeaveOut, CardDrift, "f")
+	s.at("f", "ci ready")
+}

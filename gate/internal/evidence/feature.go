@@ -74,13 +74,15 @@ func (w Work) surveyFeature(ctx context.Context, t *trial, head git.OID) (err er
 	}
 	known := map[string]bool{}
 	for _, done := range event.All[event.TaskDone](t.it.Log) {
+		excused := w.Item(done.Data.Plan).Excusals() // what was left out of a task stays out, unasked
+		dirty = only(dirty, func(c git.Change) bool { return !excused.Leaves(stored(c.New)) })
 		for _, path := range done.Data.Paths {
 			known[path] = true
 		}
 	}
 	drift := slices.Concat(only(each(committed, git.Change.Path), func(path string) bool { return !known[path] }), each(dirty, git.Change.Path))
 	slices.Sort(drift)
-	accepted := t.it.Excusals().Included
+	accepted := t.it.Excusals().LeftOut
 	t.drifted(only(slices.Compact(drift), func(path string) bool { return !w.generated(path) && !slices.Contains(accepted, path) }))
 	t.Head, t.Files = event.OID(head), each(each(committed, news), stored)
 	t.Watched, err = watch(t.repo.Dir, t.Drift)

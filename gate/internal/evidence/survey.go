@@ -58,7 +58,7 @@ func (w Work) survey(ctx context.Context, it *flow.Item, now git.OID) (survey, e
 		case s.moved[path] == c.New:
 		case w.generated(path):
 			s.own = append(s.own, c)
-		case !slices.Contains(excused.LeftOut, path) && !slices.Contains(excused.Left, stored(c.New)):
+		case !excused.Leaves(stored(c.New)):
 			s.drift = append(s.drift, c)
 		}
 	}

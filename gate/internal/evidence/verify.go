@@ -13,6 +13,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 // A trial is one item's verification, while it is under way.
@@ -105,9 +106,13 @@ func (w Work) inspect(ctx context.Context, t *trial) error {
 func (t *trial) drifted(paths []string) {
 	const mostNamed = 20
 	t.Drift = paths
+	way := "leaves it out with `gd excuse %[1]s`, or takes it in with `gd excuse %[1]s --include`"
+	if t.it.Kind == view.Feature {
+		way = "accepts it with `gd excuse %s`"
+	}
+	fix := "if an agent changed it, undo that and verify again; otherwise a person " + fmt.Sprintf(way, t.it.ID)
 	for _, path := range paths[:min(len(paths), mostNamed)] {
-		t.fail(rule.Drift.At(path, path+" has changed, and is not in the manifest", fmt.Sprintf(
-			"if an agent changed it, undo that and verify again; otherwise a person leaves it out with `gd excuse %[1]s`, or takes it in with `gd excuse %[1]s --include`", t.it.ID)))
+		t.fail(rule.Drift.At(path, path+" has changed, and is not in the manifest", fix))
 	}
 }
 

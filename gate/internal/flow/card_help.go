@@ -50,7 +50,7 @@ func (w World) driftCard(it *Item) view.Card {
 		choices = append(choices, view.Choice{Verb: view.Reject, Label: "send back with a note", NeedsNote: true})
 	} else {
 		r.say("Careful", view.Warning, "What is committed on the feature's branch lands with it, and what is not, does not.")
-		choices = []view.Choice{{Verb: view.Include, Label: "accept them"}}
+		choices = []view.Choice{{Verb: view.LeaveOut, Label: "go on as things are"}}
 	}
 	return view.Card{Rows: r, Paths: v.Drift, Diff: string(w.Kept(v.DriftPatch)), Choices: choices}
 }

@@ -50,7 +50,10 @@ func (w World) Check(it *Item) view.Checked {
 	if it.Route.Bumped {
 		checked.Notes = append(checked.Notes, "the weak warrant moves the executor up to "+string(it.Route.Executor))
 	}
-	if checked.VerifyRequired {
+	if w.IsStaged(it) {
+		checked.Route.Executor, checked.Route.Verifier = "", ""
+		checked.Notes = append(checked.Notes, "it is staged: a coder, a debugger and a reviewer claim it in turn")
+	} else if checked.VerifyRequired {
 		checked.Notes = append(checked.Notes, "a model must verify it: "+join(it.Route.VerifyReasons, "; "))
 	}
 	return checked

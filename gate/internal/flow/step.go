@@ -62,6 +62,7 @@ func (w World) Next(ids ...doc.ID) []view.Step {
 		if Closed(it.Log) { // after a task comes the rest of its feature
 			it = w.Owner(it)
 		}
+		before, own := len(steps), w.Locate(it).Steps
 		if it.Kind == view.Feature && !Ended(it.Log) {
 			for _, plan := range w.taskPlans(it) {
 				if w.upstream(plan) == nil {
@@ -69,7 +70,9 @@ func (w World) Next(ids ...doc.ID) []view.Step {
 				}
 			}
 		}
-		steps = append(steps, w.Locate(it).Steps...)
+		if len(steps) == before || len(own) > 0 && own[0].Action != view.Wait { // a feature's wait is for the steps just listed
+			steps = append(steps, own...)
+		}
 	}
 	slices.SortStableFunc(steps, func(a, b view.Step) int { return cmp.Compare(urgency(a.Action), urgency(b.Action)) })
 	said := map[string]bool{} // a task can be asked for by itself and with its feature

@@ -145,6 +145,11 @@ type Excusals struct {
 	Left []event.File
 }
 
+// Leaves reports whether a changed file is neither drift nor part of the change.
+func (x Excusals) Leaves(file event.File) bool {
+	return slices.Contains(x.LeftOut, file.Path) || slices.Contains(x.Left, file)
+}
+
 // Excusals reads them from the ledger. The last word on a path counts.
 func (it *Item) Excusals() Excusals {
 	var x Excusals
