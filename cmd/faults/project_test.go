@@ -44,7 +44,7 @@ func newProjectIn(t *testing.T, dir, settings string) *project {
 	if settings != "" {
 		p.write(".planning/gd.json", `{"version": 1, `+settings+"}\n")
 	}
-	p.sh("git init -q --template= -b main && git add -A && git commit -qm Start")
+	p.sh(`git init -q --template= -b main; "$0" init; git add -A; git commit -qm Start`, built("gd"))
 	return p
 }
 
