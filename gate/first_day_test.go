@@ -148,3 +148,21 @@ func TestWhatIsLeftOutOfATaskIsNotAskedAgainForItsFeature(t *testing.T) {
 	s.say(VerbLeaveOut, CardDrift, "f")
 	s.at("f", "ci ready")
 }
+
+func TestAReplayLeavesABumpsRedAlone(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.put(".git/info/exclude", "node_modules/\n")
+	s.put("package.json", "old\n")
+	s.put("node_modules/a.sh", "echo old\n")
+	s.approved("a", `"path":"src/a.sh"`, `"path":"package.json"`)
+	call := s.start(RoleExecutor, "a")
+	s.put("test/a.sh", strings.Replace(testText("a"), "src", "node_modules", 1))
+	s.gives(s.job(JobRed, "a"))
+	s.put("package.json", "new\n")
+	s.put("node_modules/a.sh", "echo new\n")
+	s.report(call, "bumped")
+	s.gives(s.job(JobVerify, "a"))
+	s.gives(s.do(Job{Kind: JobRed, IDs: []ID{"a"}, Replay: true}))
+	s.at("a", "merge waiting merge")
+}

@@ -3,10 +3,8 @@ package evidence
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
@@ -104,117 +102,4 @@ func (w Work) move(ctx context.Context, it *flow.Item, s survey, b event.Branche
 		return nil, err
 	}
 	return w.Finish(ctx, it)
-}
-
-// takeOut makes the intent to put a plan's files back as it found them, or as a commit has left them since.
-func (w Work) takeOut(ctx context.Context, it *flow.Item, s survey, dir, why string) (event.Intent, error) {
-	granted := w.granted(it, s)
-	back := event.Restore{From: each(each(granted, news), stored), Ref: string(it.ID) + "/" + why}
-	for _, c := range granted {
-		want, committed := s.moved[c.Path()]
-		if !committed {
-			want = c.Old
-		}
-		back.Want = append(back.Want, stored(want))
-	}
-	return event.Intent{Dir: dir, Restore: &back}, s.repo.Pin(ctx, back.Ref, s.now)
-}
-
-// Leave gives the events that go with canceling a plan: what it leaves to the others in its checkout and, if its
-// files are to go back, the intent that Finish carries out.
-func (w Work) Leave(ctx context.Context, it *flow.Item, restore bool) ([]flow.Write, error) {
-	dir := w.Dir(it)
-	if it.Branched() != nil || it.Base() == nil || !w.IsCheckout(dir) || !restore && len(w.Neighbours(it)) == 0 {
-		if restore { // there is only tidying to do
-			return []flow.Write{{ID: it.ID, Data: event.Intent{Dir: flow.Main}}}, nil
-		}
-		return nil, nil
-	}
-	s, err := w.surveyNow(ctx, it)
-	if err != nil || !restore {
-		return w.Vacate(it, each(each(w.granted(it, s), news), stored)), err
-	}
-	intent, err := w.takeOut(ctx, it, s, dir, "canceled")
-	return append(w.Vacate(it, intent.Restore.Want), flow.Write{ID: it.ID, Data: intent}), err
-}
-
-// discard removes a canceled item's worktree and branch, after pinning what they hold.
-func (w Work) discard(ctx context.Context, it *flow.Item) error {
-	b, repo := it.Branched(), w.repo(flow.Main)
-	// A second try must not pin a worktree that the first has half removed.
-	if pinned, _ := repo.Resolve(ctx, "refs/gd/"+string(it.ID)+"/canceled"); pinned == "" && w.IsCheckout(b.Dir) {
-		tree, err := w.repo(b.Dir).Snapshot(ctx)
-		if err == nil {
-			err = repo.Pin(ctx, string(it.ID)+"/canceled", tree)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	head, err := repo.BranchHead(ctx, b.Branch)
-	if err == nil && head != "" {
-		err = repo.Pin(ctx, string(it.ID)+"/canceled-branch", head)
-	}
-	if err == nil {
-		err = repo.DiscardWorktree(ctx, w.Abs(b.Dir))
-	}
-	if err != nil {
-		return err
-	}
-	return repo.DeleteBranch(ctx, b.Branch)
-}
-
-// Rebase builds an item on what has landed since it was started. Only committed changes enter a plan's base, so
-// drift stays drift.
-func (w Work) Rebase(ctx context.Context, it *flow.Item) (Result, error) {
-	dir := w.Dir(it)
-	repo, rebased := w.repo(dir), event.Rebased{Base: event.Base{Dir: dir}}
-	if it.Branched() == nil && it.Base() == nil {
-		return noted("nothing to rebase: no work on it has started"), nil
-	}
-	if b := it.Branched(); b != nil {
-		onto, err := w.rebaseBranch(ctx, it, *b)
-		if err != nil {
-			return refusalOf(rule.BaseMoved, err)
-		}
-		rebased.Head = event.OID(onto)
-	}
-	if base := it.Base(); base != nil {
-		s, err := w.surveyNow(ctx, it)
-		if err != nil {
-			return Result{}, err
-		}
-		tree, err := repo.Overlay(ctx, git.OID(base.Tree), only(slices.Collect(maps.Values(s.moved)), func(f git.File) bool { return !s.isOwnCommit(it, f) }))
-		if err != nil {
-			return Result{}, err
-		}
-		rebased.Tree, rebased.Head = event.OID(tree), event.OID(s.head)
-		if err := Pin(ctx, w.World, it.ID, rebased.Tree); err != nil {
-			return Result{}, err
-		}
-	}
-	return noted("it stands on " + rebased.Head.Short() + " now"), w.write(it, rebased)
-}
-
-func (w Work) rebaseBranch(ctx context.Context, it *flow.Item, b event.Branched) (git.OID, error) {
-	if w.Landing(it) == doc.LandPR {
-		if err := w.catchUp(ctx, b.Target); err != nil {
-			return "", err
-		}
-	}
-	repo := w.repo(b.Dir)
-	onto, err := targetHead(ctx, repo, b.Target)
-	if err != nil {
-		return "", err
-	}
-	w.Say("rebasing on " + b.Target)
-	_, err = repo.Rebase(ctx, onto)
-	return onto, err
-}
-
-// isOwnCommit reports whether a committed file is the plan's own work, which its base must stay without.
-func (s survey) isOwnCommit(it *flow.Item, f git.File) bool {
-	created := slices.ContainsFunc(s.own, func(c git.Change) bool { return c.New == f && c.Old.Blob == "" }) &&
-		slices.ContainsFunc(it.Plan.Value.Manifest, func(e doc.Entry) bool { return e.Action == doc.Create && e.Matches(f.Path) })
-	return created || it.IsTask() && slices.Contains(it.CommittedPaths(), f.Path)
 }

@@ -1,0 +1,66 @@
+package evidence
+
+import (
+	"context"
+
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+)
+
+// takeOut makes the intent to put a plan's files back as it found them, or as a commit has left them since.
+func (w Work) takeOut(ctx context.Context, it *flow.Item, s survey, dir, why string) (event.Intent, error) {
+	granted := w.granted(it, s)
+	back := event.Restore{From: each(each(granted, news), stored), Ref: string(it.ID) + "/" + why}
+	for _, c := range granted {
+		want, committed := s.moved[c.Path()]
+		if !committed {
+			want = c.Old
+		}
+		back.Want = append(back.Want, stored(want))
+	}
+	return event.Intent{Dir: dir, Restore: &back}, s.repo.Pin(ctx, back.Ref, s.now)
+}
+
+// Leave gives the events that go with canceling a plan: what it leaves to the others in its checkout and, if its
+// files are to go back, the intent that Finish carries out.
+func (w Work) Leave(ctx context.Context, it *flow.Item, restore bool) ([]flow.Write, error) {
+	dir := w.Dir(it)
+	if it.Branched() != nil || it.Base() == nil || !w.IsCheckout(dir) || !restore && len(w.Neighbours(it)) == 0 {
+		if restore { // there is only tidying to do
+			return []flow.Write{{ID: it.ID, Data: event.Intent{Dir: flow.Main}}}, nil
+		}
+		return nil, nil
+	}
+	s, err := w.surveyNow(ctx, it)
+	if err != nil || !restore {
+		return w.Vacate(it, each(each(w.granted(it, s), news), stored)), err
+	}
+	intent, err := w.takeOut(ctx, it, s, dir, "canceled")
+	return append(w.Vacate(it, intent.Restore.Want), flow.Write{ID: it.ID, Data: intent}), err
+}
+
+// discard removes a canceled item's worktree and branch, after pinning what they hold.
+func (w Work) discard(ctx context.Context, it *flow.Item) error {
+	b, repo := it.Branched(), w.repo(flow.Main)
+	// A second try must not pin a worktree that the first has half removed.
+	if pinned, _ := repo.Resolve(ctx, "refs/gd/"+string(it.ID)+"/canceled"); pinned == "" && w.IsCheckout(b.Dir) {
+		tree, err := w.repo(b.Dir).Snapshot(ctx)
+		if err == nil {
+			err = repo.Pin(ctx, string(it.ID)+"/canceled", tree)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	head, err := repo.BranchHead(ctx, b.Branch)
+	if err == nil && head != "" {
+		err = repo.Pin(ctx, string(it.ID)+"/canceled-branch", head)
+	}
+	if err == nil {
+		err = repo.DiscardWorktree(ctx, w.Abs(b.Dir))
+	}
+	if err != nil {
+		return err
+	}
+	return repo.DeleteBranch(ctx, b.Branch)
+}

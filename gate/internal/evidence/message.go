@@ -1,0 +1,60 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// message keeps a plan's words apart from the trailers, and on lines of their own, so that they can pass for none.
+func (w Work) message(it *flow.Item) string {
+	trailers := refsTrailer + string(it.ID) + "\n"
+	if it.Kind == view.Plan {
+		trailers += planTrailer + string(it.Plan.Hash) + "\n"
+	}
+	if feature := w.Owner(it); feature.Kind == view.Feature {
+		trailers += featureTrailer + string(feature.ID) + "\n"
+	}
+	return w.subject(it) + "\n\n" + flow.OneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + trailers
+}
+
+func (w Work) subject(it *flow.Item) string { return cmp.Or(flow.OneLine(w.Subject), it.Subject()) }
+
+// LandedElsewhere lists the items that a commit's history shows gd to have landed, in any clone.
+func LandedElsewhere(ctx context.Context, root string, head git.OID) (map[doc.ID]bool, error) {
+	landed := map[doc.ID]bool{}
+	if head == "" {
+		return landed, nil
+	}
+	commits, err := git.Repo{Dir: root}.Log(ctx, "", head, ".planning")
+	for _, c := range commits {
+		for _, id := range Refs(c.Message) {
+			landed[id] = true
+		}
+	}
+	return landed, err
+}
+
+// Refs lists the items that gd's trailers in a commit message name, a plan before its feature. They count in any
+// paragraph, since a squash joins messages, but only together: a plan's own words get a paragraph of one line.
+func Refs(message string) []doc.ID {
+	var ids []doc.ID
+	for paragraph := range strings.SplitSeq(strings.ReplaceAll(message, "\r\n", "\n"), "\n\n") {
+		if !strings.Contains(paragraph, "\n"+planTrailer) && !strings.Contains(paragraph, "\n"+featureTrailer) {
+			continue
+		}
+		for line := range strings.Lines(paragraph) {
+			for _, trailer := range []string{refsTrailer, featureTrailer} {
+				if id, ok := strings.CutPrefix(line, trailer); ok {
+					ids = append(ids, doc.ID(strings.TrimSpace(id)))
+				}
+			}
+		}
+	}
+	return ids
+}

@@ -1,0 +1,109 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// needsCI reports whether gd ci has anything to read or run. A feature always asks, since its branch may have
+// been pushed by hand.
+func (w World) needsCI(it *Item) bool {
+	return it.Kind == view.Feature || w.Settings.CI.Command != "" || w.Landing(it) == doc.LandPR
+}
+
+// Reading is the newest reading of CI that speaks of the verified content, or nil.
+func (it *Item) Reading() *event.Record[event.CI] {
+	v := it.LastVerified()
+	content := v.Content()
+	since := max(event.Last[event.Rebased](it.Log).Order(),
+		event.Last(it.Log, func(g event.Go) bool { return g.Card != view.MergeCard }).Order())
+	reading := event.Last(it.Log.After(since), func(c event.CI) bool {
+		return c.Content == content && (it.Kind == view.Plan || c.Commit == v.Head)
+	})
+	if reading != nil && reading.Data.State == event.CIRed && reading.Seq < it.lastWork() {
+		return nil
+	}
+	return reading
+}
+
+// lastWork is where in the log work on the item was last begun or handed in.
+func (it *Item) lastWork() int {
+	return max(event.Last(it.Log, isGrant, it.started).Order(), event.Last[event.TaskDone](it.Log).Order())
+}
+
+func (it *Item) ciExcused() *event.Record[event.Excused] {
+	content := it.LastVerified().Content()
+	return event.Last(it.Log, func(e event.Excused) bool { return e.CI == content })
+}
+
+func (w World) ci(it *Item) *Position {
+	if it.IsTask() || it.ciExcused() != nil {
+		return nil
+	}
+	step, reading := job(it, view.CIJob, "ask CI"), it.Reading()
+	if reading == nil {
+		if !w.needsCI(it) {
+			return nil
+		}
+		if p := w.quiet(it); p != nil {
+			return p
+		}
+		return ready(rule.CI, "ready for CI", step, rule.CINotGreen.At("", "CI has not been asked about "+string(it.ID)+" as it is now", step.Text))
+	}
+	failure := NotGreen(it, reading.Data)
+	switch {
+	case failure == nil:
+		return nil
+	case reading.Data.State == event.CIRed:
+		return w.setback(it, rule.CI, "CI is red", *failure)
+	case reading.Data.State == event.CIPending:
+		step.Command += " --wait"
+		step.Text, step.Job.Wait = "run `"+step.Command+"` until CI has finished", true
+		return ready(rule.CI, "CI is pending", step, *failure)
+	}
+	return blocked(rule.CI, step, *failure).saying("CI gave no answer")
+}
+
+// quiet holds a plan whose CI command would meet another plan's failing tests.
+func (w World) quiet(it *Item) *Position {
+	i := slices.IndexFunc(w.Neighbours(it), w.IsRed)
+	if i < 0 || w.Settings.CI.Command == "" || it.IsTask() {
+		return nil
+	}
+	other := string(w.Neighbours(it)[i].ID)
+	step := view.Step{ID: it.ID, Action: view.Wait, Text: "let " + other + " get GREEN, or run `" + command("branch", it.ID) + "` for a worktree of its own"}
+	return blocked(rule.CI, step, rule.ChecksWaiting.At("", "CI waits, because "+other+" is RED in the same tree", step.Text)).saying("CI waits for " + other)
+}
+
+// NotGreen is the finding against a reading of CI, or nil if it lets the item on.
+func NotGreen(it *Item, reading event.CI) *rule.Finding {
+	ask := "`" + command("ci", it.ID) + "`"
+	fix := "see to that, then run " + ask + " again"
+	switch reading.State {
+	case event.CIGreen, event.CISkipped:
+		return nil
+	case event.CIRed:
+		fix = "the failing log goes into the next executor's brief: follow `" + command("next", it.ID) + "`"
+	case event.CIPending:
+		fix = "run `" + command("ci", it.ID) + " --wait`"
+	}
+	return new(rule.CINotGreen.At("", reading.Summary, fix+"; a person can skip CI with `"+command("excuse", it.ID)+"`"))
+}
+
+// ciWords says where CI stands, for a person.
+func (w World) ciWords(it *Item) view.Text {
+	reading := it.Reading()
+	switch excused := it.ciExcused(); {
+	case reading != nil && reading.Data.State == event.CIGreen:
+		return view.Text{Text: "green: " + reading.Data.Summary, Tone: view.Good}
+	case excused != nil:
+		return view.Text{Text: "not green, and skipped by a person: " + excused.Data.Note, Tone: view.Warning}
+	case reading == nil:
+		return view.Text{Text: "skipped: gd.json has no ci.command, and nothing is pushed", Tone: view.Warning}
+	}
+	return view.Text{Text: string(reading.Data.State) + ": " + reading.Data.Summary, Tone: view.Warning}
+}

@@ -1,0 +1,157 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// DoneTasks maps each finished task of a feature to how it finished. Nothing that is edited later undoes one.
+func DoneTasks(log event.Log) map[string]event.TaskDone {
+	done := map[string]event.TaskDone{}
+	for _, e := range log {
+		switch d := e.Data.(type) {
+		case event.TaskDone:
+			done[d.Task] = d
+		case event.Reopened:
+			delete(done, d.Task)
+		}
+	}
+	return done
+}
+
+// order sorts a feature's tasks: those whose dependencies are done first, then by priority, then as written.
+func order(feature *Item) (tasks []doc.Task, unblocked func(doc.Task) bool) {
+	done := DoneTasks(feature.Log)
+	unblocked = func(t doc.Task) bool {
+		return !slices.ContainsFunc(t.DependsOn, func(dep string) bool { return done[dep].Plan == "" })
+	}
+	rank := func(t doc.Task) int {
+		if unblocked(t) {
+			return 0
+		}
+		return 1
+	}
+	return slices.SortedStableFunc(slices.Values(feature.Decompose.Value.Tasks), func(a, b doc.Task) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Priority, b.Priority))
+	}), unblocked
+}
+
+// taskPlans lists the unfinished plans of a feature, in the order of their tasks.
+func (w World) taskPlans(feature *Item) []*Item {
+	tasks, _ := order(feature)
+	place := map[string]int{}
+	for i, t := range tasks {
+		place[t.ID] = i
+	}
+	var plans []*Item
+	for _, id := range w.Open() {
+		it := w.Item(id)
+		if of, _ := it.Feature(); of == feature.ID && it.Kind == view.Plan && !Ended(it.Log) && !it.Elsewhere {
+			plans = append(plans, it)
+		}
+	}
+	slices.SortStableFunc(plans, func(a, b *Item) int {
+		return cmp.Compare(place[a.Plan.Value.TaskID], place[b.Plan.Value.TaskID])
+	})
+	return plans
+}
+
+// Graph lists a feature's tasks with their plans.
+func (w World) Graph(feature *Item) []view.Task {
+	done, planned := DoneTasks(feature.Log), map[string]doc.ID{}
+	for _, plan := range w.taskPlans(feature) {
+		_, task := plan.Feature()
+		planned[task] = plan.ID
+	}
+	var graph []view.Task
+	for _, t := range feature.Decompose.Value.Tasks {
+		graph = append(graph, view.Task{
+			ID: t.ID, Title: t.Title, DependsOn: t.DependsOn,
+			Plan: cmp.Or(planned[t.ID], done[t.ID].Plan), Done: done[t.ID].Plan != "" && planned[t.ID] == "",
+		})
+	}
+	return graph
+}
+
+// tasks holds a feature until each task is committed on its branch.
+func (w World) tasks(it *Item) *Position {
+	planned, finished := map[string]bool{}, 0
+	graph := w.Graph(it)
+	for _, node := range graph {
+		planned[node.ID] = node.Plan != ""
+		if node.Done {
+			finished++
+		}
+	}
+	if finished == len(graph) && len(w.taskPlans(it)) == 0 {
+		return w.taskIncident(it)
+	}
+	p := running(it, rule.Execute, fmt.Sprintf("%d/%d tasks done", finished, len(graph)), "its tasks are under way")
+	tasks, unblocked := order(it)
+	var steps []view.Step
+	for _, t := range tasks {
+		if !planned[t.ID] && unblocked(t) {
+			create := fmt.Sprintf("%s --feature %s --task %s", command("new plan", w.freeID(string(it.ID), t.ID)), it.ID, t.ID)
+			steps = append(steps, run(it, create, "plan "+doc.Quote(t.Title)))
+		}
+	}
+	if len(steps) > 0 {
+		p.State, p.Steps = view.Ready, steps
+	}
+	return p
+}
+
+// taskIncident holds a feature that is known to carry a broken task.
+func (w World) taskIncident(it *Item) *Position {
+	for _, id := range w.Open() {
+		if task := w.Item(id); task != it && w.Owner(task) == it && len(Incidents(task.Log)) > 0 {
+			p := w.onCall(task).saying("incident against " + string(id))
+			p.Station = rule.Execute
+			return p
+		}
+	}
+	return nil
+}
+
+// freeID makes an id that no item has yet.
+func (w World) freeID(stem, suffix string) doc.ID {
+	suffix = strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(suffix))
+	name := stem[:min(len(stem), 44)] + "-" + suffix[:min(len(suffix), 14)]
+	id := doc.ID(name)
+	for n := 2; w.Item(id).Kind != ""; n++ {
+		id = doc.ID(name + "-" + strconv.Itoa(n))
+	}
+	return id
+}
+
+// Reopen sends one of a feature's tasks back to execute with a failure's output: the last whose files the output
+// names, or else the last of all.
+func Reopen(feature *Item, reopened event.Reopened, output string) []Write {
+	standing := DoneTasks(feature.Log)
+	done := event.All(feature.Log, func(d event.TaskDone) bool { return standing[d.Task].Plan == d.Plan })
+	if len(done) == 0 {
+		return nil
+	}
+	blamed := done[len(done)-1].Data
+	for _, d := range done {
+		if slices.ContainsFunc(d.Data.Paths, func(p string) bool { return strings.Contains(output, path.Base(p)) }) {
+			blamed = d.Data
+		}
+	}
+	reopened.Task, reopened.Plan = blamed.Task, blamed.Plan
+	return []Write{{blamed.Plan, reopened}, {feature.ID, reopened}}
+}
