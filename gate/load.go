@@ -79,10 +79,7 @@ func (r *reader) closed(ids []ID) map[ID]*digest {
 func (r *reader) fill(s *Snapshot, ids []ID) error {
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
-	r.open = slices.DeleteFunc(append([]ID{}, ids...), func(id ID) bool {
-		it := r.Item(id)
-		return it.Kind == "" || it.Elsewhere || it.Damage == nil && flow.Closed(it.Log)
-	})
+	r.open = r.unclosed(ids)
 	if r.err != nil {
 		return r.err
 	}

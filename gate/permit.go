@@ -14,7 +14,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
-// RolePlanner drafts for the conductor. It needs no Spawn, and may only read.
+// RolePlanner drafts a plan for the conductor, and may only read.
 const RolePlanner = event.Planner
 
 type (
@@ -74,8 +74,7 @@ func (l *Line) judgeCall(ctx context.Context, call Call) ([]Finding, error) {
 	if !call.Acts() || call.Role == "" && !call.Resumes && (call.Edit == "" || !l.store.Has(store.EnforceEdits)) {
 		return nil, nil
 	}
-	r := l.read(ctx)
-	items := r.spawnedFor(event.SpawnID(call.Spawn))
+	r, items := l.readSpawn(ctx, event.SpawnID(call.Spawn))
 	var findings []Finding
 	switch {
 	case call.Resumes:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -21,7 +22,9 @@ type reader struct {
 	store   store.Store
 	world   flow.World
 	routing doc.Routing
-	key     store.Key
+	// configure loads the routing and the world's settings, once.
+	configure func()
+	key       store.Key
 	// drafts makes the reader look for documents that have no ledger, which takes a listing of all there are.
 	drafts bool
 	// err is the first fault of the machine. Whatever was concluded after it must not be acted on.
@@ -38,17 +41,37 @@ type reader struct {
 // read starts a reader that sees only items with a ledger and those asked for by name, so its work does not grow
 // with history.
 func (l *Line) read(ctx context.Context) *reader {
+	r := l.begin(ctx)
+	r.configure()
+	return r
+}
+
+// begin is read, except that the settings are not there until configure returns.
+func (l *Line) begin(ctx context.Context) *reader {
 	r := &reader{ctx: ctx, line: l, store: l.store, items: map[ID]*flow.Item{}, ledgers: map[ID]*store.Ledger{}}
 	r.forget()
-	settings := doc.Read[doc.Settings](l.store.Path(store.Settings), string(store.Settings))
-	routing := doc.ReadRouting(l.store.Path(store.Routing), string(store.Routing))
-	r.routing = routing.Value
-	r.world = flow.World{
-		Source: r, Settings: settings.Value, Now: l.now(),
-		Problems: slices.Concat(rule.JudgeSettings(settings), rule.Findings(routing)),
-	}
+	r.world = flow.World{Source: r, Now: l.now()}
+	r.configure = sync.OnceFunc(func() {
+		settings := doc.Read[doc.Settings](l.store.Path(store.Settings), string(store.Settings))
+		routing := doc.ReadRouting(l.store.Path(store.Routing), string(store.Routing))
+		r.routing, r.world.Settings = routing.Value, settings.Value
+		r.world.Problems = slices.Concat(rule.JudgeSettings(settings), rule.Findings(routing))
+	})
 	r.key, r.err = l.store.Key()
 	return r
+}
+
+// readSpawn starts a reader and finds an agent's items. Each of an agent's calls waits for this, so the settings are
+// read beside the ledger and the plan, which take as long.
+func (l *Line) readSpawn(ctx context.Context, spawn event.SpawnID) (*reader, []*flow.Item) {
+	r := l.begin(ctx)
+	go func() {
+		defer func() { _ = recover() }() // configure panics again for its next caller
+		r.configure()
+	}()
+	items := r.spawnedFor(spawn)
+	r.configure()
+	return r, items
 }
 
 // readAll starts a reader that also sees drafts.
@@ -78,11 +101,26 @@ func (r *reader) Open() []ID {
 		open = append(open, slices.DeleteFunc(r.unrecorded(recorded), r.landedElsewhere)...)
 		slices.Sort(open)
 	}
-	r.open = slices.DeleteFunc(append([]ID{}, slices.Compact(open)...), func(id ID) bool {
-		it := r.Item(id)
-		return it.Kind == "" || it.Damage == nil && flow.Closed(it.Log)
-	})
+	r.open = r.unclosed(slices.Compact(open))
 	return r.open
+}
+
+// Begun is Open, but may leave out the drafts that have no ledger, and so never lists the finished items.
+func (r *reader) Begun() []ID {
+	if r.open != nil || !r.drafts {
+		return r.Open()
+	}
+	marked, err := r.store.Open()
+	r.fail(err)
+	return r.unclosed(marked)
+}
+
+// unclosed never gives nil.
+func (r *reader) unclosed(ids []ID) []ID {
+	return slices.DeleteFunc(append([]ID{}, ids...), func(id ID) bool {
+		it := r.Item(id)
+		return it.Kind == "" || it.Elsewhere || it.Damage == nil && flow.Closed(it.Log)
+	})
 }
 
 // unrecorded lists the documents' ids that are not among the sorted ids given.
@@ -142,20 +180,35 @@ func (r *reader) isFeature(id ID) bool {
 }
 
 func (r *reader) loadDocuments(it *flow.Item) {
+	plan, docs := passed(it.Log)
 	switch it.Kind {
 	case view.Plan:
-		it.Plan = readFile[doc.Plan](r.store, store.PlanFile(it.ID))
+		it.Plan = readFile[doc.Plan](r.store, store.PlanFile(it.ID), plan)
+		r.configure()
 		it.Route = route.For(it.Plan.Value, r.routing, r.world.Settings)
 	case view.Feature:
-		it.Spec = readFile[doc.Spec](r.store, store.FeatureFile(it.ID, doc.KindSpec))
-		it.Decompose = readFile[doc.Decompose](r.store, store.FeatureFile(it.ID, doc.KindDecompose))
-		it.Design = readFile[doc.Design](r.store, store.FeatureFile(it.ID, doc.KindDesign))
+		it.Spec = readFile[doc.Spec](r.store, store.FeatureFile(it.ID, doc.KindSpec), docs.Spec)
+		it.Decompose = readFile[doc.Decompose](r.store, store.FeatureFile(it.ID, doc.KindDecompose), docs.Decompose)
+		it.Design = readFile[doc.Design](r.store, store.FeatureFile(it.ID, doc.KindDesign), docs.Design)
+		r.configure()
 		it.Route = route.ForFeature(it.Spec.Value, r.routing)
 	}
 }
 
-func readFile[T doc.Document](s store.Store, name store.Name) doc.File[T] {
-	return doc.Read[T](s.Path(name), string(name))
+// passed names the last version that the signed ledger shows to have passed the gate, and so its schema.
+func passed(log event.Log) (plan Hash, feature event.Docs) {
+	switch c := event.Last(log, func(c event.Checked) bool { return len(c.Failures) == 0 }); {
+	case c == nil:
+	case c.Data.Docs != nil:
+		feature = *c.Data.Docs
+	default:
+		plan = c.Data.Hash
+	}
+	return plan, feature
+}
+
+func readFile[T doc.Document](s store.Store, name store.Name, valid Hash) doc.File[T] {
+	return doc.Reread[T](s.Path(name), string(name), valid)
 }
 
 // spawnedFor finds the open items that an agent was started on. It parses only the ledgers that name the spawn.

@@ -51,4 +51,3 @@ func (b Board) Missed() bool {
 func Compute(units []Unit, work []Work, o Options) Board {
 	return NewTally(o).With(units).Board(work, o.Now, o.Targets)
 }
-

@@ -2,20 +2,21 @@ package spc
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
 
 // everything is a board's figures, and the units behind them.
 func everything(t *testing.T, b Board) string {
-	text := marshal(t, b) + ids(b.Yield.Units()) + ids(b.Matrix.FalsePositiveRate.Units())
+	lines := []string{marshal(t, b), ids(b.Yield.Units()), ids(b.Matrix.FalsePositiveRate.Units())}
 	for _, s := range b.Stations {
-		text += "\n" + ids(s.Leak.Units()) + ids(s.Units())
+		lines = append(lines, ids(s.Leak.Units()), ids(s.Units()))
 	}
 	for _, p := range b.Chart.Points {
-		text += "\n" + ids(p.Units())
+		lines = append(lines, ids(p.Units()))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 func TestATallyInPartsGivesTheSameBoard(t *testing.T) {

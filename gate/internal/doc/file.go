@@ -56,10 +56,14 @@ type File[T any] struct {
 func (f File[T]) OK() bool { return len(f.Problems) == 0 }
 
 // Read reads and validates the document at path. Whatever goes wrong, a missing file included, is a Problem.
-func Read[T Document](path, name string) File[T] {
+func Read[T Document](path, name string) File[T] { return Reread[T](path, name, "") }
+
+// Reread is Read for a document of which one version is known to be valid. If it finds that version it spares
+// the schema, which takes longer to compile than all else.
+func Reread[T Document](path, name string, valid Hash) File[T] {
 	data, err := readRegular(path)
 	if err == nil {
-		return Parse[T](name, data)
+		return parse[T](name, data, valid)
 	}
 	f := File[T]{Name: name, Missing: errors.Is(err, fs.ErrNotExist)}
 	if f.Missing {
@@ -91,7 +95,9 @@ func readRegular(path string) ([]byte, error) {
 }
 
 // Parse validates data as a document of T's kind.
-func Parse[T Document](name string, data []byte) File[T] {
+func Parse[T Document](name string, data []byte) File[T] { return parse[T](name, data, "") }
+
+func parse[T Document](name string, data []byte, valid Hash) File[T] {
 	f := File[T]{Name: name}
 	src, problems := scan(name, data)
 	if problems != nil {
@@ -99,8 +105,10 @@ func Parse[T Document](name string, data []byte) File[T] {
 		return f
 	}
 	f.Canonical, f.Hash = src.canonical, sum(src.canonical)
-	if f.Problems = src.validate(f.Value.kind()); !f.OK() {
-		return f
+	if f.Hash != valid {
+		if f.Problems = src.validate(f.Value.kind()); !f.OK() {
+			return f
+		}
 	}
 	var err error
 	if f.Value, err = Trusted[T](f.Canonical); err != nil {
