@@ -3,15 +3,16 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"log"
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gated-downshift/gd/testdata/aged"
 )
@@ -38,14 +39,20 @@ func main() {
 	}
 }
 
+// writeSession gives the session and its executor a transcript each, of at least size bytes.
 func writeSession(dir string, size int) error {
-	const turn = `{"type":"user","origin":{"kind":"human"},"promptSource":"typed","message":{"content":"make shipping free from 50 dollars"}}
-{"type":"assistant","message":{"id":"msg_1","model":"claude-opus-5-5","stop_reason":"end_turn","usage":{"input_tokens":100,"output_tokens":7}}}
+	const turn = `{"type":"user","message":{"content":[{"type":"tool_result","content":%q}]}}
+{"type":"assistant","message":{"id":"msg_%024d","model":"claude-haiku-5-5","stop_reason":"end_turn","usage":{"input_tokens":100,"output_tokens":7}}}
 `
+	var transcript []byte
+	for n := 0; len(transcript) <= size; n++ {
+		transcript = fmt.Appendf(transcript, turn, strings.Repeat("ok  \tshop/cart\t0.002s\n", 80), n)
+	}
 	agents := filepath.Join(dir, "session", "subagents")
 	return errors.Join(
 		os.MkdirAll(agents, 0o755),
-		os.WriteFile(filepath.Join(dir, "session.jsonl"), bytes.Repeat([]byte(turn), size/len(turn)+1), 0o644),
+		os.WriteFile(filepath.Join(dir, "session.jsonl"), transcript, 0o644),
+		os.WriteFile(filepath.Join(agents, "agent-a1.jsonl"), transcript, 0o644),
 		writeJSON(filepath.Join(agents, "agent-a1.meta.json"), object{"agentType": executor, "toolUseId": aged.Spawn, "model": "claude-haiku-5-5"}),
 	)
 }
@@ -64,6 +71,7 @@ func writeCalls(dir string) error {
 		"permitted-edit":  {"tool_name": "Write", "tool_input": edit, "agent_id": "a1", "agent_type": executor},
 		"refused-spawn":   {"tool_input": object{"subagent_type": executor, "prompt": "GD-PLAN: " + aged.Reviewed}},
 		"permitted-spawn": {"tool_input": object{"subagent_type": executor, "prompt": "GD-PLAN: " + aged.Granted}},
+		"stop":            {"hook_event_name": "SubagentStop", "agent_id": "a1", "agent_type": executor, "last_assistant_message": "Done."},
 	} {
 		var payload object
 		if err := json.Unmarshal(recorded, &payload); err != nil {
