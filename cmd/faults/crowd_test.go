@@ -9,7 +9,9 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/gated-downshift/gd/gate"
 )
@@ -27,44 +29,48 @@ type member struct {
 func (p *project) atOnce(crowd []*member) {
 	p.Helper()
 	var hooks, others sync.WaitGroup
+	var retries atomic.Int64
 	busy, done := context.WithCancel(p.Context())
 	line := p.line()
+	const pause = 100 * time.Millisecond // or the two onlookers would take a core each
 	others.Go(func() {
 		s, err := line.Snapshot(p.Context())
 		for ; err == nil; s, err = line.Refresh(p.Context(), s, nil) {
 			if err = damaged(s); err != nil || busy.Err() != nil {
 				break
 			}
+			time.Sleep(pause)
 		}
 		if err != nil {
 			p.Error("the dashboard:", err)
 		}
 	})
 	others.Go(func() {
-		for busy.Err() == nil {
+		for ; busy.Err() == nil; time.Sleep(pause) {
 			for _, args := range [][]string{{"check", "p0x"}, {"status", "--json"}} {
-				if r := p.patiently(exec.Command(built("gd"), args...)); r.exit != 0 {
+				if r := p.patiently(exec.Command(built("gd"), args...), &retries); r.exit != 0 {
 					p.Errorf("%s exited %d: %s", r.command, r.exit, r.said)
 				}
 			}
 		}
 	})
 	for _, m := range crowd {
-		hooks.Go(func() { m.got = p.patiently(m.cmd) })
+		hooks.Go(func() { m.got = p.patiently(m.cmd, &retries) })
 	}
 	hooks.Wait()
 	done()
 	others.Wait()
+	p.Logf("%d hooks; %d waits for the lock ran out", len(crowd), retries.Load())
 }
 
 // patiently tries again, as gd advises, if the machine is so loaded that the wait for the lock runs out.
-func (p *project) patiently(cmd *exec.Cmd) (r result) {
+func (p *project) patiently(cmd *exec.Cmd, retries *atomic.Int64) (r result) {
 	payload, _ := cmd.Stdin.(*strings.Reader)
-	for range 5 {
+	for range 30 {
 		if r = p.run(cmd); !strings.Contains(r.said, "another process holds") {
 			break
 		}
-		p.Log("a wait for the lock ran out")
+		retries.Add(1)
 		if cmd = exec.Command(cmd.Path, cmd.Args[1:]...); payload != nil {
 			cmd.Stdin = io.NewSectionReader(payload, 0, payload.Size())
 		}
