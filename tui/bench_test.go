@@ -7,7 +7,7 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/theme"
 )
 
-// The benchmarks time the dashboard and spc over a line that is held in memory. Reading a real one is the gate's part.
+// eachHistory times a step over a line that is held in memory. BenchmarkLedger reads a real one.
 func eachHistory(b *testing.B, keys string, step func(*rig)) {
 	for _, plans := range []int{1_000, 10_000} {
 		b.Run(fmt.Sprint(plans), func(b *testing.B) {
@@ -27,9 +27,4 @@ func BenchmarkFrame(b *testing.B) {
 	for _, view := range [][2]string{{"Line", "f"}, {"Quality", "2"}, {"Cost", "3"}} {
 		b.Run(view[0], func(b *testing.B) { eachHistory(b, view[1], func(r *rig) { r.press("j") }) })
 	}
-}
-
-// BenchmarkChange takes one change to the Line view, with its board and every frame that they cause.
-func BenchmarkChange(b *testing.B) {
-	eachHistory(b, "", func(r *rig) { r.send(change{}) })
 }
