@@ -33,10 +33,14 @@ type figures struct {
 	finished []gate.Item
 }
 
-func compute(h history, n needs, now time.Time) figures {
+func (m *model) boardOptions() spc.Options {
+	return spc.Options{Now: m.scene.Now, Subgroup: m.Subgroup}
+}
+
+func compute(h history, n needs, o spc.Options) figures {
 	f := figures{needs: n}
 	if n.board {
-		f.board = h.Board(spc.Options{Now: now})
+		f.board = h.Board(o)
 	}
 	if n.costs {
 		f.costs = h.Costs()
@@ -62,13 +66,13 @@ func (m *model) adopt(f figures) {
 
 // figure computes after the snapshot is shown, so that the work list never waits for the statistics.
 func (m *model) figure() tea.Cmd {
-	n, h, serial, now := m.needs(), m.snap.history, m.serial, m.scene.Now
+	n, h, serial, o := m.needs(), m.snap.history, m.serial, m.boardOptions()
 	if m.figuring || h == nil || n == (needs{}) {
 		return nil
 	}
 	m.figuring = true
 	return m.do(func(context.Context) sequel {
-		f := compute(h, n, now)
+		f := compute(h, n, o)
 		f.serial = serial
 		return func() tea.Cmd {
 			m.figuring = false

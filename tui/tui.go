@@ -39,6 +39,7 @@ type Options struct {
 	ASCII    bool   // draw borders and marks in ASCII
 	ReadOnly bool   // take no decision, run no job and write nothing
 	Banner   string // a line that stays under the header
+	Subgroup int    // verified plans to a point of the control chart; 20 if 0
 	In       io.Reader
 	Out      io.Writer
 }
@@ -118,7 +119,7 @@ func printFrame(ctx context.Context, l line, o Options) error {
 	m.snap, m.loaded, m.scene.Printed = snap, true, true
 	m.scene.Open, m.scene.Recent = snap.open, snap.recent
 	if snap.history != nil {
-		m.adopt(compute(snap.history, m.needs(), m.scene.Now))
+		m.adopt(compute(snap.history, m.needs(), m.boardOptions()))
 	}
 	m.width = size("COLUMNS", 100)
 	m.height = size("LINES", max(23, len(snap.open)+12)+len(m.banners()))

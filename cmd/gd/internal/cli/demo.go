@@ -17,7 +17,7 @@ func init() { register(groupWatch, demoCommand) }
 func demoCommand(a *app) *cobra.Command {
 	var keep bool
 	var pace time.Duration
-	o, themes := tui.Options{Banner: demo.Banner}, []tui.Theme{tui.Auto, tui.Dark, tui.Light}
+	o, themes := tui.Options{Banner: demo.Banner, Subgroup: demo.Subgroup}, []tui.Theme{tui.Auto, tui.Dark, tui.Light}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Try gd on a made-up project, with no account or key",

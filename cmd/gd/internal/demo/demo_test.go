@@ -114,9 +114,9 @@ func checkOpening(t *testing.T, d *Demo) {
 func checkBoards(t *testing.T, d *Demo) {
 	t.Helper()
 	s := must(d.line.Snapshot(t.Context()))
-	b := s.Board(spc.Options{})
-	// Three mistyped rows, a verifier's FAIL and bulk-discount; the one incident leaks from merge.
-	if m := b.Matrix; len(b.Chart.Points) != 2 || m.FalsePositive != 5 || m.FalseNegative != 1 || b.Stations[gate.StationMerge.Number()].Leak.Count != 1 {
+	b := s.Board(spc.Options{Subgroup: Subgroup})
+	// Two mistyped rows, a verifier's FAIL and bulk-discount; the one incident leaks from merge.
+	if m := b.Matrix; len(b.Chart.Points) != 3 || m.FalsePositive != 4 || m.FalseNegative != 1 || b.Stations[gate.StationMerge.Number()].Leak.Count != 1 {
 		t.Errorf("%d points, matrix %+v, merge leak %v", len(b.Chart.Points), m, b.Stations[gate.StationMerge.Number()].Leak)
 	}
 	for _, run := range s.Runs() {
@@ -125,7 +125,7 @@ func checkBoards(t *testing.T, d *Demo) {
 		}
 	}
 	r := must(retro.Study(t.Context(), d.line))
-	if len(s.Runs()) < 80 || r.WeakSpots[0].Path != "tables/postage.sh" || len(r.Edits) != 1 || r.Shadow[0].With.Counts() != "3/6" {
+	if len(s.Runs()) < 40 || r.WeakSpots[0].Path != "tables/postage.sh" || len(r.Edits) != 1 || r.Shadow[0].With.Counts() != "2/4" {
 		t.Errorf("%d runs, weak spots %v, edits %v, shadow rules %v", len(s.Runs()), r.WeakSpots, r.Edits, r.Shadow)
 	}
 }

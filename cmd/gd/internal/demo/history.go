@@ -14,11 +14,15 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-// The shop's past is a row added to each of five shell tables, eight times over. Forty plans are two points of the
-// control chart, and a shell script is tested in a millisecond.
+// Subgroup is the number of plans to a point of the demo's control chart. Each plan of the shop's past is really
+// played while a person waits, so there are too few for the usual size.
+const Subgroup = 5
+
+// The shop's past is a row added to each of five shell tables, three times over. A shell script is tested in a
+// millisecond.
 var (
-	products  = []string{"teapot", "mug", "kettle", "tray", "whisk", "jug", "caddy", "strainer"}
-	countries = []string{"canada", "japan", "norway", "chile", "kenya", "india", "peru", "fiji"}
+	products  = []string{"teapot", "mug", "kettle"}
+	countries = []string{"canada", "japan", "norway"}
 	tables    = []struct {
 		name string
 		keys []string
@@ -39,12 +43,12 @@ const (
 )
 
 var mishaps = map[string]mishap{
-	"price-mug": miscited, "stock-tray": miscited, "duty-india": miscited,
-	"weight-kettle": patternless,
-	"duty-japan":    untested, "price-whisk": untested, "stock-caddy": untested,
-	"postage-canada": mistyped, "postage-norway": mistyped, "postage-india": mistyped,
-	"weight-jug": hasty, "price-tray": hasty,
-	"duty-chile": meddling,
+	"price-mug": miscited, "stock-teapot": miscited,
+	"weight-kettle":  patternless,
+	"duty-japan":     untested,
+	"postage-canada": mistyped, "postage-norway": mistyped,
+	"weight-mug":  hasty,
+	"duty-canada": meddling,
 }
 
 func (d *Demo) playHistory(ctx context.Context, progress func(string)) error {
@@ -87,7 +91,7 @@ func (d *Demo) playHistory(ctx context.Context, progress func(string)) error {
 	return d.merge(ctx, []*part{fix})
 }
 
-// adoptCI comes late in the shop's life, which spares the start forty runs of it. The conductor touches the script
+// adoptCI comes late in the shop's life, which spares the start a run of it for each plan. The conductor touches the script
 // with no plan, so the edit gate has something to record.
 func (d *Demo) adoptCI(ctx context.Context) error {
 	remark := edit{"ci.sh": func(old string) string { return old + "echo the tables are sound\n" }}
