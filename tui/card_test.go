@@ -66,6 +66,7 @@ func TestQuestionsAreAnsweredByOptionOrInWords(t *testing.T) {
 	undecided(t, f)
 	r.press("2 t Free space shipping! enter y")
 	equal(t, "answers", f.decisions[0].Answers, map[string]string{"Q1": "after tax", "Q2": "Free shipping!"})
+	r.shows("g opens its spend card")
 }
 
 func TestDriftIsDecidedForTheTickedFiles(t *testing.T) {

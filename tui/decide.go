@@ -124,9 +124,22 @@ func (m *model) decide(choice gate.Choice, note string) tea.Cmd {
 			if m.card == c && refusal(outcomes, err) == "" {
 				m.card, m.prompt = nil, nil
 			}
-			return m.report(string(choice.Verb), outcomes, err)
+			cmd := m.report(string(choice.Verb), outcomes, err)
+			if len(d.Answers) > 0 && len(d.Answers) == len(c.Questions) && refusal(outcomes, err) == "" {
+				m.pointToSpend(c.Subjects[0].ID)
+			}
+			return cmd
 		}
 	})
+}
+
+// pointToSpend says what follows a plan's last answer, because no card opens by itself.
+func (m *model) pointToSpend(id gate.ID) {
+	how := "g opens its spend card."
+	if m.pane().Selected() != id {
+		how = "Select it, and " + how
+	}
+	m.tell(gate.ToneGood, string(id)+": answered. "+how)
 }
 
 func wentStale(o gate.Outcome) bool {
