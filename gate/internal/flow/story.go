@@ -68,6 +68,10 @@ func Stories(id doc.ID, log event.Log) (stories []Story, shared Story) {
 			}
 		case event.Reviewed:
 			about = cmp.Or(t.version(d.Hash), about)
+		case event.Excused:
+			for _, s := range told {
+				s.excuse(d)
+			}
 		case event.Disputed:
 			if blocked != nil {
 				blocked.Dispute = &Dispute{Rules: texts(d.Rules), Channel: string(d.Channel), Note: d.Note}
@@ -113,6 +117,13 @@ func (s *Story) hear(data event.Data) {
 	case event.Incident:
 		s.Objections = append(s.Objections, Objection{Station: rule.OnCall, Kind: "incident", Text: d.Note})
 	}
+}
+
+// excuse forgets drift that was left out, and so was not the plan's. A file that was taken in is one that it missed.
+func (s *Story) excuse(e event.Excused) {
+	s.Objections = slices.DeleteFunc(s.Objections, func(o Objection) bool {
+		return o.Kind == string(rule.Drift.Name) && !e.Include && slices.Contains(e.Paths, o.Source)
+	})
 }
 
 func (s *Story) checked(c event.Checked) {

@@ -50,13 +50,19 @@ func (a *app) open(ctx context.Context) (*gate.Line, error) {
 	return line, ctx.Err()
 }
 
-// openOn opens the line for the items that args name, or for the current one if they name none.
-func (a *app) openOn(ctx context.Context, args []string) (*gate.Line, []gate.ID, error) {
+// openFor opens the line for the items that args name, which may be none.
+func (a *app) openFor(ctx context.Context, args []string) (*gate.Line, []gate.ID, error) {
 	ids, err := a.parseIDs(args)
 	if err != nil {
 		return nil, nil, err
 	}
 	line, err := a.open(ctx)
+	return line, ids, err
+}
+
+// openOn is openFor with the current item if args name none.
+func (a *app) openOn(ctx context.Context, args []string) (*gate.Line, []gate.ID, error) {
+	line, ids, err := a.openFor(ctx, args)
 	if err != nil || len(ids) > 0 {
 		return line, ids, err
 	}

@@ -70,8 +70,27 @@ func (a *app) confirmChoice(ctx context.Context, card gate.Card, verb gate.Verb)
 		return notOffered(card, verb)
 	}
 	label, _, _ := strings.Cut(choice.Label, ", with ") // the note is asked for apart
-	return a.confirm(ctx, strings.ToUpper(label[:1])+label[1:]+"?", card)
+	return a.confirm(ctx, capitalized(label)+"?", card)
 }
+
+// askReason asks for the words that a choice needs. Every other prompt takes a y or an n, so a y here is a slip, and
+// an n is a no.
+func (a *app) askReason(ctx context.Context, choice gate.Choice) (string, error) {
+	for prompt := capitalized(choice.Label) + " (a few words; empty decides nothing):"; ; {
+		reason, err := a.ask(ctx, prompt)
+		switch {
+		case err != nil:
+			return "", err
+		case slices.Contains([]string{"", "n", "no"}, strings.ToLower(reason)):
+			return "", a.undecided()
+		case !isYes(reason):
+			return reason, nil
+		}
+		prompt = "The ledger keeps your words, so say why:"
+	}
+}
+
+func capitalized(label string) string { return strings.ToUpper(label[:1]) + label[1:] }
 
 func (a *app) undecided() error {
 	a.errs.Printf("nothing was decided\n")

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
 	"github.com/gated-downshift/gd/gate"
 )
 
@@ -28,8 +29,11 @@ func incidentCommand(a *app) *cobra.Command {
 			if a.subject = outcome.ID; !outcome.Pass {
 				return &gate.Refusal{Findings: outcome.Failures}
 			}
-			if err := a.recorded(outcome); err != nil {
-				return err
+			if a.json {
+				return a.out.JSON(outcome)
+			}
+			for _, note := range outcome.Notes { // which name the item themselves
+				a.out.Line(screen.Plain("%s", note))
 			}
 			a.next(cmd.Context(), line, outcome.ID)
 			return nil

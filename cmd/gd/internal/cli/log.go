@@ -19,11 +19,7 @@ func logCommand(a *app) *cobra.Command {
 		Long:              "Prints the ledger of some items, or of all, oldest first and in local time.",
 		ValidArgsFunction: a.completeAny,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ids, err := a.parseIDs(args)
-			if err != nil {
-				return err
-			}
-			line, err := a.open(cmd.Context())
+			line, ids, err := a.openFor(cmd.Context(), args)
 			if err != nil {
 				return err
 			}

@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
 	"github.com/gated-downshift/gd/gate"
 )
 
@@ -18,11 +17,7 @@ can only be waited for comes last.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeOpen,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ids, err := a.parseIDs(args)
-			if err != nil {
-				return err
-			}
-			line, err := a.open(cmd.Context())
+			line, ids, err := a.openFor(cmd.Context(), args)
 			if err != nil {
 				return err
 			}
@@ -52,9 +47,6 @@ func (a *app) printSteps(steps []gate.Step, idle string) error {
 	if len(steps) == 0 {
 		a.out.Printf("%s\n", idle)
 	}
-	for _, step := range steps {
-		a.out.Line(screen.In(screen.Strong, "%s:", step.ID), screen.Plain("%s", step.Text))
-		a.out.Findings(step.Findings)
-	}
+	a.out.Agenda(steps)
 	return nil
 }

@@ -101,7 +101,7 @@ func note(words []string) string { return strings.TrimSpace(strings.Join(words, 
 func (a *app) decide(ctx context.Context, line *gate.Line, card gate.Card, d gate.Decision) (err error) {
 	d.Card, d.Subjects, d.Channel = card.Kind, card.Subjects, a.channel()
 	if choice, _ := card.Offers(d.Verb); choice.NeedsNote && d.Note == "" && d.Channel == gate.ChannelTerminal {
-		if d.Note, err = a.ask(ctx, "Why?"); err != nil {
+		if d.Note, err = a.askReason(ctx, choice); err != nil {
 			return err
 		}
 	}

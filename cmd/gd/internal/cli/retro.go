@@ -1,11 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
-	"path/filepath"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
@@ -38,60 +33,12 @@ the first ten of a list; the JSON has them all. Nothing here ever changes a rule
 			if a.json {
 				return a.out.JSON(report)
 			}
-			a.printRetro(report)
+			a.out.Retro(report)
 			return nil
 		},
 	})
 	cmd.AddCommand(retroBuildCommand(a), retroMineCommand(a), retroBacktestCommand(a))
 	return cmd
-}
-
-func (a *app) printRetro(r retro.Report) {
-	if r.Units == 0 {
-		a.out.Printf("no plan has been judged here yet\n")
-	} else {
-		a.out.Printf("%s studied; each rate has its counts and its 95%% interval\n", screen.Count(r.Units, "plan version"))
-	}
-	retroTable(a, "Rules that block most", r.Blocks, []string{"RULE", ">BLOCKS", ">DISPUTED", "LAST FIX"},
-		func(b retro.Block) []any { return []any{b.Rule, b.Count, b.Disputed, b.Fix} })
-	retroTable(a, "Findings", r.Themes, []string{"STATION", "KIND", ">ITEMS", "LAST"},
-		func(t retro.Theme) []any { return []any{t.Station, t.Kind, len(t.Items), t.Text} })
-	retroTable(a, "Weak spots", r.WeakSpots, []string{"PATH", "FAILED AT VERIFY OR LATER"},
-		func(w retro.WeakSpot) []any { return []any{w.Path, w.Failed} })
-	retroTable(a, "Surprises", r.Surprises, []string{"ID", "THE GATE", "BUT"}, func(s retro.Surprise) []any {
-		if s.Corpus == retro.Good {
-			return []any{s.ID, "blocked it", "disputed: " + s.Why}
-		}
-		return []any{s.ID, "passed it", s.Why}
-	})
-	if r.Units > 0 {
-		retroTable(a, "Shadow rules: plans that failed after the gate", r.Shadow, []string{"RULE", "FLAGGED", "NOT FLAGGED", "READING"},
-			func(s retro.ShadowRule) []any { return []any{s.Rule, s.With, s.Without, s.Reading} })
-	}
-	retroTable(a, "Grounded by", r.Providers, []string{"PROVIDER", "BLOCKED", "REVISE", "FAILED VERIFY"},
-		func(p retro.Provider) []any { return []any{cmp.Or(p.Name, "(none)"), p.Blocked, p.Revised, p.Failed} })
-	retroTable(a, "Edits outside any plan", r.Edits, []string{"PATH", ">FINDINGS", ">BLOCKED"},
-		func(e retro.Edited) []any { return []any{e.Path, e.Count, e.Blocked} })
-}
-
-// retroTable prints the head of a list under its title, with each cell on one line. An empty list prints nothing.
-func retroTable[T any](a *app, title string, list []T, headings []string, cells func(T) []any) {
-	const most = 10
-	if len(list) == 0 {
-		return
-	}
-	var rows [][]gate.Text
-	for _, entry := range list[:min(len(list), most)] {
-		var row []gate.Text
-		for _, cell := range cells(entry) {
-			row = append(row, screen.Plain("%.200s", strings.Join(strings.Fields(fmt.Sprint(cell)), " ")))
-		}
-		rows = append(rows, row)
-	}
-	a.out.Heading(title)
-	if a.out.Table(headings, rows); len(list) > most {
-		a.out.Line(screen.In(gate.ToneMuted, "and %d more; --json lists them", len(list)-most))
-	}
 }
 
 func retroBuildCommand(a *app) *cobra.Command {
@@ -115,19 +62,15 @@ func retroBuildCommand(a *app) *cobra.Command {
 			case built.Lessons == "":
 				a.out.Printf("no plan has been judged here yet, so nothing is written\n")
 			case built.Changed:
-				a.out.Printf("wrote %s; %s\n", fromRoot(line, built.Lessons), screen.Count(len(built.Candidates), "surprise"))
+				a.out.Printf("wrote %s; %s\n", screen.FromRoot(line.Root(), built.Lessons), screen.Count(len(built.Candidates), "surprise"))
 			default:
-				a.out.Printf("%s is up to date; %s\n", fromRoot(line, built.Lessons), screen.Count(len(built.Candidates), "surprise"))
+				a.out.Printf("%s is up to date; %s\n", screen.FromRoot(line.Root(), built.Lessons), screen.Count(len(built.Candidates), "surprise"))
 			}
 			return nil
 		},
 	})
 	cmd.Flags().BoolVar(&quiet, "quiet", false, "print only errors")
 	return cmd
-}
-
-func fromRoot(line *gate.Line, path string) string {
-	return filepath.ToSlash(strings.TrimPrefix(path, line.Root()+string(filepath.Separator)))
 }
 
 func retroMineCommand(a *app) *cobra.Command {
@@ -150,18 +93,8 @@ blocks to .planning/surprise/good. Each has a note beside it, which is yours onc
 				return a.out.JSON(struct {
 					Candidates []retro.Candidate `json:"candidates"`
 				}{candidates})
-			case len(candidates) == 0:
-				a.out.Printf("no surprises: no passed plan has failed verification, and no block is disputed\n")
 			}
-			retroTable(a, "Candidates, newest first", candidates, []string{"PLAN", "TRIAGED", "TODAY'S GATE"}, func(c retro.Candidate) []any {
-				triaged, today := map[bool]string{true: "yes", false: "no"}[c.Triaged], "passes it"
-				if c.Plan == "" {
-					return []any{c.ID, screen.None, "nothing to judge: the draft was not JSON, or is lost"}
-				} else if len(c.Today) > 0 {
-					today = "blocks it: " + strings.Join(c.Today, ", ")
-				}
-				return []any{fromRoot(line, c.Plan), triaged, today}
-			})
+			a.out.Candidates(line.Root(), candidates)
 			return nil
 		},
 	})

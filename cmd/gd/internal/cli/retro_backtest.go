@@ -7,8 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
-	"github.com/gated-downshift/gd/gate"
 	"github.com/gated-downshift/gd/retro"
 )
 
@@ -28,7 +26,9 @@ func retroBacktestCommand(a *app) *cobra.Command {
 				return err
 			}
 			var b retro.Backtest
+			title := "If " + routing + " had been the routing"
 			if rule != "" {
+				title = "If " + strings.ToUpper(rule) + " had blocked"
 				b, err = retro.Promote(cmd.Context(), line, rule)
 			} else {
 				b, err = retro.Reroute(cmd.Context(), line, routing)
@@ -41,25 +41,11 @@ func retroBacktestCommand(a *app) *cobra.Command {
 			case a.json:
 				return a.out.JSON(b)
 			}
-			a.printBacktest(b)
+			a.out.Backtest(title, b)
 			return nil
 		},
 	})
 	cmd.Flags().StringVar(&rule, "promote", "", "as if the shadow `RULE` had blocked")
 	cmd.Flags().StringVar(&routing, "routing", "", "as if `FILE` had been .planning/routing.json")
 	return cmd
-}
-
-func (a *app) printBacktest(b retro.Backtest) {
-	a.out.Rows([]gate.Row{
-		{Label: "Failures caught", Texts: []gate.Text{screen.Plain("%s", b.Caught)}},
-		{Label: "Good plans blocked", Texts: []gate.Text{screen.Plain("%s", b.Blocked)}},
-	})
-	retroTable(a, "It would have blocked", b.Hits, []string{"ID", "VERSION", "WHICH REALLY", "BY"}, func(h retro.Hit) []any {
-		return []any{h.ID, h.SHA256.Short(), map[bool]string{true: "failed", false: "landed"}[h.Failed], strings.Join(h.Rules, ", ")}
-	})
-	retroTable(a, "Executors that would change", b.Moves, []string{"FROM", "TO", "FAILED AS THEY RAN"},
-		func(m retro.Move) []any { return []any{m.From, m.To, m.Failed} })
-	a.out.Heading("What a replay cannot know")
-	a.out.Notes(b.Limits)
 }

@@ -3,11 +3,9 @@ package cli
 import (
 	"cmp"
 	"os"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
 	"github.com/gated-downshift/gd/gate"
 )
 
@@ -45,20 +43,19 @@ func stageDone(a *app) *cobra.Command {
 	cmd := a.moveCommand(move, &cobra.Command{
 		Use:   "done [ID]",
 		Short: "Hand on the task that you hold",
-		Long: `gd verifies the task again and commits a maker's changes. A debugger also says, for each of four nets and
-four corners, what was tried and what was found. Only a reviewer's done ends the task.`,
+		Long: `gd verifies the task again and commits a maker's changes. A debugger also says what was tried and what
+was found, for each of four nets (ways to catch a fault) and four corners (places where one hides).
+Only a reviewer's done ends the task.`,
 	})
-	s := &move.Sweep
-	for flag, text := range map[string]*string{
-		"failing-tests": &s.FailingTests, "static-errors": &s.StaticErrors, "broken-invariants": &s.BrokenInvariants, "weak-tests": &s.WeakTests,
-	} {
-		cmd.Flags().StringVar(text, flag, "", "a debugger's `TEXT` on this net")
-	}
-	for flag, text := range map[string]*string{
-		"odd-input": &s.OddInput, "failing-dependencies": &s.FailingDependencies, "races-and-crashes": &s.RacesAndCrashes, "permissions": &s.Permissions,
-	} {
-		cmd.Flags().StringVar(text, flag, "", "a debugger's `TEXT` on this corner")
-	}
+	s, flags := &move.Sweep, cmd.Flags()
+	flags.StringVar(&s.FailingTests, "failing-tests", "", "net: `TEXT` on tests that fail")
+	flags.StringVar(&s.StaticErrors, "static-errors", "", "net: `TEXT` on what the compiler, type checker and linter report")
+	flags.StringVar(&s.BrokenInvariants, "broken-invariants", "", "net: `TEXT` on whether the spec's invariants hold")
+	flags.StringVar(&s.WeakTests, "weak-tests", "", "net: `TEXT` on tests that would pass on wrong code")
+	flags.StringVar(&s.OddInput, "odd-input", "", "corner: `TEXT` on empty, huge or malformed input")
+	flags.StringVar(&s.FailingDependencies, "failing-dependencies", "", "corner: `TEXT` on what happens when something that it calls fails")
+	flags.StringVar(&s.RacesAndCrashes, "races-and-crashes", "", "corner: `TEXT` on concurrent use, and a crash halfway")
+	flags.StringVar(&s.Permissions, "permissions", "", "corner: `TEXT` on callers and files that lack a right")
 	return cmd
 }
 
@@ -110,75 +107,4 @@ func (a *app) moveCommand(move *gate.Move, cmd *cobra.Command) *cobra.Command {
 		return err
 	}
 	return a.jsonFlag(cmd)
-}
-
-func stageStatus(a *app) *cobra.Command {
-	return a.jsonFlag(&cobra.Command{
-		Use:               "status [ID...]",
-		Short:             "Show each task's stage, holder and blocker",
-		ValidArgsFunction: a.completeOpen,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			ids, err := a.parseIDs(args)
-			if err != nil {
-				return err
-			}
-			line, err := a.open(cmd.Context())
-			if err != nil {
-				return err
-			}
-			tasks, err := line.Stages(cmd.Context(), ids...)
-			switch {
-			case err != nil:
-				return err
-			case a.json:
-				return a.out.JSON(struct {
-					Tasks []gate.StagedTask `json:"tasks"`
-				}{tasks})
-			case len(tasks) == 0:
-				a.out.Line(screen.Plain(`No staged feature is open. A spec opts in with "profile": "staged".`))
-				return nil
-			}
-			var rows [][]gate.Text
-			for _, t := range tasks {
-				rows = append(rows, stageRow(t))
-			}
-			a.out.Table([]string{"task", "plan", "stage", "holder", ">bounces", "note"}, rows)
-			return nil
-		},
-	})
-}
-
-func stageRow(t gate.StagedTask) []gate.Text {
-	note := screen.In(gate.ToneBad, "%s", t.Blocker)
-	switch {
-	case t.Blocker != "":
-	case t.SelfReview:
-		note = screen.In(gate.ToneWarning, "self-review: lower confidence")
-	case t.Mirrored != "" && t.Mirrored != t.Stage:
-		note = screen.In(gate.ToneWarning, "the Project still reads %s, until the next move or `gd stage sync %s`", t.Mirrored, t.Feature)
-	}
-	return []gate.Text{
-		screen.Plain("%s %s", t.Feature, t.Task), screen.Plain("%s", cmp.Or(string(t.Plan), screen.None)), screen.In(screen.Strong, "%s", t.Stage),
-		screen.Plain("%s", cmp.Or(t.Holder, screen.None)), screen.Plain("%s", strconv.Itoa(t.Bounces)), note,
-	}
-}
-
-func stageSync(a *app) *cobra.Command {
-	return a.jsonFlag(&cobra.Command{
-		Use:               "sync [ID]",
-		Short:             "Make the GitHub Project show what the ledger has",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeOpen,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			line, ids, err := a.openOn(cmd.Context(), args)
-			if err != nil {
-				return err
-			}
-			outcome, err := line.Sync(cmd.Context(), ids[0])
-			if err != nil {
-				return err
-			}
-			return a.report("sync", outcome)
-		},
-	})
 }

@@ -28,11 +28,7 @@ func statusCommand(a *app) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeAny,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ids, err := a.parseIDs(args)
-			if err != nil {
-				return err
-			}
-			line, err := a.open(cmd.Context())
+			line, ids, err := a.openFor(cmd.Context(), args)
 			if err != nil {
 				return err
 			}
@@ -140,7 +136,7 @@ func (a *app) showItem(ctx context.Context, line *gate.Line, id gate.ID) error {
 	}
 	if len(d.Findings)+len(d.Shadow) > 0 {
 		a.out.Heading("Findings")
-		a.out.Findings(d.Findings)
+		a.out.Findings(d.Findings, d.Steps...)
 		a.out.ShadowFindings(d.Shadow)
 	}
 	if len(d.Steps) > 0 {

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,10 @@ const (
 
 // Board prints the line in figures.
 func (s *Screen) Board(b spc.Board) {
+	if b.Units == 0 {
+		s.emptyBoard(b)
+		return
+	}
 	s.stations(b.Stations)
 	s.Line()
 	s.Line(Plain("%s: %d settled, %d pending, %d abandoned · %s apart", Count(b.Units, "unit"), b.Settled, b.Pending, b.Abandoned, Count(b.Prototypes, "prototype")))
@@ -24,6 +29,18 @@ func (s *Screen) Board(b spc.Board) {
 	s.matrix(b.Matrix)
 	s.trend(b.Period, b.Trend)
 	s.chart(b.Chart)
+}
+
+// emptyBoard keeps only the stations that hold work, which no filter hides.
+func (s *Screen) emptyBoard(b spc.Board) {
+	if busy := slices.DeleteFunc(slices.Clone(b.Stations), func(st spc.Station) bool { return st.WIP == 0 }); len(busy) > 0 {
+		s.stations(busy)
+		s.Line()
+	}
+	s.Line(Plain("0 units: nothing to measure, since no plan has been judged yet or none passes the filters"))
+	if b.Prototypes > 0 {
+		s.Line(In(gate.ToneMuted, "%s apart", Count(b.Prototypes, "prototype")))
+	}
 }
 
 func (s *Screen) stations(stations []spc.Station) {
@@ -40,7 +57,7 @@ func (s *Screen) stations(stations []spc.Station) {
 
 func (s *Screen) matrix(m spc.Matrix) {
 	s.Heading("Plan gate")
-	s.Table([]string{"PLANS", ">RIGHT", ">WRONG", "", "OF THE ROW", ">TARGET", ""}, [][]gate.Text{
+	s.Table([]string{"THE GATE", ">RIGHTLY", ">WRONGLY", "ERROR", "SHARE OF THE ROW", ">TARGET", "VERDICT"}, [][]gate.Text{
 		{
 			Plain("passed"), Plain("%d", m.TruePositive), Plain("%d", m.FalsePositive), Plain("false positive"),
 			figure(m.FalsePositiveRate.String()), target(m.Targets.FalsePositiveMax), verdict(m.FalsePositiveVerdict),
@@ -50,6 +67,7 @@ func (s *Screen) matrix(m spc.Matrix) {
 			figure(m.FalseNegativeRate.String()), target(m.Targets.FalseNegativeMax), verdict(m.FalseNegativeVerdict),
 		},
 	})
+	s.Line(In(gate.ToneMuted, "wrongly passed: it then failed verification · wrongly blocked: someone disputed it"))
 }
 
 func (s *Screen) trend(period spc.Period, trend []spc.Trend) {

@@ -20,16 +20,26 @@ func (s *Screen) Costs(c spc.Costs, everyRun bool) {
 	}
 	c.Total.Name = "total"
 	var rows [][]gate.Text
-	for _, part := range [][]spc.Total{c.ByRole, c.ByModel, c.ByItem[:min(len(c.ByItem), mostItems)], {c.Total}} {
-		for _, t := range part {
-			rows = append(rows, slices.Concat([]gate.Text{Plain("%s", t.Name), Plain("%d", t.Runs)}, tokens(t.Tokens), []gate.Text{price(t.USD, t.LowerBound)}))
+	add := func(indent string, t spc.Total) {
+		rows = append(rows, slices.Concat([]gate.Text{Plain("%s%s", indent, t.Name), Plain("%d", t.Runs)}, tokens(t.Tokens), []gate.Text{price(t.USD, t.LowerBound)}))
+	}
+	block := func(title string, totals []spc.Total) {
+		rows = append(rows, []gate.Text{In(Strong, "%s", title)})
+		for _, t := range totals {
+			add("  ", t)
 		}
 		rows = append(rows, nil)
 	}
+	block("By role", c.ByRole)
+	block("By model", c.ByModel)
+	block("By item", c.ByItem[:min(len(c.ByItem), mostItems)])
+	add("", c.Total)
+	rows = append(rows, nil)
 	s.Table([]string{"", ">RUNS", ">INPUT", ">OUTPUT", ">CACHE READ", ">CACHE WRITE", ">USD"}, rows)
 	if len(c.ByItem) > mostItems {
 		s.Line(In(gate.ToneMuted, "the items are the dearest %d of %d", mostItems, len(c.ByItem)))
 	}
+	s.Line(In(gate.ToneMuted, "a feature's row leaves out its tasks, which have their own"))
 	if c.Total.Unpriced > 0 {
 		s.Line(In(gate.ToneWarning, "no price for the model of %s; add it to .planning/pricing.json", Count(c.Total.Unpriced, "run")))
 	}

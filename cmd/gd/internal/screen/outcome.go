@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
@@ -29,8 +30,16 @@ func (s *Screen) Notes(notes []string) {
 	}
 }
 
-// Findings prints findings that block.
-func (s *Screen) Findings(findings []gate.Finding) { s.findings(findings, gate.ToneBad, "") }
+// Findings prints findings that block. It leaves out a fix that only repeats one of the steps printed beside them.
+func (s *Screen) Findings(findings []gate.Finding, beside ...gate.Step) {
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if slices.ContainsFunc(beside, func(step gate.Step) bool { return strings.Contains(step.Text, f.Fix) }) {
+			findings[i].Fix = ""
+		}
+	}
+	s.findings(findings, gate.ToneBad, "")
+}
 
 // ShadowFindings prints findings that block nothing.
 func (s *Screen) ShadowFindings(findings []gate.Finding) {
@@ -43,7 +52,7 @@ func (s *Screen) findings(findings []gate.Finding, tone gate.Tone, mark string) 
 		s.put("  ")
 		s.Line(In(tone, "%s", f.Rule), In(gate.ToneMuted, "%s", mark), In(gate.ToneCode, "%s", f.Path))
 		s.indented(4, gate.TonePlain, f.Message)
-		if i+1 == len(findings) || findings[i+1].Rule != f.Rule || findings[i+1].Fix != f.Fix {
+		if last := i+1 == len(findings) || findings[i+1].Rule != f.Rule || findings[i+1].Fix != f.Fix; last && f.Fix != "" {
 			s.put("    " + s.paint(gate.ToneMuted, "fix:") + " " + s.hang(9, gate.TonePlain, gate.Visible(f.Fix)) + "\n")
 		}
 	}
@@ -64,13 +73,6 @@ func (s *Screen) Evidence(runs []gate.Evidence, tails bool) {
 				s.put("    " + s.paint(gate.ToneMuted, "│") + " " + line + "\n")
 			}
 		}
-	}
-}
-
-// Steps prints what moves some items on.
-func (s *Screen) Steps(steps []gate.Step) {
-	for _, step := range steps {
-		s.Line(In(Strong, "next:"), Plain("%s", step.Text))
 	}
 }
 

@@ -26,6 +26,8 @@ type Screen struct {
 	profile termenv.Profile
 	// width is the terminal's, and 0 for anything else.
 	width int
+	// begun says that something has been written.
+	begun bool
 	err   error
 }
 
@@ -44,7 +46,7 @@ func New(w io.Writer) *Screen {
 
 // Write passes bytes on as they are.
 func (s *Screen) Write(data []byte) (n int, err error) {
-	if s.err == nil {
+	if s.begun = true; s.err == nil {
 		n, s.err = s.w.Write(data)
 	}
 	return n, s.err

@@ -92,5 +92,10 @@ func (s *Screen) Rows(rows []gate.Row) {
 	}
 }
 
-// Heading starts a section.
-func (s *Screen) Heading(title string) { s.put("\n" + s.paint(Strong, oneLine(title)) + "\n") }
+// Heading starts a section, set off from any that came before.
+func (s *Screen) Heading(title string) {
+	if s.begun {
+		s.Line()
+	}
+	s.Line(In(Strong, "%s", oneLine(title)))
+}

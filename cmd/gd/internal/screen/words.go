@@ -2,6 +2,8 @@ package screen
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -27,4 +29,9 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// FromRoot writes a path as it is known inside the repository.
+func FromRoot(root, path string) string {
+	return filepath.ToSlash(strings.TrimPrefix(path, root+string(filepath.Separator)))
 }

@@ -1,0 +1,45 @@
+package screen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate"
+)
+
+// Steps prints what moves some items on, after the result that led there.
+func (s *Screen) Steps(steps []gate.Step) {
+	for i := range steps {
+		s.Line(In(Strong, "next:"), Plain("%s", wording(steps, i)))
+	}
+}
+
+// Agenda prints steps under the names of their items, each with the findings that it answers.
+func (s *Screen) Agenda(steps []gate.Step) {
+	for i, step := range steps {
+		s.Line(In(Strong, "%s:", subjects(step)), Plain("%s", wording(steps, i)))
+		s.Findings(step.Findings, step)
+	}
+}
+
+// subjects names every item of a step, which has more than one if it is a batch.
+func subjects(step gate.Step) string {
+	if _, ids, ok := strings.Cut(step.Prompt, " "); ok {
+		return ids
+	}
+	if step.Job == nil || len(step.Job.IDs) < 2 {
+		return string(step.ID)
+	}
+	return strings.Trim(fmt.Sprint(step.Job.IDs), "[]")
+}
+
+// wording lets a spawn share the change of folder that an earlier one asks for.
+func wording(steps []gate.Step, i int) string {
+	step := steps[i]
+	first := slices.IndexFunc(steps, func(s gate.Step) bool { return s.Action == gate.ActionSpawn && s.Dir == step.Dir })
+	if step.Action != gate.ActionSpawn || step.Dir == "" || first == i {
+		return step.Text
+	}
+	return fmt.Sprintf("in the same message as the agent for %s, spawn %s with the prompt `%s`", subjects(steps[first]), step.Agent, step.Prompt)
+}
