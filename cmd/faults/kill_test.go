@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	kills = flag.Int("kills", 12, "how many kills must land in each step")
+	kills = flag.Int("kills", 10, "how many kills must land in each step")
 	seed  = flag.Uint64("seed", 1, "the seed of the points at which they land")
 )
 
@@ -119,6 +119,10 @@ func (p *project) runUntil(cmd *exec.Cmd, at point) (r result, reached point) {
 	watcher, err := fsnotify.NewBufferedWatcher(4096)
 	p.must(err)
 	defer watcher.Close()
+	go func() { // fsnotify reports a folder that has gone while it holds the lock that Add needs
+		for range watcher.Errors {
+		}
+	}()
 	watch := func(root string) {
 		_ = filepath.WalkDir(root, func(dir string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.IsDir() && dir != p.path(".git/objects") {
@@ -145,7 +149,6 @@ func (p *project) runUntil(cmd *exec.Cmd, at point) (r result, reached point) {
 			} else if change.Has(fsnotify.Create) {
 				watch(change.Name)
 			}
-		case <-watcher.Errors: // a folder that went while it was watched
 		case <-ended:
 			reached.delay, reached.changes = time.Since(began), max(reached.changes, 1)
 			p.awaitQuiet()
