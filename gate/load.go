@@ -22,12 +22,13 @@ const mostRecent = 500
 // Snapshot reads the whole line. It writes nothing, and a broken item shows as such on its own row.
 func (l *Line) Snapshot(ctx context.Context) (*Snapshot, error) {
 	r := l.readAll(ctx)
+	drafts := r.unrecorded() // first, so that one which gains a ledger meanwhile is not missed
 	recorded, err := l.store.Recorded()
 	if err = cmp.Or(r.err, err); err != nil {
 		return nil, err
 	}
 	s := &Snapshot{digests: r.closed(recorded)}
-	unread := slices.DeleteFunc(append(r.unrecorded(recorded), recorded...), func(id ID) bool { return s.digests[id] != nil })
+	unread := slices.DeleteFunc(append(drafts, recorded...), func(id ID) bool { return s.digests[id] != nil })
 	for _, d := range s.newestFirst() {
 		if len(s.Recent) >= mostRecent && d.last.Before(s.Recent[0].At) {
 			break

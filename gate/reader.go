@@ -96,23 +96,11 @@ func (r *reader) Open() []ID {
 	open, err := r.store.Open()
 	r.fail(err)
 	if r.drafts {
-		recorded, err := r.store.Recorded()
-		r.fail(err)
-		open = append(open, slices.DeleteFunc(r.unrecorded(recorded), r.landedElsewhere)...)
+		open = append(open, slices.DeleteFunc(r.unrecorded(), r.landedElsewhere)...)
 		slices.Sort(open)
 	}
 	r.open = r.unclosed(slices.Compact(open))
 	return r.open
-}
-
-// Begun is Open, but may leave out the drafts that have no ledger, and so never lists the finished items.
-func (r *reader) Begun() []ID {
-	if r.open != nil || !r.drafts {
-		return r.Open()
-	}
-	marked, err := r.store.Open()
-	r.fail(err)
-	return r.unclosed(marked)
 }
 
 // unclosed never gives nil.
@@ -120,18 +108,6 @@ func (r *reader) unclosed(ids []ID) []ID {
 	return slices.DeleteFunc(append([]ID{}, ids...), func(id ID) bool {
 		it := r.Item(id)
 		return it.Kind == "" || it.Elsewhere || it.Damage == nil && flow.Closed(it.Log)
-	})
-}
-
-// unrecorded lists the documents' ids that are not among the sorted ids given.
-func (r *reader) unrecorded(recorded []ID) []ID {
-	plans, err := r.store.IDs(store.Plans, ".json")
-	r.fail(err)
-	features, err := r.store.IDs(store.Features, "")
-	r.fail(err)
-	return slices.DeleteFunc(append(plans, features...), func(id ID) bool {
-		_, found := slices.BinarySearch(recorded, id)
-		return found
 	})
 }
 
