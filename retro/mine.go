@@ -2,13 +2,10 @@ package retro
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gated-downshift/gd/gate"
-	"github.com/gated-downshift/gd/spc"
 )
 
 // A Candidate is a surprise, written out as a possible case for the plan corpus.
@@ -72,58 +69,6 @@ func (c *Candidate) write(plan, note file, replay gate.Replay) error {
 		_, err = note.update(seal(c.note(replay)))
 	}
 	return err
-}
-
-const sealStart = "\n<!-- gd keeps this note up to date until you edit it: "
-
-// seal ends a note with a digest of its text, by which gd tells its own words from a person's.
-func seal(note string) string {
-	return fmt.Sprintf("%s%s%.6x -->\n", note, sealStart, sha256.Sum256([]byte(note)))
-}
-
-func sealed(text string) bool {
-	end := strings.LastIndex(text, sealStart)
-	return end >= 0 && seal(text[:end]) == text
-}
-
-func (c Candidate) note(replay gate.Replay) string {
-	const most = 10
-	finding := func(f gate.Finding) string { return fmt.Sprintf("%s: %s", f.Rule, quote(f.Message)) }
-	title := "passed the plan gate, and failed verification"
-	happened := top(atVerify(c.story), most, func(o gate.Objection) string { return quote(o.Kind) + ": " + quote(o.Text) })
-	triage := []string{
-		"[ ] The plan was at fault, and a rule could have seen it: add the plan to the bad corpus, then write the rule.",
-		"[ ] The plan was at fault, in a way that only a reviewer could see.",
-		"[ ] The plan was sound, and the executor slipped. " + c.sequel(),
-	}
-	if d := c.story.Dispute; d != nil {
-		title = "was blocked by the plan gate, and the block was disputed"
-		happened = append(top(c.story.Blocks, most, finding), "Disputed ("+d.Channel+"): "+quote(d.Note))
-		triage = []string{
-			"[ ] The rule was wrong: add the plan to the good corpus, then mend the rule.",
-			"[ ] The rule was right, and the dispute was not.",
-		}
-	}
-	today := []string{"It passes the plan."}
-	if len(replay.Failures) > 0 {
-		today = top(replay.Failures, most, func(f gate.Finding) string { return "It blocks by " + finding(f) })
-	}
-	today = append(today, top(replay.Shadow, most, func(f gate.Finding) string { return "In shadow, " + finding(f) })...)
-	if !replay.Snapshot {
-		today = append(today, "No snapshot of its time is kept, so paths and citations were judged against today's files.")
-	}
-	return "# " + quote(c.ID) + " " + title + "\n" + section("What happened", happened) + section("Today's gate", today) + section("Triage", triage)
-}
-
-// sequel is the one hint that the ledger has on whose fault a failure was.
-func (c Candidate) sequel() string {
-	switch {
-	case outcome(c.story, gate.StationMerge) == spc.Pass:
-		return "This same version landed later, which suggests so."
-	case c.story.Abandoned:
-		return "This version was amended or canceled instead of landing, which suggests not."
-	}
-	return "This version has not landed yet."
 }
 
 func ruleNames(findings []gate.Finding) []string {

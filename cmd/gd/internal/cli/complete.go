@@ -53,7 +53,11 @@ func choose[S ~string](what string, word S, choices ...S) error {
 	if slices.Contains(choices, word) {
 		return nil
 	}
-	return withHint(usagef("%q is no %s", word, what), "choose one of: "+strings.Join(texts(choices), ", "))
+	err := usagef("%q is no %s", word, what)
+	if word == "" {
+		err = usagef("no %s is given", what)
+	}
+	return withHint(err, "choose one of: "+strings.Join(texts(choices), ", "))
 }
 
 func texts[S ~string](words []S) []string {

@@ -34,7 +34,7 @@ func (s *Screen) Notes(notes []string) {
 func (s *Screen) Findings(findings []gate.Finding, beside ...gate.Step) {
 	findings = slices.Clone(findings)
 	for i, f := range findings {
-		if slices.ContainsFunc(beside, func(step gate.Step) bool { return strings.Contains(step.Text, f.Fix) }) {
+		if slices.ContainsFunc(beside, func(step gate.Step) bool { return repeats(f, step) }) {
 			findings[i].Fix = ""
 		}
 	}

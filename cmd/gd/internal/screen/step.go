@@ -43,3 +43,8 @@ func wording(steps []gate.Step, i int) string {
 	}
 	return fmt.Sprintf("in the same message as the agent for %s, spawn %s with the prompt `%s`", subjects(steps[first]), step.Agent, step.Prompt)
 }
+
+// repeats reports whether a finding's fix says no more than a step. A review's findings all have the edit as theirs.
+func repeats(f gate.Finding, step gate.Step) bool {
+	return strings.Contains(step.Text, f.Fix) || f.Rule == "REVIEW_MISSING" && step.Action == gate.ActionWrite
+}
