@@ -256,3 +256,7 @@ func TestWithoutATerminalItPrintsEveryOpenItemOnce(t *testing.T) {
 	equal(t, "rows", strings.Count(out.String(), "◆ plan-"), 40)
 	equal(t, "settlings", f.settles, 0)
 }
+
+func TestTheChartTakesTheSubgroupOfTheOptions(t *testing.T) {
+	start(t, shop(), Options{Subgroup: 7}, 140, 45).press("2").shows("7 plans a point")
+}
