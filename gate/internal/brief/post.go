@@ -2,6 +2,7 @@ package brief
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -13,10 +14,13 @@ import (
 func ForPost(w flow.World, post view.Post, it *flow.Item) string {
 	p := &page{World: w}
 	p.standing("stage-" + string(post))
+	standing := strings.ReplaceAll(p.String(), " ID", " "+string(it.ID))
+	p.Reset()
+	p.WriteString(standing)
 	p.where(it)
 	feature := w.Owner(it)
 	task, _ := feature.Decompose.Value.Task(it.Plan.Value.TaskID)
-	p.heading("The task " + task.ID + ", by the id " + string(it.ID))
+	p.heading("The task " + task.ID)
 	p.line("%s", task.Title)
 	for _, c := range feature.Spec.Value.Criteria {
 		if slices.Contains(task.Covers, c.ID) {

@@ -29,16 +29,14 @@ type Draft struct {
 
 // Start gives what a new plan's skeleton begins with, and the events that tie it to other items.
 func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Finding) {
-	no := func(message, fix string) (doc.Plan, []Write, []rule.Finding) {
-		return seed, nil, []rule.Finding{rule.NotReady.At("", message, fix)}
-	}
+	no := func(message, fix string) []rule.Finding { return []rule.Finding{rule.NotReady.At("", message, fix)} }
 	if it := w.Item(d.ID); it.Kind != "" {
 		duplicate, _ := rule.Lookup("ID_DUPLICATE")
 		return seed, nil, []rule.Finding{duplicate.At("", fmt.Sprintf("there is a %s called %s already", it.Kind, d.ID),
 			fmt.Sprintf("see where it stands with `%s`, or take another id, such as %s", command("next", d.ID), w.freeID(string(d.ID), "b")))}
 	}
 	if d.Tier != "" && !slices.Contains(doc.Tiers(), d.Tier) {
-		return no(doc.Quote(string(d.Tier))+" is no tier", "choose one of "+join(doc.Tiers(), ", "))
+		return seed, nil, no(doc.Quote(string(d.Tier))+" is no tier", "choose one of "+join(doc.Tiers(), ", "))
 	}
 	seed = doc.Plan{ID: d.ID, Complexity: d.Tier, Request: d.Request}
 	if broken := w.Item(d.Fixes); d.Feature == "" && broken.IsTask() && !Ended(w.Owner(broken).Log) { // its code is only on the feature's branch
@@ -48,7 +46,7 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 		tasks := w.Item(d.Feature).Decompose.Value
 		task, ok := tasks.Task(d.Task)
 		if !ok {
-			return no(fmt.Sprintf("no open feature %s has a task %s", doc.Quote(string(d.Feature)), doc.Quote(d.Task)), "see `gd next` for the tasks that are ready")
+			return seed, nil, no(fmt.Sprintf("no open feature %s has a task %s", doc.Quote(string(d.Feature)), doc.Quote(d.Task)), "see `gd next` for the tasks that are ready")
 		}
 		seed.Feature, seed.TaskID, seed.Request = d.Feature, d.Task, cmp.Or(d.Request, task.Title)
 		seed.Criteria = []doc.Criterion{{Covers: task.Covers, VerifyCommand: task.VerifyCommand}}
@@ -56,7 +54,7 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 	if d.Fixes != "" {
 		incidents := Incidents(w.Item(d.Fixes).Log)
 		if len(incidents) == 0 {
-			return no("no incident is open against "+string(d.Fixes), "record it with `"+command("incident", d.Fixes)+" NOTE`")
+			return seed, nil, no("no incident is open against "+string(d.Fixes), "record it with `"+command("incident", d.Fixes)+" NOTE`")
 		}
 		seed.Request = cmp.Or(d.Request, clip(fmt.Sprintf("fix %s: %s", d.Fixes, incidents[len(incidents)-1].Data.Note), 300))
 		writes = append(writes, Write{d.ID, event.Drafted{Fixes: d.Fixes}})
@@ -64,7 +62,7 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 	if d.From != "" {
 		spike := w.Item(d.From)
 		if !spike.Route.Prototype || spike.Base() == nil || spike.Damage != nil || d.Feature != "" {
-			return no(string(d.From)+" is not a spike that has been run and can graduate here", "name a plan of the explore tier whose executor has finished, and no feature")
+			return seed, nil, no(string(d.From)+" is not a spike that has been run and can graduate here", "name a plan of the explore tier whose executor has finished, and no feature")
 		}
 		seed.Request, seed.Manifest = cmp.Or(seed.Request, spike.Plan.Value.Request), spike.Plan.Value.Manifest
 		if b := spike.Branched(); b != nil {

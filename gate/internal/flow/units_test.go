@@ -67,8 +67,13 @@ func TestUnits(t *testing.T) {
 		"1 plan execute":                          {one, event.Verified{Failures: failing(rule.CheckFailed, "lint"), RedAnyway: []string{"lint"}}, forJudge},
 		"1 plan execute VERIFY abandoned; 2 plan": {one, forJudge, two, event.Judged{Content: forJudge.Content()}},
 		"1 plan execute verify CI MERGE ONCALL": {
-			one, green, event.CI{State: event.CIUnknown}, event.CI{State: event.CIRed}, event.CI{State: event.CIGreen},
-			event.Rejected{Seen: event.Seen{Card: view.MergeCard}}, event.Landed{}, event.Incident{},
+			one, green,
+			event.CI{State: event.CIUnknown},
+			event.CI{State: event.CIRed},
+			event.CI{State: event.CIGreen},
+			event.Rejected{Seen: event.Seen{Card: view.MergeCard}},
+			event.Landed{},
+			event.Incident{},
 		},
 	} {
 		units, _ := Units("a", minutely(0, data...))
