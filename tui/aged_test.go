@@ -59,6 +59,7 @@ func applyEvent(b *testing.B, line *gate.Line, r *rig, happen func()) {
 	file := filepath.Join(line.Planning(), "ledger", string(aged.Granted)+".jsonl")
 	before, err := os.ReadFile(file)
 	sure(b, err)
+	defer func() { sure(b, os.WriteFile(file, before, 0o644)) }()
 	happen()
 	after, err := os.ReadFile(file)
 	sure(b, err)
