@@ -254,3 +254,16 @@ func TestADecisionWakesItsSessionOnce(t *testing.T) {
 		s.equal(first, c[1])
 	}
 }
+
+func TestAGrantVouchesOnlyForTheSettingsThatItSaw(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.approved("a")
+	edit := Call{Role: RoleExecutor, Spawn: s.start(RoleExecutor, "a"), Edit: s.Root() + "/test/a.sh"}
+	for settings, rules := range map[string][]string{"": nil, `"cheks":{}`: {"NO_GRANT", "SCHEMA_INVALID"}} {
+		s.settings(settings)
+		p, err := s.Permit(t.Context(), edit)
+		s.ok(err)
+		s.gives(Outcome{Pass: len(p.Failures) == 0, Failures: p.Failures}, rules...)
+	}
+}

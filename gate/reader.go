@@ -24,7 +24,9 @@ type reader struct {
 	routing doc.Routing
 	// configure loads the routing and the world's settings, once.
 	configure func()
-	key       store.Key
+	// validSettings is a version of gd.json that a signed grant shows to be valid.
+	validSettings Hash
+	key           store.Key
 	// drafts makes the reader look for documents that have no ledger, which takes a listing of all there are.
 	drafts bool
 	// err is the first fault of the machine. Whatever was concluded after it must not be acted on.
@@ -52,9 +54,9 @@ func (l *Line) begin(ctx context.Context) *reader {
 	r.forget()
 	r.world = flow.World{Source: r, Now: l.now()}
 	r.configure = sync.OnceFunc(func() {
-		settings := doc.Read[doc.Settings](l.store.Path(store.Settings), string(store.Settings))
+		settings := readFile[doc.Settings](l.store, store.Settings, r.validSettings)
 		routing := doc.ReadRouting(l.store.Path(store.Routing), string(store.Routing))
-		r.routing, r.world.Settings = routing.Value, settings.Value
+		r.routing, r.world.Settings, r.world.SettingsHash = routing.Value, settings.Value, settings.Hash
 		r.world.Problems = slices.Concat(rule.JudgeSettings(settings), rule.Findings(routing))
 	})
 	r.key, r.err = l.store.Key()
@@ -62,13 +64,9 @@ func (l *Line) begin(ctx context.Context) *reader {
 }
 
 // readSpawn starts a reader and finds an agent's items. Each of an agent's calls waits for this, so the settings are
-// read beside the ledger and the plan, which take as long.
+// read after the ledger, whose grant can spare them their schema.
 func (l *Line) readSpawn(ctx context.Context, spawn event.SpawnID) (*reader, []*flow.Item) {
 	r := l.begin(ctx)
-	go func() {
-		defer func() { _ = recover() }() // configure panics again for its next caller
-		r.configure()
-	}()
 	items := r.spawnedFor(spawn)
 	r.configure()
 	return r, items
@@ -160,6 +158,9 @@ func (r *reader) loadDocuments(it *flow.Item) {
 	switch it.Kind {
 	case view.Plan:
 		it.Plan = readFile[doc.Plan](r.store, store.PlanFile(it.ID), plan)
+		if s := event.Last(it.Log, func(s event.Spawned) bool { return s.Grant != nil }); s != nil {
+			r.validSettings = s.Data.Grant.Settings
+		}
 		r.configure()
 		it.Route = route.For(it.Plan.Value, r.routing, r.world.Settings)
 	case view.Feature:

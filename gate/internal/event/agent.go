@@ -44,6 +44,8 @@ type Grant struct {
 	Binding doc.Hash `json:"binding"`
 	Base
 	Manifest []doc.Entry `json:"manifest"`
+	// Settings is the hash of gd.json, which was valid then.
+	Settings doc.Hash `json:"settings,omitempty"`
 	// Unapproved marks a spawn that only shadow mode let through.
 	Unapproved bool `json:"unapproved,omitzero"`
 }

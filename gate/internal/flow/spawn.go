@@ -140,7 +140,7 @@ func (w World) Spawned(s event.Spawned, it *Item) event.Spawned {
 	case event.Executor:
 		s.Subject, s.Model, s.Asked = it.Plan.Hash, it.Route.Executor, nil
 		manifest := each(it.Plan.Value.Manifest, func(e doc.Entry) doc.Entry { e.Change = ""; return e })
-		s.Grant = &event.Grant{Binding: w.Binding(it), Manifest: manifest}
+		s.Grant = &event.Grant{Binding: w.Binding(it), Manifest: manifest, Settings: w.SettingsHash}
 	case event.Reviewer:
 		s.Subject, s.Shares, s.Maker = it.reviewed(), it.shares(""), it.Author()
 		s.Model = it.Route.Reviewer(s.Maker)

@@ -62,7 +62,8 @@ type Source interface {
 // A World is the line at one moment.
 type World struct {
 	Source
-	Settings doc.Settings
+	Settings     doc.Settings
+	SettingsHash doc.Hash
 	// Problems are the faults of the settings files. While there are any, nothing passes.
 	Problems []rule.Finding
 	Now      time.Time
