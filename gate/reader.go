@@ -101,6 +101,16 @@ func (r *reader) Open() []ID {
 	return r.open
 }
 
+// Begun implements flow.Source.
+func (r *reader) Begun() []ID {
+	if r.open != nil || !r.drafts {
+		return r.Open()
+	}
+	marked, err := r.store.Open()
+	r.fail(err)
+	return r.unclosed(marked)
+}
+
 // unclosed never gives nil.
 func (r *reader) unclosed(ids []ID) []ID {
 	return slices.DeleteFunc(append([]ID{}, ids...), func(id ID) bool {

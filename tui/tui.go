@@ -78,7 +78,7 @@ func terminal(stream any) *os.File {
 
 const (
 	// framesPerSecond bounds how late a change is drawn. Bubble Tea wakes this often even when nothing changes.
-	framesPerSecond = 25
+	framesPerSecond = 20
 
 	saveTitle    = "\x1b[22;0t"
 	restoreTitle = "\x1b[23;0t"

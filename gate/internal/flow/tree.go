@@ -87,7 +87,7 @@ func (w World) Dir(it *Item) string {
 func (w World) Neighbours(it *Item) []*Item {
 	var others []*Item
 	dir := w.Dir(it)
-	for _, id := range w.Open() {
+	for _, id := range w.Begun() {
 		if other := w.Item(id); id != it.ID && !Ended(other.Log) && other.Base() != nil && other.Base().Dir == dir {
 			others = append(others, other)
 		}

@@ -39,6 +39,8 @@ type Source interface {
 	Item(id doc.ID) *Item
 	// Open lists the items that are not closed.
 	Open() []doc.ID
+	// Begun is Open, but may leave out drafts that have no ledger, which are slow to find.
+	Begun() []doc.ID
 	JudgePlan(it *Item) rule.Result
 	JudgeFeature(it *Item) rule.FeatureResult
 	// Intact reports whether the item's files are still as they were verified.
