@@ -248,7 +248,7 @@ func TestADecisionWakesItsSessionOnce(t *testing.T) {
 	s.review("a", approval)
 	s.say(VerbReject, CardSpend, "a")
 	for _, c := range [][2]string{{"other", ""}, {"one", "a: sent back at spend (dashboard): my words"}, {"one", ""}} {
-		news, err := s.Wake(t.Context(), c[0])
+		news, err := s.Session(c[0]).Wake(t.Context())
 		s.ok(err)
 		first, _, _ := strings.Cut(news, "\n")
 		s.equal(first, c[1])

@@ -18,6 +18,12 @@ func fenced(plan string) string {
 	return "I read {some} files.\r\n\r\n```json\r\n" + plan + "\r\n```\r\nThat is all."
 }
 
+func TestAPlannerMayNotChooseToExplore(t *testing.T) {
+	s := newStory(t, "")
+	s.asked("a")
+	s.has(s.report(s.start(RolePlanner, "a"), fenced(planText("a", "a", `"medium"`, `"explore"`))), "may not choose it")
+}
+
 func TestAPlannersPlanIsStoredUnderItsModel(t *testing.T) {
 	s := newStory(t, "")
 	skeleton := s.asked("a")
@@ -31,7 +37,6 @@ func TestAPlannersPlanIsStoredUnderItsModel(t *testing.T) {
 		"I have a plan.":          "holds no plan",
 		fenced(`{"plan_id":"a"}`): "claim",
 		fenced(skeleton):          "still holds the hint",
-		fenced(planText("a", "a", `"medium"`, `"explore"`)): "may not choose it",
 	} {
 		s.has(s.report(call, report), why)
 		s.equal(s.get(".planning/plans/a.json"), skeleton)

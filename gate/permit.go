@@ -14,9 +14,6 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
-// RolePlanner drafts a plan for the conductor, and may only read.
-const RolePlanner = event.Planner
-
 type (
 	// A Call is one tool call, as what it would do.
 	Call = flow.Call

@@ -11,6 +11,9 @@ import (
 	"github.com/gated-downshift/gd/spc"
 )
 
+// mostSentBack is how often an agent may mend a malformed report.
+const mostSentBack = 3
+
 // An Ending says why an agent ended without a report.
 type Ending = event.Ending
 
@@ -42,18 +45,18 @@ type Usage struct {
 }
 
 // Report seals a judge's verdict to the content that it was handed, stores a planner's plan, or ends an executor's
-// grant. If the verdict or the plan is malformed, sendBack tells the agent how to mend it.
+// grant. If the verdict or the plan is malformed, sendBack tells the agent how to mend it. An agent that has been
+// sent back three times ends with none.
 func (l *Line) Report(ctx context.Context, report Report) (sendBack string, err error) {
 	spawn, ran := event.SpawnID(report.Spawn), route.Model(report.Model)
 	err = l.change(ctx, func(c *change) error {
-		for i, it := range c.spawnedFor(spawn) {
-			if report.Text != nil {
-				writes, malformed := c.hear(it, spawn, ran, *report.Text)
-				if malformed != nil {
-					sendBack = malformed.Error()
-				}
-				c.fail(c.append(writes...))
+		items := c.spawnedFor(spawn)
+		if report.Text != nil {
+			if sendBack = c.deliver(items, spawn, ran, *report.Text); sendBack != "" && !c.mayMend(items[0].SpawnOf(spawn).Data) {
+				sendBack, report.Ending = "", EndingFinished
 			}
+		}
+		for i, it := range items {
 			if report.Ending != "" {
 				c.fail(c.append(flow.Stop(it, spawn, report.Ending, ran)...))
 			}
@@ -64,6 +67,34 @@ func (l *Line) Report(ctx context.Context, report Report) (sendBack string, err 
 		return nil
 	})
 	return sendBack, err
+}
+
+// deliver records what a report means for each of the agent's items, or says how to mend it.
+func (c *change) deliver(items []*flow.Item, id event.SpawnID, ran route.Model, text string) (sendBack string) {
+	for _, it := range items {
+		writes, malformed := c.hear(it, id, ran, text)
+		switch {
+		case malformed == nil:
+			c.fail(c.append(writes...))
+		case it.SpawnOf(id).Data.Role == RolePlanner:
+			sendBack = "gd cannot store this plan: " + malformed.Error()
+		default:
+			sendBack = "gd cannot seal this verdict: " + malformed.Error()
+		}
+	}
+	return sendBack
+}
+
+// mayMend counts one malformed report of an agent, and says whether it gets another try.
+func (c *change) mayMend(agent event.Spawned) bool {
+	s := c.line.Session(agent.Session)
+	note := s.note()
+	if note.SentBack == nil {
+		note.SentBack = map[string]int{}
+	}
+	note.SentBack[string(agent.Spawn)]++
+	c.fail(s.keep(note))
+	return note.SentBack[string(agent.Spawn)] <= mostSentBack
 }
 
 // hear gives the events that a report means, having stored a planner's plan. The error is worded for the agent.

@@ -20,8 +20,9 @@ import (
 // A Role is what an agent of the line is for.
 type Role = event.Role
 
-// The roles.
+// The roles. A planner only reads: gd stores the plan that ends its report.
 const (
+	RolePlanner  = event.Planner
 	RoleReviewer = event.Reviewer
 	RoleExecutor = event.Executor
 	RoleVerifier = event.Verifier

@@ -37,16 +37,16 @@ type typedGo struct {
 	Card   shown  `json:"card"`
 }
 
-// Show gives what a session should put before its person as it falls idle: a go card that waits for them, once, and
+// Show gives what the session should put before its person as it falls idle: a go card that waits for them, once, and
 // one line about it after each later exchange. The card must fit in limit UTF-16 units to take a typed go.
-func (l *Line) Show(ctx context.Context, name string, limit int) (string, error) {
-	r := l.read(ctx)
-	now, items := r.awaited(name)
+func (s Session) Show(ctx context.Context, limit int) (string, error) {
+	r := s.line.read(ctx)
+	now, items := r.awaited(s.name)
 	if r.err != nil || len(items) == 0 {
 		return "", r.err
 	}
 	var text string
-	switch last := l.session(name).Shown; {
+	switch last := s.note().Shown; {
 	case last == nil || last.Kind != now.Kind || !slices.Equal(last.Subjects, now.Subjects):
 		card, findings := r.world.Card(now.Kind, items...)
 		if r.err != nil || len(findings) > 0 {
@@ -61,7 +61,7 @@ func (l *Line) Show(ctx context.Context, name string, limit int) (string, error)
 	default:
 		return "", nil
 	}
-	return text, l.amend(ctx, name, func(_ *change, note *session) error { note.Shown = &now; return nil })
+	return text, s.amend(ctx, func(_ *change, note *sessionNote) error { note.Shown = &now; return nil })
 }
 
 // awaited finds the first go that a session's items wait for. Spend gos come together.
@@ -82,19 +82,19 @@ func (r *reader) awaited(name string) (card shown, items []*flow.Item) {
 
 // Prompted takes note of a prompt. A go on the card that the session last showed is kept until Confirm learns who
 // sent it, and then the text is for the session's model.
-func (l *Line) Prompted(ctx context.Context, name string, prompt Prompt) (text string, err error) {
+func (s Session) Prompted(ctx context.Context, prompt Prompt) (text string, err error) {
 	id, isGo := flow.ParseGo(prompt.Text)
-	if last := l.session(name).Shown; last == nil || last.Cut || last.Buried && !isGo {
+	if last := s.note().Shown; last == nil || last.Cut || last.Buried && !isGo {
 		return "", nil
 	}
-	err = l.amend(ctx, name, func(c *change, note *session) error {
+	err = s.amend(ctx, func(c *change, note *sessionNote) error {
 		if note.Shown == nil {
 			return nil
 		}
 		card := *note.Shown
-		card.Subjects = slices.DeleteFunc(slices.Clone(card.Subjects), func(s Subject) bool {
+		card.Subjects = slices.DeleteFunc(slices.Clone(card.Subjects), func(subject Subject) bool {
 			// What was decided elsewhere, or has gone on since, leaves "go" an everyday word again.
-			return id != "" && s.ID != id || c.world.Row(c.Item(s.ID)).WaitingFor != card.Kind
+			return id != "" && subject.ID != id || c.world.Row(c.Item(subject.ID)).WaitingFor != card.Kind
 		})
 		if note.Shown.Buried = true; !isGo || len(card.Subjects) == 0 {
 			return nil
@@ -106,24 +106,44 @@ func (l *Line) Prompted(ctx context.Context, name string, prompt Prompt) (text s
 	return text, err
 }
 
-// Unconfirmed gives the go that a session was sent, if one waits for Confirm.
-func (l *Line) Unconfirmed(name string) (Prompt, bool) {
-	if typed := l.session(name).Typed; typed != nil {
+// Unconfirmed gives the go that the session was sent, if one waits for Confirm or Dismiss.
+func (s Session) Unconfirmed() (Prompt, bool) {
+	if typed := s.note().Typed; typed != nil {
 		return typed.Prompt, true
 	}
 	return Prompt{}, false
 }
 
-// Confirm settles a go that Unconfirmed gave: it counts if it is the last thing that a person typed and its card is
-// still as shown. The text says what came of it. If the session is idle, a go that counts wakes it.
-func (l *Line) Confirm(ctx context.Context, name string, prompt Prompt, typed, idle bool) (text string, err error) {
+// Dismiss drops a go that Unconfirmed gave, because it is not the last thing that a person typed.
+func (s Session) Dismiss(ctx context.Context, prompt Prompt) error {
+	return s.amend(ctx, func(_ *change, note *sessionNote) error { note.take(prompt); return nil })
+}
+
+// Confirm says that a go which Unconfirmed gave is the last thing that a person typed. It counts if its card is
+// still as shown. The text says what came of it.
+func (s Session) Confirm(ctx context.Context, prompt Prompt) (text string, err error) {
+	return s.confirm(ctx, prompt, false)
+}
+
+// ConfirmAndWake is Confirm for a session that is falling idle, and so has to be woken by a go that counts.
+func (s Session) ConfirmAndWake(ctx context.Context, prompt Prompt) (text string, err error) {
+	return s.confirm(ctx, prompt, true)
+}
+
+// take removes a pending go and gives its card. It fails if a parallel call has settled the go.
+func (s *sessionNote) take(prompt Prompt) (card shown, ok bool) {
+	if s.Typed == nil || s.Typed.Prompt != prompt {
+		return shown{}, false
+	}
+	card, s.Typed = s.Typed.Card, nil
+	return card, true
+}
+
+func (s Session) confirm(ctx context.Context, prompt Prompt, idle bool) (text string, err error) {
 	ring := false
-	err = l.amend(ctx, name, func(c *change, note *session) error {
-		if note.Typed == nil || note.Typed.Prompt != prompt { // a parallel call has settled it
-			return nil
-		}
-		card := note.Typed.Card
-		if note.Typed = nil; !typed {
+	err = s.amend(ctx, func(c *change, note *sessionNote) error {
+		card, ok := note.take(prompt)
+		if !ok {
 			return nil
 		}
 		d := Decision{Card: card.Kind, Subjects: card.Subjects, Verb: VerbGo, Channel: view.Typed}
@@ -147,7 +167,7 @@ func (l *Line) Confirm(ctx context.Context, name string, prompt Prompt, typed, i
 		return "", err
 	}
 	if ring {
-		_ = l.store.Ring(l.now()) // the go stands whether or not the session hears of it
+		_ = s.line.store.Ring(s.line.now()) // the go stands whether or not the session hears of it
 	}
 	return text, nil
 }

@@ -85,7 +85,7 @@ func (v *visit) answer(unread error) (answer wire.Answer, err error) {
 	case wire.FileChanged:
 		return v.wake()
 	case wire.SessionEnd:
-		return wire.Answer{}, v.line.Leave(v.ctx, v.SessionID, v.Reason == "clear")
+		return wire.Answer{}, v.end()
 	}
 	return wire.Answer{}, nil
 }

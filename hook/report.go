@@ -41,7 +41,7 @@ func (v *visit) handedBack(in wire.Handback) (wire.Answer, error) {
 	}
 	report := v.caller.report(0)
 	report.Text, report.Usage = &in.Report, nil
-	mend, err := v.deliver(report)
+	mend, err := v.line.Report(v.ctx, report)
 	if mend == "" {
 		return wire.Answer{}, err
 	}
@@ -62,29 +62,12 @@ func (v *visit) agentStopped() (wire.Answer, error) {
 	default:
 		report.Text = &v.LastMessage
 	}
-	mend, err := v.deliver(report)
+	mend, err := v.line.Report(v.ctx, report)
 	if mend != "" {
 		return wire.SendBack(mend), err
 	}
 	v.buildRetro()
 	return wire.Answer{}, err
-}
-
-// deliver gives the gate a report, and says how to mend a malformed verdict or plan. An agent that is out of tries
-// ends with none.
-func (v *visit) deliver(report gate.Report) (mend string, err error) {
-	if mend, err = v.line.Report(v.ctx, report); err != nil || mend == "" {
-		return "", err
-	}
-	if again, err := v.line.MayMend(v.ctx, v.SessionID, report.Spawn); err != nil || again {
-		if v.caller.role == gate.RolePlanner {
-			return "gd cannot store this plan: " + mend, err
-		}
-		return "gd cannot seal this verdict: " + mend, err
-	}
-	report.Text, report.Ending = nil, gate.EndingFinished
-	_, err = v.line.Report(v.ctx, report)
-	return "", err
 }
 
 // resumesCaller reports whether a task is a gd command of the stopping agent that outran its time limit. The host

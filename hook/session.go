@@ -18,6 +18,8 @@ const (
 	mostDigest = 4000
 )
 
+func (v *visit) session() gate.Session { return v.line.Session(v.SessionID) }
+
 // start must deliver its watch paths whatever else fails, so it tells the person of a fault.
 func (v *visit) start() wire.Answer {
 	answer := wire.Answer{WatchPaths: v.watched()}
@@ -26,13 +28,20 @@ func (v *visit) start() wire.Answer {
 		err = v.preparePath()
 	}
 	if v.line != nil && v.caller.role == "" {
-		items, failed := v.line.Join(v.ctx, v.SessionID)
+		items, failed := v.session().Start(v.ctx)
 		answer.Context, err = lines(standing(items), v.digest()), errors.Join(err, failed)
 	}
 	if err != nil {
 		answer.Message = fmt.Sprintf("gd: %v. Run `gd doctor`.", err)
 	}
 	return answer
+}
+
+func (v *visit) end() error {
+	if v.Reason == "clear" {
+		return v.session().Clear(v.ctx)
+	}
+	return v.session().End(v.ctx)
 }
 
 // watched lists the wake files of the session's repositories, armed or not, so that a later `gd init` needs no restart.
@@ -97,7 +106,7 @@ func (v *visit) wake() (wire.Answer, error) {
 	if v.FileEvent == "unlink" || !slices.ContainsFunc(v.watched(), func(file string) bool { return filepath.Base(file) == filepath.Base(v.FilePath) }) {
 		return wire.Answer{}, nil
 	}
-	news, err := v.line.Wake(v.ctx, v.SessionID)
+	news, err := v.session().Wake(v.ctx)
 	if news == "" {
 		return wire.Answer{}, err
 	}

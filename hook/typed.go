@@ -17,7 +17,7 @@ func (v *visit) prompted() (wire.Answer, error) {
 	if err != nil {
 		return wire.Answer{}, err
 	}
-	text, err := v.line.Prompted(v.ctx, v.SessionID, gate.Prompt{Text: v.Prompt, Offset: offset})
+	text, err := v.session().Prompted(v.ctx, gate.Prompt{Text: v.Prompt, Offset: offset})
 	return wire.Answer{Context: text}, err
 }
 
@@ -27,7 +27,7 @@ func (v *visit) confirm(depends bool) string {
 	if v.AgentID != "" {
 		return ""
 	}
-	prompt, pending := v.line.Unconfirmed(v.SessionID)
+	prompt, pending := v.session().Unconfirmed()
 	if !pending {
 		return ""
 	}
@@ -37,8 +37,14 @@ func (v *visit) confirm(depends bool) string {
 	}
 	seen, err := transcript.Confirm(v.TranscriptPath, prompt.Offset, prompt.Text, wait)
 	text := ""
-	if err == nil && seen != transcript.Unseen {
-		text, err = v.line.Confirm(v.ctx, v.SessionID, prompt, seen == transcript.Confirmed, v.Event == wire.Stop)
+	switch {
+	case err != nil, seen == transcript.Unseen:
+	case seen != transcript.Confirmed:
+		err = v.session().Dismiss(v.ctx, prompt)
+	case v.Event == wire.Stop:
+		text, err = v.session().ConfirmAndWake(v.ctx, prompt)
+	default:
+		text, err = v.session().Confirm(v.ctx, prompt)
 	}
 	if err != nil {
 		return "gd could not record the typed go: " + err.Error()
@@ -52,7 +58,7 @@ func (v *visit) idle() wire.Answer {
 		return wire.Answer{}
 	}
 	said := v.confirm(true)
-	card, err := v.line.Show(v.ctx, v.SessionID, wire.MaxSystemMessage-len(said)-1)
+	card, err := v.session().Show(v.ctx, wire.MaxSystemMessage-len(said)-1)
 	if err != nil {
 		card = "gd could not show what waits for you: " + err.Error()
 	}
