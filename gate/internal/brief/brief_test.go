@@ -17,7 +17,7 @@ type kept struct {
 }
 
 func (kept) Abs(string) string           { return "/shop" }
-func (kept) Open() []doc.ID              { return nil }
+func (kept) Begun() []doc.ID             { return nil }
 func (k kept) Kept(hash doc.Hash) []byte { return []byte(k.texts[hash]) }
 
 const (
