@@ -28,7 +28,8 @@ type Price struct {
 	LongPrompt   *LongPrompt `json:"long_prompt,omitempty"`
 }
 
-// A LongPrompt multiplies every rate of a request whose prompt, cached or not, is over a size.
+// A LongPrompt multiplies every rate of a request whose prompt, cached or not, is over a size. The schema
+// allows one size, because the ledger keeps a run's tokens divided at it, and not request by request.
 type LongPrompt struct {
 	OverTokens int64   `json:"over_tokens"`
 	Multiplier float64 `json:"multiplier"`
@@ -61,33 +62,4 @@ func ReadPricing(path, name string) File[Pricing] {
 		}
 	}
 	return f
-}
-
-// Of finds the price of an alias or a model id, which may carry a date (-20261101) or a context size ([1m]).
-// An unknown model has no price.
-func (p Pricing) Of(model string) (Price, bool) {
-	if price, ok := p.Models[model]; ok {
-		return price, true
-	}
-	model, _, _ = strings.Cut(model, "[")
-	if id, ok := p.Aliases[model]; ok {
-		model = id
-	}
-	if price, ok := p.Models[model]; ok {
-		return price, true
-	}
-	undated := strings.TrimRight(model, "0123456789")
-	price, ok := p.Models[strings.TrimSuffix(undated, "-")]
-	if !ok || len(model)-len(undated) != len("20261101") {
-		return Price{}, false
-	}
-	return price, true
-}
-
-// Factor is what every rate is multiplied by for one request with a prompt of this many tokens.
-func (p Price) Factor(promptTokens int64) float64 {
-	if p.LongPrompt != nil && promptTokens > p.LongPrompt.OverTokens {
-		return p.LongPrompt.Multiplier
-	}
-	return 1
 }

@@ -81,19 +81,18 @@ func TestAFileIsMergedOverTheDefaults(t *testing.T) {
 
 func TestPricing(t *testing.T) {
 	f := ReadPricing(saved(t, `{"models": {"claude-haiku-5-5": {"input": 0.3}}}`), "pricing.json")
-	for model, input := range map[string]float64{
-		"haiku": 0.3, "opus[1m]": 4, "claude-opus-5": 5, "claude-haiku-4-5-20251001": 1,
-		"claude-opus-5-9": 0, "gpt-5.5": 0, "": 0,
-	} {
-		if price, ok := f.Value.Of(model); price.Input != input || ok != (input > 0) {
-			t.Errorf("%q: %+v, want input %v", model, price, input)
-		}
+	if haiku := f.Value.Models[f.Value.Aliases["haiku"]]; haiku.Input != 0.3 || haiku.Output != 0.5 || haiku.LongPrompt.Multiplier != 5 {
+		t.Errorf("one rate over the defaults: %+v", haiku)
 	}
-	if haiku, _ := f.Value.Of("haiku"); haiku.Output != 0.5 || haiku.Factor(100_000) != 1 || haiku.Factor(100_001) != 5 {
-		t.Errorf("the other rates were lost: %+v", haiku)
+	if opus := f.Value.Models["claude-opus-5"]; opus.Input != 5 {
+		t.Errorf("another model's rates were lost: %+v", opus)
 	}
 	f = ReadPricing(saved(t, `{"models": {"new": {"input": 1, "output": 2, "cache_read": 0}}}`), "pricing.json")
-	if _, priced := f.Value.Of("new"); priced || !strings.Contains(fmt.Sprint(f.Problems), "lacks cache_write_5m, cache_write_1h") {
+	if _, priced := f.Value.Models["new"]; priced || !strings.Contains(fmt.Sprint(f.Problems), "lacks cache_write_5m, cache_write_1h") {
 		t.Errorf("a new model with rates left out: %v", f.Problems)
+	}
+	f = ReadPricing(saved(t, `{"models": {"claude-opus-5": {"long_prompt": {"over_tokens": 200000, "multiplier": 2}}}}`), "pricing.json")
+	if len(f.Problems) != 1 || !strings.Contains(f.Problems[0].Fix, "100000") {
+		t.Errorf("a size that gd cannot price by: %v", f.Problems)
 	}
 }
