@@ -81,7 +81,7 @@ func diagnoseProgram(ctx context.Context, name string, major, minor int) Diagnos
 
 func (r *reader) diagnoseSettings() []Diagnosis {
 	_, badPrices := r.prices()
-	_, badTargets := r.targets()
+	_, badTargets := readTargets(r.store.Path(store.Targets))
 	found := each(slices.Concat(r.world.Problems, badPrices, badTargets), func(f Finding) Diagnosis {
 		return Diagnosis{"settings", HealthFault, f.Message, f.Fix}
 	})

@@ -9,11 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/flow"
-	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
-	"github.com/gated-downshift/gd/spc"
 )
 
 // mostRecent is the number of events that a snapshot holds.
@@ -103,15 +100,10 @@ func (r *reader) fill(s *Snapshot, ids []ID) error {
 
 	var badPrices []Finding
 	s.prices, badPrices = r.prices()
-	targets, badTargets := r.targets()
+	targets, badTargets := readTargets(r.store.Path(store.Targets))
 	s.Project, s.Branch, s.Shadow, s.at, s.targets = filepath.Base(r.store.Root), r.Branch(flow.Main), r.world.Shadow(), r.world.Now, targets
 	s.Problems = slices.Concat(r.world.Problems, badPrices, badTargets)
 	return cmp.Or(r.err, r.ctx.Err())
-}
-
-func (r *reader) targets() (spc.Targets, []Finding) {
-	file := doc.ReadTargets(r.store.Path(store.Targets), string(store.Targets))
-	return spc.Targets{FalsePositiveMax: &file.Value.FalsePositiveRateMax, FalseNegativeMax: &file.Value.FalseNegativeRateMax}, rule.Findings(file)
 }
 
 func (s *Snapshot) remember(entries []Entry) {

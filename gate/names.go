@@ -173,6 +173,3 @@ func ParseID(text string) (ID, error) { return doc.ParseID(text) }
 // Visible writes out control characters and bidirectional controls as escapes, which makes any text from a plan,
 // a model or a command safe to print.
 func Visible(text string) string { return view.Visible(text) }
-
-// Table lays rows out as plain text that is safe to print.
-func Table(rows []Row) string { return view.Table(rows) }

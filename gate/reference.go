@@ -7,12 +7,24 @@ import (
 	"github.com/gated-downshift/gd/spc"
 )
 
+type (
+	// A RuleName is a rule's name, such as GO_MISSING.
+	RuleName = rule.Name
+	// A Mode says what a rule's finding does.
+	Mode = rule.Mode
+)
+
+// A rule blocks, or in shadow only reports.
+const (
+	ModeBlock  = rule.Block
+	ModeShadow = rule.Shadow
+)
+
 // A Rule is one named reason to say no.
 type Rule struct {
-	Name    string  `json:"name"`
-	Station Station `json:"station"`
-	// Mode is "block", or "shadow" for a rule that only reports.
-	Mode string `json:"mode"`
+	Name    RuleName `json:"name"`
+	Station Station  `json:"station"`
+	Mode    Mode     `json:"mode"`
 	// Always marks a rule that no setting can turn to shadow.
 	Always bool   `json:"always"`
 	Why    string `json:"why"`
@@ -32,7 +44,7 @@ func (l *Line) Rules() ([]Rule, error) {
 
 func rulesUnder(settings doc.Settings) []Rule {
 	return each(rule.All(), func(r rule.Rule) Rule {
-		return Rule{Name: string(r.Name), Station: r.Station, Mode: string(r.Mode(settings)), Always: r.Always, Why: r.Why}
+		return Rule{Name: r.Name, Station: r.Station, Mode: r.Mode(settings), Always: r.Always, Why: r.Why}
 	})
 }
 
@@ -55,9 +67,14 @@ func Targets(dir string) (spc.Targets, error) {
 	if l, err := Open(dir); err == nil {
 		path = l.store.Path(store.Targets)
 	}
-	file := doc.ReadTargets(path, string(store.Targets))
-	if findings := rule.Findings(file); len(findings) > 0 {
+	targets, findings := readTargets(path)
+	if len(findings) > 0 {
 		return spc.Targets{}, &Refusal{findings}
 	}
-	return spc.Targets{FalsePositiveMax: &file.Value.FalsePositiveRateMax, FalseNegativeMax: &file.Value.FalseNegativeRateMax}, nil
+	return targets, nil
+}
+
+func readTargets(path string) (spc.Targets, []Finding) {
+	file := doc.ReadTargets(path, string(store.Targets))
+	return spc.Targets{FalsePositiveMax: &file.Value.FalsePositiveRateMax, FalseNegativeMax: &file.Value.FalseNegativeRateMax}, rule.Findings(file)
 }

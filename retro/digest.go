@@ -45,7 +45,7 @@ func (r Report) digest(recurring []Theme) string {
 	}
 	why := map[string]string{}
 	for _, rule := range gate.Rules() {
-		why[rule.Name] = ": " + rule.Why
+		why[string(rule.Name)] = ": " + rule.Why
 	}
 	add("Rules that block most", top(r.Blocks, most, func(b Block) string { return fmt.Sprintf("%s (%d)%s", b.Rule, b.Count, why[b.Rule]) }))
 	add("Findings that recur", top(where(recurring, func(t Theme) bool { return isName(t.Kind) }), most, func(t Theme) string {

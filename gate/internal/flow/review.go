@@ -94,7 +94,7 @@ func (w World) review(it *Item) *Position {
 }
 
 func (w World) revise(it *Item, station rule.Station, file string, seal event.Reviewed) *Position {
-	why := "answer the reviewer's findings, which `" + command("next", it.ID) + "` lists"
+	why := "answer the reviewer's findings"
 	if r := event.Last[event.Resolved](it.Log); r != nil && len(w.rounds(it)) == 0 {
 		why = "revise it with the person"
 		if r.Data.Verb == view.Simplify {

@@ -145,7 +145,7 @@ func totals(costs *spc.Costs, width int) []widget.Line {
 		if ink = theme.Good; *savings.USD < 0 {
 			ink = theme.Bad
 		}
-		note = fmt.Sprintf("%s against the same tokens on the author's model, less %s for review and verification",
+		note = fmt.Sprintf("%s cheaper than on the author's model, less %s for review and verification",
 			dollars(&savings.Gross), dollars(&savings.Overhead))
 	}
 	if savings.LeftOut > 0 {

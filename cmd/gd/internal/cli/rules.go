@@ -19,7 +19,7 @@ func rulesCommand(a *app) *cobra.Command {
 		Long:  "In a repository, each rule shows the mode that gd.json gives it. Elsewhere it shows its default.",
 		ValidArgsFunction: func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
 			for _, r := range gate.Rules() {
-				names = append(names, r.Name)
+				names = append(names, string(r.Name))
 			}
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
@@ -36,7 +36,7 @@ func rulesCommand(a *app) *cobra.Command {
 			var rows [][]gate.Text
 			for _, r := range rules {
 				mode := screen.Plain("%s", r.Mode)
-				if r.Mode == "shadow" {
+				if r.Mode == gate.ModeShadow {
 					mode.Tone = gate.ToneWarning
 				}
 				rows = append(rows, []gate.Text{screen.In(screen.Strong, "%s", r.Name), screen.Plain("%s", r.Station), mode, screen.Plain("%s", r.Why)})
@@ -66,7 +66,7 @@ func pickRules(all []gate.Rule, names []string) (picked []gate.Rule, err error) 
 		return all, nil
 	}
 	for _, name := range names {
-		i := slices.IndexFunc(all, func(r gate.Rule) bool { return strings.EqualFold(r.Name, name) })
+		i := slices.IndexFunc(all, func(r gate.Rule) bool { return strings.EqualFold(string(r.Name), name) })
 		if i < 0 {
 			return nil, withHint(usagef("no rule is called %q", name), "`gd rules` lists them")
 		}
