@@ -40,21 +40,21 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 		Ledger: l.store.Path(store.Ledgers), Key: l.store.KeyPath(), Refs: filepath.Join(l.store.Common, "refs", "gd"),
 		Settings: []string{l.store.Path(store.Settings), l.store.Path(store.Routing), l.store.Path(store.EnforceEdits)},
 	}
-	if forbidden := call.Forbidden(guarded); len(forbidden) > 0 {
+	if forbidden := flow.Forbidden(call, guarded); len(forbidden) > 0 {
 		l.refuse(ctx, call, forbidden, false)
 		return Permission{Failures: forbidden}, nil
 	}
 	if findings, err := l.judgeCall(ctx, call); err != nil || len(findings) > 0 {
 		return Permission{Failures: findings}, err
 	}
-	if doubts := call.Doubtful(guarded); len(doubts) > 0 {
+	if doubts := flow.Doubtful(call, guarded); len(doubts) > 0 {
 		// The line's agents work in the background, and nothing in their briefs calls for such a thing.
 		return Permission{Failures: doubts, Ask: call.Role == ""}, nil
 	}
 	var p Permission
-	if p.Own, p.Routine = call.Shell.Known(); p.Own && call.Role == "" {
+	if p.Own, p.Routine = flow.Known(call.Shell); p.Own && call.Role == "" {
 		l.attend(call.Session)
-		for _, id := range call.Shell.TakesUp() {
+		for _, id := range flow.TakesUp(call.Shell) {
 			if l.store.Has(store.LedgerFile(id)) {
 				l.noteAuthor(ctx, id, "", call.Session)
 			}
@@ -68,7 +68,7 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 
 // judgeCall applies the rules that settings can turn to shadow, and gives the findings that block.
 func (l *Line) judgeCall(ctx context.Context, call Call) ([]Finding, error) {
-	if !call.Acts() || call.Role == "" && !call.Resumes && (call.Edit == "" || !l.store.Has(store.EnforceEdits)) {
+	if !flow.Acts(call) || call.Role == "" && !call.Resumes && (call.Edit == "" || !l.store.Has(store.EnforceEdits)) {
 		return nil, nil
 	}
 	r, items := l.readSpawn(ctx, event.SpawnID(call.Spawn))
@@ -81,7 +81,7 @@ func (l *Line) judgeCall(ctx context.Context, call Call) ([]Finding, error) {
 	case call.Role == RoleExecutor:
 		findings = r.executorCall(call, items)
 	default:
-		findings = call.Exceeds()
+		findings = flow.Exceeds(call)
 	}
 	if r.err != nil {
 		return nil, r.err
@@ -106,7 +106,7 @@ func (r *reader) executorCall(call Call, items []*flow.Item) []Finding {
 	if findings := r.world.Granted(it, event.SpawnID(call.Spawn)); len(findings) > 0 {
 		return findings
 	}
-	if findings := call.Exceeds(); len(findings) > 0 {
+	if findings := flow.Exceeds(call); len(findings) > 0 {
 		return findings
 	}
 	if call.Shell != nil {

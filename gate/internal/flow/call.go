@@ -118,7 +118,7 @@ func (c Command) audience() audience {
 
 // Known reports whether the line runs gd, and each time with a command that gd has. Routine says that all of them
 // are an agent's daily work.
-func (s *Shell) Known() (known, routine bool) {
+func Known(s *Shell) (known, routine bool) {
 	if s == nil || len(s.GD) == 0 {
 		return false, false
 	}
@@ -127,7 +127,7 @@ func (s *Shell) Known() (known, routine bool) {
 }
 
 // TakesUp lists the words that may name an item which the line's caller is moving on, and not just looking at.
-func (s *Shell) TakesUp() []doc.ID {
+func TakesUp(s *Shell) []doc.ID {
 	var ids []doc.ID
 	for _, run := range s.GD {
 		if slices.Contains([]string{"next", "check", "verify", "wait"}, run.Name) {
@@ -142,10 +142,10 @@ func (s *Shell) TakesUp() []doc.ID {
 }
 
 // Acts reports whether the call can change anything.
-func (c Call) Acts() bool { return c.Edit != "" || c.Shell != nil || c.External || c.Delegates }
+func Acts(c Call) bool { return c.Edit != "" || c.Shell != nil || c.External || c.Delegates }
 
 // Exceeds says why one of the line's agents may not make a call, whatever its plan says.
-func (c Call) Exceeds() []rule.Finding {
+func Exceeds(c Call) []rule.Finding {
 	no := func(what, fix string) []rule.Finding {
 		return []rule.Finding{rule.RoleExceeded.At("", fmt.Sprintf("the %s may not %s", c.Role, what), fix)}
 	}

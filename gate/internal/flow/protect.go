@@ -15,7 +15,7 @@ type Guarded struct {
 }
 
 // Forbidden says why no agent at all may make a call. No setting lifts it.
-func (c Call) Forbidden(g Guarded) []rule.Finding {
+func Forbidden(c Call, g Guarded) []rule.Finding {
 	if findings := c.Shell.usurps(); len(findings) > 0 {
 		return findings
 	}
@@ -62,7 +62,7 @@ func (s *Shell) usurps() []rule.Finding {
 }
 
 // Doubtful says why a call has to be put to the person: it may be harmless, and may undo the line's checks.
-func (c Call) Doubtful(g Guarded) []rule.Finding {
+func Doubtful(c Call, g Guarded) []rule.Finding {
 	ask := func(r rule.Rule, what string) []rule.Finding {
 		return []rule.Finding{r.At("", what, "only a person allows that")}
 	}
