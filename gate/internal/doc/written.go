@@ -2,11 +2,12 @@ package doc
 
 import "os"
 
-// AsWritten gives a document that was read from path in its author's layout, or in gd's if the file has come to
-// hold another version.
-func AsWritten[T Document](file File[T], path string) []byte {
-	if text, err := os.ReadFile(path); err == nil && Parse[T](file.Name, text).Hash == file.Hash {
-		return text
+// AsWritten gives a document in the layout of the first of paths that holds this version of it, or else in gd's.
+func AsWritten[T Document](file File[T], paths ...string) []byte {
+	for _, path := range paths {
+		if text, err := os.ReadFile(path); err == nil && Parse[T](file.Name, text).Hash == file.Hash {
+			return text
+		}
 	}
 	return Pretty(file.Canonical)
 }

@@ -84,6 +84,8 @@ type Verified struct {
 	DriftPatch doc.Hash `json:"drift_patch,omitempty"`
 	// RedAnyway lists the failed checks that fail without the change too.
 	RedAnyway []string `json:"red_anyway,omitempty"`
+	// Unstarted points at the failed criteria whose commands cannot be started without the change either.
+	Unstarted []string `json:"unstarted,omitempty"`
 	// NeedsVerifier says that a pass here is not yet the station's outcome.
 	NeedsVerifier bool  `json:"needs_verifier,omitzero"`
 	Runs          []Ran `json:"runs,omitempty"`

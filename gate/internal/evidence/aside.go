@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,19 +19,27 @@ import (
 // without runs do while some changes are set aside. It works in place, because a scratch copy would lack the
 // project's environment. The changes are in the snapshot now, which is pinned before a file is touched.
 func (w Work) without(ctx context.Context, it *flow.Item, now git.OID, changes []git.Change, do func() error) error {
+	dir := w.Dir(it)
+	repo := w.repo(dir)
+	// A file that the change only stops tracking is in no snapshot, so it could not be brought back.
+	changes = only(changes, func(c git.Change) bool {
+		info, missing := os.Lstat(filepath.Join(repo.Dir, c.Path()))
+		return c.New.Blob != "" || missing != nil || info.IsDir() || renamedInCase(c, changes)
+	})
 	if len(changes) == 0 {
 		return do()
 	}
-	dir := w.Dir(it)
-	repo := w.repo(dir)
 	back := event.Restore{Want: each(each(changes, news), stored), From: each(each(changes, olds), stored), Ref: string(it.ID) + "/aside-" + now.Short()}
 	if err := repo.Pin(ctx, back.Ref, now); err != nil {
+		return err
+	}
+	if err := repo.Hold(ctx, flow.Paths(back.Want)); err != nil {
 		return err
 	}
 	if err := w.write(it, event.Intent{Dir: dir, Restore: &back}); err != nil {
 		return err
 	}
-	edited, err := w.put(ctx, dir, back.From, back.Want)
+	edited, err := w.put(ctx, dir, back.From, back.Want, "")
 	if err == nil && len(edited) == 0 {
 		err = do()
 	}
@@ -43,37 +52,56 @@ func (w Work) without(ctx context.Context, it *flow.Item, now git.OID, changes [
 	return errors.Join(err, undone)
 }
 
+// renamedInCase reports whether a deleted file only seems to be there, on a disk that ignores case.
+func renamedInCase(deleted git.Change, changes []git.Change) bool {
+	return slices.ContainsFunc(changes, func(c git.Change) bool { return c.New.Blob != "" && strings.EqualFold(c.Path(), deleted.Path()) })
+}
+
 // put makes the working files equal want, except those that are not as from has them: somebody has edited those,
 // and their work comes first. A generated file, or one that a crash left missing or empty, is nobody's work.
-func (w Work) put(ctx context.Context, dir string, want, from []event.File) (edited []string, err error) {
+func (w Work) put(ctx context.Context, dir string, want, from []event.File, originals git.Originals) (edited []string, err error) {
 	repo := w.repo(dir)
-	now, err := repo.Snapshot(ctx)
+	todo, err := repo.Differing(ctx, each(want, inGit))
 	if err != nil {
 		return nil, err
 	}
-	onDisk, err := repo.Lookup(ctx, now, flow.Paths(want))
+	strayed, err := repo.Differing(ctx, each(from, inGit))
 	if err != nil {
 		return nil, err
 	}
-	var files []git.File
 	before := map[string]fs.FileInfo{}
-	for i, is := range onDisk {
-		path := filepath.Join(repo.Dir, filepath.FromSlash(is.Path))
+	for _, f := range todo {
+		path := filepath.Join(repo.Dir, filepath.FromSlash(f.Path))
 		info, missing := os.Lstat(path)
-		if missing == nil && info.Mode().IsRegular() && is != inGit(want[i]) {
+		switch {
+		case missing != nil || info.IsDir():
+		case info.Size() > 0 && !w.generated(f.Path) && slices.ContainsFunc(strayed, func(s git.File) bool { return s.Path == f.Path }):
+			edited = append(edited, f.Path)
+		case f.Blob == "":
+			dropBytecode(path)
+		default:
 			before[path] = info
 		}
-		if is == inGit(want[i]) || is == inGit(from[i]) || missing != nil || info.Size() == 0 || info.IsDir() || w.generated(is.Path) {
-			files = append(files, inGit(want[i]))
-		} else {
-			edited = append(edited, is.Path)
-		}
 	}
-	err = repo.Restore(ctx, files)
+	err = repo.Restore(ctx, only(each(want, inGit), func(f git.File) bool { return !slices.Contains(edited, f.Path) }), originals)
 	for path, was := range before {
 		outdate(path, was)
 	}
 	return edited, err
+}
+
+// dropBytecode removes what Python has cached of a file that is about to go. It would keep the folder of a new
+// package in being, which can then be imported.
+func dropBytecode(path string) {
+	cache := filepath.Join(filepath.Dir(path), "__pycache__")
+	module, isPython := strings.CutSuffix(filepath.Base(path), ".py")
+	entries, _ := os.ReadDir(cache)
+	for _, entry := range entries {
+		if isPython && strings.HasPrefix(entry.Name(), module+".") && strings.HasSuffix(entry.Name(), ".pyc") {
+			_ = os.Remove(filepath.Join(cache, entry.Name()))
+			_ = os.Remove(cache) // if that was the last
+		}
+	}
 }
 
 // outdate makes sure that a swapped file does not look like the one that it replaced. Python, for one, trusts its
@@ -85,7 +113,11 @@ func outdate(path string, was fs.FileInfo) {
 }
 
 func (w Work) restore(ctx context.Context, dir string, r event.Restore, keepRef bool) ([]string, error) {
-	edited, err := w.put(ctx, dir, r.Want, r.From)
+	held, err := w.repo(dir).Held(ctx)
+	if err != nil {
+		return nil, err
+	}
+	edited, err := w.put(ctx, dir, r.Want, r.From, held)
 	if err != nil {
 		return nil, err
 	}
@@ -95,5 +127,5 @@ func (w Work) restore(ctx context.Context, dir string, r event.Restore, keepRef 
 	if len(edited) > 0 || keepRef {
 		return notes, nil
 	}
-	return nil, w.repo(dir).Unpin(ctx, r.Ref)
+	return nil, errors.Join(os.RemoveAll(string(held)), w.repo(dir).Unpin(ctx, r.Ref))
 }

@@ -77,7 +77,7 @@ func (w Work) move(ctx context.Context, it *flow.Item, s survey, b event.Branche
 	s.own = only(s.all, func(c git.Change) bool {
 		return slices.Contains(granted, c) || slices.Contains(it.Excusals().Included, c.Path())
 	})
-	if err := there.Restore(ctx, each(s.own, news)); err != nil {
+	if err := there.Restore(ctx, each(s.own, news), git.Originals(s.repo.Dir)); err != nil {
 		return nil, err
 	}
 	tree, err := there.Snapshot(ctx)

@@ -18,6 +18,10 @@ func (w Work) takeOut(ctx context.Context, it *flow.Item, s survey, dir, why str
 		}
 		back.Want = append(back.Want, stored(want))
 	}
+	// An intent that cannot be carried out would hold up every later job in the checkout.
+	if err := s.repo.CanRestore(ctx, each(back.Want, inGit)); err != nil {
+		return event.Intent{}, err
+	}
 	return event.Intent{Dir: dir, Restore: &back}, s.repo.Pin(ctx, back.Ref, s.now)
 }
 
@@ -36,7 +40,10 @@ func (w Work) Leave(ctx context.Context, it *flow.Item, restore bool) ([]flow.Wr
 		return w.Vacate(it, each(each(w.granted(it, s), news), stored)), err
 	}
 	intent, err := w.takeOut(ctx, it, s, dir, "canceled")
-	return append(w.Vacate(it, intent.Restore.Want), flow.Write{ID: it.ID, Data: intent}), err
+	if err != nil {
+		return nil, err
+	}
+	return append(w.Vacate(it, intent.Restore.Want), flow.Write{ID: it.ID, Data: intent}), nil
 }
 
 // discard removes a canceled item's worktree and branch, after pinning what they hold.

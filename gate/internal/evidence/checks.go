@@ -3,6 +3,7 @@ package evidence
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -94,7 +95,8 @@ func (w Work) blame(ctx context.Context, dir string, check doc.Check, trials []*
 		}
 		err = w.without(ctx, trials[0].it, trials[0].now, changes, func() error {
 			_, ran, err := w.shell(ctx, dir, "check "+check.Name+" without the change", check.Run)
-			passes = ran.OK
+			_, missing := os.Stat(dir) // a folder that the change makes has no failure of its own
+			passes = ran.OK || missing != nil
 			return err
 		})
 		return passes, err

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
@@ -57,7 +56,7 @@ func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) 
 			return refused(findings...), err
 		}
 	}
-	documents, err := w.documents(ctx, repo, it)
+	documents, err := w.documents(ctx, it)
 	if err != nil {
 		return Result{}, err
 	}
@@ -116,6 +115,9 @@ func (w Work) committed(it *flow.Item, dir string, c event.Committed) []flow.Wri
 func overtakenSince(ctx context.Context, repo git.Repo, it *flow.Item, head git.OID) ([]rule.Finding, error) {
 	v := it.LastVerified()
 	commits, err := repo.Diff(ctx, git.OID(v.Head), head)
+	if err != nil && repo.Lost(ctx, git.OID(v.Head)) {
+		return []rule.Finding{baseMoved(it, "", "history has been rewritten since "+string(it.ID)+" was verified")}, nil
+	}
 	var findings []rule.Finding
 	for _, c := range commits {
 		if slices.Contains(flow.Paths(v.Files), c.Path()) && !slices.Contains(v.Files, stored(c.New)) {
@@ -128,33 +130,4 @@ func overtakenSince(ctx context.Context, repo git.Repo, it *flow.Item, head git.
 func holds(ctx context.Context, repo git.Repo, tree git.OID, files []git.File) (bool, error) {
 	found, err := repo.Lookup(ctx, tree, flow.Paths(each(files, stored)))
 	return err == nil && slices.Equal(found, files), err
-}
-
-// documents stores the plan, and a task's feature, as they were judged. Those that git ignores stay out.
-func (w Work) documents(ctx context.Context, repo git.Repo, it *flow.Item) ([]git.File, error) {
-	texts, names := map[string][]byte{}, []string(nil)
-	if it.Kind == view.Plan {
-		texts[it.Plan.Name], names = asWritten(w, it.Plan), []string{it.Plan.Name}
-	}
-	if f := w.Owner(it); f.Kind == view.Feature {
-		texts[f.Spec.Name], texts[f.Decompose.Name], texts[f.Design.Name] = asWritten(w, f.Spec), asWritten(w, f.Decompose), asWritten(w, f.Design)
-		names = append(names, f.Spec.Name, f.Decompose.Name, f.Design.Name)
-	}
-	ignored, err := w.repo(flow.Main).Ignored(ctx, names)
-	if err != nil {
-		return nil, err
-	}
-	var files []git.File
-	for _, name := range only(names, func(name string) bool { return !slices.Contains(ignored, name) }) {
-		file, err := repo.Store(ctx, name, texts[name])
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file)
-	}
-	return files, nil
-}
-
-func asWritten[T doc.Document](w Work, file doc.File[T]) []byte {
-	return doc.AsWritten(file, w.Abs(file.Name))
 }

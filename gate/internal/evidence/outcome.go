@@ -23,7 +23,7 @@ func broke(r proc.Result) string {
 	switch {
 	case r.TimedOut:
 		return "ran past its time limit"
-	case r.Exit == 126 || r.Exit == 127:
+	case r.Unstarted():
 		return fmt.Sprintf("could not be started (exit %d)", r.Exit)
 	case r.Exit < 0:
 		return "printed without end"

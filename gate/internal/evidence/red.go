@@ -188,7 +188,7 @@ func (w Work) proveOne(ctx context.Context, it *flow.Item, c doc.Criterion, proo
 	case r.Exit == 0:
 		ran.OK = false
 		fail(why, fmt.Sprintf("make the test assert what the change does; if an earlier version or a spike has written the code already, run `gd red %s --replay`", it.ID))
-	case r.Exit == 126 || r.Exit == 127:
+	case r.Unstarted():
 		fail(why, w.unstartable(it))
 	default:
 		fail(why, "make the test fail as the plan predicts; if the prediction is wrong, the conductor amends the plan")

@@ -63,16 +63,6 @@ func (w Work) finishCommit(ctx context.Context, it *flow.Item, dir string, c eve
 			return nil, err
 		}
 	}
-	if w.Owner(it).Branched() != nil {
-		// A worktree has no copy of the documents, which would show there as deleted.
-		documents, err := repo.Lookup(ctx, head, c.Extra)
-		if err == nil {
-			err = repo.Restore(ctx, documents)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
 	return w.committed(it, dir, c.Committed), nil
 }
 
@@ -136,7 +126,7 @@ func ByHand(ctx context.Context, w flow.World, it *flow.Item) (*event.Landed, er
 	}
 	paths, from := flow.Paths(v.Files), git.OID(v.Head)
 	commits, err := repo.Log(ctx, from, head, paths[:min(len(paths), mostPaths)]...)
-	if err != nil {
+	if err != nil && !repo.Lost(ctx, from) {
 		return nil, err
 	}
 	candidates := each(commits[:min(len(commits), mostCommits)], func(c git.Commit) git.OID { return c.ID })

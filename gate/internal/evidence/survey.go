@@ -32,6 +32,9 @@ func (w Work) survey(ctx context.Context, it *flow.Item, now git.OID) (survey, e
 	}
 	if s.head != git.OID(base.Head) {
 		commits, err := s.repo.Diff(ctx, git.OID(base.Head), s.head)
+		if err != nil && s.repo.Lost(ctx, git.OID(base.Head)) { // the base snapshot is the nearest thing to it
+			commits, err = s.repo.Diff(ctx, git.OID(base.Tree), s.head)
+		}
 		if err != nil {
 			return s, err
 		}

@@ -31,6 +31,11 @@ func (t *trial) sound() bool {
 	return len(flow.Faults(t.Verified)) == 0 && !slices.ContainsFunc(t.Failures, func(f rule.Finding) bool { return f.Rule == rule.BaseMoved.Name })
 }
 
+// namedIn reports whether a command's output mentions one of the change's files.
+func (t *trial) namedIn(output string) bool {
+	return slices.ContainsFunc(t.own, func(c git.Change) bool { return strings.Contains(output, path.Base(c.Path())) })
+}
+
 // Verify checks plans that share a checkout. The formatter and the project's checks run once for them all.
 func (w Work) Verify(ctx context.Context, plans []*flow.Item) ([]Result, error) {
 	now, formatted, err := w.format(ctx, plans)
@@ -45,8 +50,7 @@ func (w Work) Verify(ctx context.Context, plans []*flow.Item) ([]Result, error) 
 		}
 		if t.Runs = slices.Clone(formatted); len(formatted) > 0 && !formatted[0].OK {
 			// Running it with the change set aside would rewrite files, so what it names is what is blamed.
-			output := string(w.Kept(formatted[0].Output))
-			guilty := slices.ContainsFunc(t.own, func(c git.Change) bool { return strings.Contains(output, path.Base(c.Path())) })
+			guilty := t.namedIn(string(w.Kept(formatted[0].Output)))
 			t.checkFailed("format", fmt.Sprintf("the formatter `%s` exited %d", w.Settings.Format, formatted[0].Exit), guilty, "names none of this change's files")
 		}
 		if err := w.inspect(ctx, t); err != nil {
@@ -124,12 +128,21 @@ func (w Work) criterion(ctx context.Context, t *trial, pointer string, c doc.Cri
 	if err != nil {
 		return err
 	}
-	why := notGreen(c, r)
+	why, fix := notGreen(c, r), "change the code until it holds, then verify again"
+	if r.Unstarted() && !t.namedIn(r.Output) {
+		err = w.without(ctx, t.it, t.now, t.own, func() error {
+			r, _, err := w.shell(ctx, t.repo.Dir, c.ID+" without the change", c.VerifyCommand)
+			if r.Unstarted() {
+				t.Unstarted, why, fix = append(t.Unstarted, pointer), why+", with the change or without it", w.unstartable(t.it)
+			}
+			return err
+		})
+	}
 	if ran.OK = why == ""; !ran.OK {
-		t.fail(rule.CriterionFailed.At(pointer, fmt.Sprintf("%s: `%s` %s", c.ID, c.VerifyCommand, why), "change the code until it holds, then verify again"))
+		t.fail(rule.CriterionFailed.At(pointer, fmt.Sprintf("%s: `%s` %s", c.ID, c.VerifyCommand, why), fix))
 	}
 	t.Runs = append(t.Runs, ran)
-	return nil
+	return err
 }
 
 // missing finds the manifest's entries that have not been carried out.

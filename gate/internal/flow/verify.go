@@ -21,6 +21,8 @@ func Faults(v event.Verified) []rule.Finding {
 			return true
 		case rule.CheckFailed.Name:
 			return slices.Contains(v.RedAnyway, f.Path)
+		case rule.CriterionFailed.Name:
+			return slices.Contains(v.Unstarted, f.Path)
 		}
 		return false
 	})
@@ -61,6 +63,8 @@ func (w World) failed(it *Item, v *event.Record[event.Verified]) *Position {
 		return w.setback(it, rule.Verify, "verify failed: "+ruleNames(Faults(v.Data)), failures...)
 	case back != nil:
 		return w.setback(it, rule.Verify, "sent back: "+back.Data.Note, failures...)
+	case len(v.Data.Unstarted) > 0:
+		return blocked(rule.Verify, job(it, view.VerifyJob, "try again, once what is missing is installed"), failures...).saying("a command cannot be started")
 	case len(v.Data.Drift) > 0:
 		return withFindings(waiting(it, rule.Verify, view.DriftCard, rule.Drift, ""), failures)
 	case len(v.Data.RedAnyway) > 0:

@@ -50,12 +50,12 @@ func (r Repo) checkCommit(ctx context.Context, req CommitRequest) error {
 	if err := r.checkIdentity(ctx); err != nil {
 		return err
 	}
-	differ, err := r.differing(ctx, req.Files)
+	differ, err := r.unlikeSnapshot(ctx, req.Files)
 	if err != nil {
 		return err
 	}
 	if len(differ) > 0 {
-		return refuse(DiskDiffers, "files changed after they were verified", "verify again", pathsOf(differ)...)
+		return refuse(DiskDiffers, "files changed after they were verified", "verify again", differ...)
 	}
 	huge, err := r.standIns(ctx, req.Files)
 	if len(huge) > 0 {

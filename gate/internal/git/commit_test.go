@@ -137,3 +137,13 @@ func TestCommitOfARenameInCaseOnly(t *testing.T) {
 	commit := must(f.Commit(t.Context(), req))
 	f.prints("git diff --name-status HEAD "+string(commit), "R100\ta.txt\tA.txt")
 }
+
+func TestAPartialCloneFetchesNothing(t *testing.T) {
+	origin := seeded(t)
+	origin.sh("git config uploadpack.allowFilter true")
+	f := fixture{Repo{t.TempDir()}, t}
+	f.sh("git clone -q --filter=blob:none --sparse -c user.name=T -c user.email=t@example.com file://" + origin.Dir + " .; git remote set-url origin nowhere")
+	req := editA(f)
+	check(t, f.Advance(t.Context(), must(f.Commit(t.Context(), req)), req.Parent, []string{"a.txt"}))
+	f.prints("git status --short; git diff --name-only HEAD~", "a.txt")
+}

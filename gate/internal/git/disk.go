@@ -87,8 +87,8 @@ func (r Repo) tracked(ctx context.Context, name string) bool {
 	return err == nil
 }
 
-// differing gives those of files that the disk does not match.
-func (r Repo) differing(ctx context.Context, files []File) ([]File, error) {
+// Differing gives those of files that the disk does not match.
+func (r Repo) Differing(ctx context.Context, files []File) ([]File, error) {
 	now, err := r.onDisk(ctx, files)
 	if err != nil {
 		return nil, err
@@ -100,6 +100,17 @@ func (r Repo) differing(ctx context.Context, files []File) ([]File, error) {
 		}
 	}
 	return differ, nil
+}
+
+// unlikeSnapshot gives the paths at which a snapshot would no longer hold files. It would not hold an ignored file,
+// such as one that a change stops tracking.
+func (r Repo) unlikeSnapshot(ctx context.Context, files []File) ([]string, error) {
+	differ, err := r.Differing(ctx, files)
+	if err != nil || len(differ) == 0 {
+		return nil, err
+	}
+	ignored, err := r.Ignored(ctx, pathsOf(differ))
+	return pathsOf(slices.DeleteFunc(differ, func(f File) bool { return f.Blob == "" && slices.Contains(ignored, f.Path) })), err
 }
 
 // Ignored gives those of paths that git ignores, whether or not they exist. A tracked file is never ignored.

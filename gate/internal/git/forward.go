@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"slices"
 )
 
 // FastForward moves branch from one commit to a descendant. Where the branch is checked out, here or in another working
@@ -23,19 +22,17 @@ func (r Repo) FastForward(ctx context.Context, branch string, from, to OID) erro
 	if now != from {
 		return moved(branch, from, now)
 	}
-	trees, err := r.worktrees(ctx)
+	there, err := r.checkoutOf(ctx, branch)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(trees, func(w worktree) bool { return w.branch == branch && !w.missing })
-	if i < 0 {
+	if there.Dir == "" {
 		// A branch that is being rebased is checked out nowhere, and moving it would strand the rebase.
 		if err := r.checkIdle(ctx); err != nil {
 			return err
 		}
 		return r.swapRef(ctx, heads+branch, from, to, "fast-forward")
 	}
-	there := Repo{Dir: trees[i].dir}
 	if err := there.checkIdle(ctx); err != nil {
 		return err
 	}
@@ -106,7 +103,7 @@ func (r Repo) follow(ctx context.Context, from, to OID, merged map[string]File) 
 	if _, err := r.resetPaths(ctx, to, paths); err != nil {
 		return err
 	}
-	if err := r.write(ctx, todo); err != nil {
+	if err := r.write(ctx, todo, ""); err != nil {
 		return err
 	}
 	_, _ = r.run(ctx, "update-index", "-q", "--refresh") // only saves the next git some reading

@@ -54,8 +54,8 @@ func (x *index) checkUnchanged(ctx context.Context, tree OID, files []File) erro
 	if err != nil {
 		return err
 	}
-	differ, err := x.repo.differing(ctx, files)
-	if paths = append(paths, pathsOf(differ)...); len(paths) == 0 {
+	differ, err := x.repo.unlikeSnapshot(ctx, files)
+	if paths = append(paths, differ...); len(paths) == 0 {
 		return err
 	}
 	slices.Sort(paths)

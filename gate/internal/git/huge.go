@@ -66,5 +66,5 @@ func (r Repo) standIns(ctx context.Context, files []File) ([]string, error) {
 
 func tooLarge(paths []string) error {
 	return refuse(TooLarge, fmt.Sprintf("gd keeps no copy of an untracked file over %d MiB", hugeSize>>20),
-		"`git add` it if it belongs to the change, or else ignore it, and verify again", paths...)
+		"`git add` it if it belongs to the change, or else ignore or move it, and try again", paths...)
 }

@@ -107,7 +107,10 @@ func (x *index) set(ctx context.Context, files []File) error {
 	return err
 }
 
-func (x *index) writeTree(ctx context.Context) (OID, error) { return oid(x.run(ctx, "", "write-tree")) }
+// writeTree does not look for each blob, which would make a partial clone fetch them all.
+func (x *index) writeTree(ctx context.Context) (OID, error) {
+	return oid(x.run(ctx, "", "write-tree", "--missing-ok"))
+}
 
 // resetPaths makes the real index agree with commit at these paths alone, and reports whether it had to.
 func (r Repo) resetPaths(ctx context.Context, commit OID, paths []string) (bool, error) {

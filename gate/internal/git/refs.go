@@ -40,6 +40,12 @@ func (r Repo) Resolve(ctx context.Context, rev string) (OID, error) {
 	return id, err
 }
 
+// Lost reports whether git no longer holds an object, as after a rewrite of history.
+func (r Repo) Lost(ctx context.Context, id OID) bool {
+	_, err := r.Resolve(ctx, string(id))
+	return id != "" && errors.Is(err, ErrUnknownRevision)
+}
+
 func (r Repo) find(ctx context.Context, rev string) (OID, error) {
 	return oid(optional(r.run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev)))
 }

@@ -13,17 +13,23 @@ import (
 // as a checkout does, through filters and line-ending settings, skips what already matches, and leaves the index and
 // submodules alone, so it can be repeated after a crash. It refuses, before it changes anything, to destroy a file that
 // was not named or that is too large for a snapshot.
-func (r Repo) Restore(ctx context.Context, files []File) error {
+func (r Repo) Restore(ctx context.Context, files []File, originals Originals) error {
 	todo, err := r.planRestore(ctx, files)
 	if err != nil {
 		return err
 	}
-	return r.write(ctx, todo)
+	return r.write(ctx, todo, originals)
+}
+
+// CanRestore gives the refusal that Restore would give now.
+func (r Repo) CanRestore(ctx context.Context, files []File) error {
+	_, err := r.planRestore(ctx, files)
+	return err
 }
 
 // planRestore gives the files that have to change, once it is sure that changing them loses nothing else.
 func (r Repo) planRestore(ctx context.Context, files []File) ([]File, error) {
-	todo, err := r.differing(ctx, slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Mode == modeSubmodule }))
+	todo, err := r.Differing(ctx, slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Mode == modeSubmodule }))
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +77,7 @@ func (r Repo) displacedBy(name string) ([]string, error) {
 }
 
 // write carries out what planRestore returned.
-func (r Repo) write(ctx context.Context, todo []File) error {
+func (r Repo) write(ctx context.Context, todo []File, originals Originals) error {
 	if len(todo) == 0 {
 		return nil
 	}
@@ -92,6 +98,9 @@ func (r Repo) write(ctx context.Context, todo []File) error {
 	if _, err := x.run(ctx, "", "checkout-index", "--all", "--prefix="+filepath.ToSlash(stage)+"/"); err != nil {
 		return err
 	}
+	if err := r.prefer(ctx, originals, stage, todo); err != nil {
+		return err
+	}
 	for _, f := range todo {
 		if f.Blob != "" {
 			continue
@@ -108,8 +117,10 @@ func (r Repo) write(ctx context.Context, todo []File) error {
 	for _, f := range todo {
 		if f.Blob != "" && r.moveIn(stage, f.Path) != nil {
 			// An empty folder is in the way, or git's own folder lies on another disk.
-			_, err = x.run(ctx, "", "checkout-index", "--all", "--force")
-			return err
+			if _, err := x.run(ctx, "", "checkout-index", "--all", "--force"); err != nil {
+				return err
+			}
+			return r.prefer(ctx, originals, r.Dir, todo)
 		}
 	}
 	return nil

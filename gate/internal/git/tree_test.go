@@ -35,9 +35,9 @@ func TestOddNamesFromUnbornToCommitted(t *testing.T) {
 				absent = append(absent, File{Path: name})
 			}
 			equal(t, must(f.Overlay(ctx, commit, absent)), must(f.TreeOf(ctx, "")))
-			check(t, f.Restore(ctx, absent))
+			check(t, f.Restore(ctx, absent, ""))
 			f.prints("ls", "a.txt")
-			check(t, f.Restore(ctx, files))
+			check(t, f.Restore(ctx, files, ""))
 			f.prints("git status --short", "A  a.txt")
 		})
 	}

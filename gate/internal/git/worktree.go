@@ -35,6 +35,19 @@ func (r Repo) worktrees(ctx context.Context) ([]worktree, error) {
 	return trees, err
 }
 
+// checkoutOf gives the working tree that is on a branch, or the zero Repo.
+func (r Repo) checkoutOf(ctx context.Context, branch string) (Repo, error) {
+	// git lists a main working tree by its git folder where that lies apart, as a submodule's does.
+	if here, err := r.Branch(ctx); err != nil || here == branch {
+		return r, err
+	}
+	trees, err := r.worktrees(ctx)
+	if i := slices.IndexFunc(trees, func(w worktree) bool { return w.branch == branch && !w.missing }); i >= 0 {
+		return Repo{Dir: trees[i].dir}, nil
+	}
+	return Repo{}, err
+}
+
 // worktreeAt gives the zero worktree if git knows of none at dir.
 func (r Repo) worktreeAt(ctx context.Context, dir string) (worktree, error) {
 	dir, err := filepath.Abs(r.abs(dir))

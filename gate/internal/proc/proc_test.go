@@ -34,9 +34,9 @@ func TestShell(t *testing.T) {
 }
 
 func TestMissingFolderIsNamed(t *testing.T) {
-	_, err := Shell(t.Context(), Command{Line: "true", Dir: filepath.Join(t.TempDir(), "nowhere")})
-	if err == nil || !strings.Contains(err.Error(), "nowhere") {
-		t.Fatal(err)
+	r, err := Shell(t.Context(), Command{Line: "true", Dir: filepath.Join(t.TempDir(), "nowhere")})
+	if err != nil || !r.Unstarted() || !strings.Contains(r.Output, "nowhere") {
+		t.Fatal(r, err)
 	}
 }
 

@@ -36,13 +36,22 @@ type Result struct {
 	Saw []bool
 }
 
+// The shell's statuses for a command that it could not start.
+const (
+	notExecutable = 126
+	notFound      = 127
+)
+
+// Unstarted reports whether a program, or the folder to run it in, was missing or unusable.
+func (r Result) Unstarted() bool { return r.Exit == notExecutable || r.Exit == notFound }
+
 // Shell runs c to its end. Failing, timing out and being ended at OutputLimit are results; the error says that the
-// command could not start or that ctx ended.
+// shell could not start or that ctx ended.
 func Shell(ctx context.Context, c Command) (Result, error) {
 	if c.Dir != "" {
 		// Starting would blame the shell for a missing folder.
 		if _, err := os.Stat(c.Dir); err != nil {
-			return Result{Exit: -1}, fmt.Errorf("run %q: %w", c.Line, err)
+			return Result{Exit: notFound, Output: err.Error() + "\n", Saw: make([]bool, len(c.Watch))}, nil //nolint:nilerr // a result, as it would be after cd
 		}
 	}
 	cmd := exec.Command(shell, "-c", "--", c.Line)

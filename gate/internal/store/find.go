@@ -6,6 +6,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -59,11 +60,23 @@ func describe(checkout, gitDir string) Store {
 	s := Store{Root: checkout, Checkout: checkout, Common: gitDir}
 	if common, ok := pointer(filepath.Join(gitDir, "commondir"), ""); ok {
 		s.Common = common
-		if filepath.Base(common) == ".git" {
-			s.Root = filepath.Dir(common)
-		}
+		s.Root = cmp.Or(mainCheckout(common, checkout), checkout)
 	}
 	return s
+}
+
+// mainCheckout finds the working tree of a git folder. One that lies apart, as a submodule's does, may not say where
+// that is, but gd's and Claude Code's linked working trees lie inside it.
+func mainCheckout(common, linked string) string {
+	if filepath.Base(common) == ".git" {
+		return filepath.Dir(common)
+	}
+	for at := linked; at != filepath.Dir(at); at = filepath.Dir(at) {
+		if gitDir, _ := gitDirOf(at); gitDir == common {
+			return at
+		}
+	}
+	return ""
 }
 
 func gitDirOf(checkout string) (string, bool) {

@@ -1,0 +1,58 @@
+package evidence
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// A document is the text that a commit is to hold of a plan, or of one of a feature's files.
+type document struct {
+	name string
+	text []byte
+}
+
+// documents stores the plan, and a task's feature, as they were judged. Those that git ignores stay out. A worktree
+// gets a copy, which its commit hooks look for, and without which they would show there as deleted.
+func (w Work) documents(ctx context.Context, it *flow.Item) ([]git.File, error) {
+	repo := w.repo(w.Dir(it))
+	var all []document
+	if it.Kind == view.Plan {
+		all = append(all, asWritten(w, repo, it.Plan))
+	}
+	if f := w.Owner(it); f.Kind == view.Feature {
+		all = append(all, asWritten(w, repo, f.Spec), asWritten(w, repo, f.Decompose), asWritten(w, repo, f.Design))
+	}
+	ignored, err := w.repo(flow.Main).Ignored(ctx, each(all, func(d document) string { return d.name }))
+	if err != nil {
+		return nil, err
+	}
+	var files []git.File
+	for _, d := range only(all, func(d document) bool { return !slices.Contains(ignored, d.name) }) {
+		path := filepath.Join(repo.Dir, d.name)
+		// In a checkout that is not gd's own, another version is somebody's draft.
+		if _, missing := os.Lstat(path); w.Owner(it).Branched() != nil || missing != nil && w.Dir(it) != flow.Main {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, d.text, 0o666)); err != nil {
+				return nil, err
+			}
+		}
+		file, err := repo.Store(ctx, d.name, d.text)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+// asWritten prefers the checkout's own copy, which a commit hook may have formatted.
+func asWritten[T doc.Document](w Work, repo git.Repo, file doc.File[T]) document {
+	return document{file.Name, doc.AsWritten(file, filepath.Join(repo.Dir, file.Name), w.Abs(file.Name))}
+}
