@@ -64,7 +64,7 @@ func (l *Line) History(ctx context.Context) (History, error) {
 	}
 	for i, s := range h.Plans {
 		if feature, ok := features[s.Feature]; ok && !canceled[s.ID] {
-			h.Plans[i].Unit, h.Plans[i].Shadow = feature.Carry(s.Unit), slices.Concat(s.Shadow, feature.Shadow)
+			h.Plans[i].Unit, h.Plans[i].Shadow = flow.Carry(s.Unit, flow.SharedBy(feature)), slices.Concat(s.Shadow, feature.Shadow)
 		}
 	}
 	slices.SortStableFunc(h.Plans, func(a, b Story) int { return a.At.Compare(b.At) })

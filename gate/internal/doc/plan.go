@@ -21,7 +21,7 @@ const (
 func Tiers() []Tier { return []Tier{Explore, Trivial, Medium, Complex, Architectural} }
 
 // AtLeast reports whether t is floor or a larger tier.
-func (t Tier) AtLeast(floor Tier) bool {
+func AtLeast(t, floor Tier) bool {
 	return slices.Index(Tiers(), t) >= slices.Index(Tiers(), floor)
 }
 

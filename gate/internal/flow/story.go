@@ -166,5 +166,5 @@ func texts(names []rule.Name) []string {
 	return each(names, func(n rule.Name) string { return string(n) })
 }
 
-// Carry gives a task's unit the outcomes of the feature whose story this is.
-func (s *Story) Carry(unit spc.Unit) spc.Unit { return Carry(unit, s.outcomes) }
+// SharedBy gives the outcomes that a feature's story holds for its tasks.
+func SharedBy(feature Story) Shared { return feature.outcomes }

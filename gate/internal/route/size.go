@@ -19,7 +19,7 @@ const (
 func floor(plan doc.Plan, routing doc.Routing) doc.Tier {
 	files := ProductionFiles(plan.Manifest)
 	for _, tier := range doc.Tiers() {
-		if most := routing.Tiers[tier].MaxProductionFiles; tier.AtLeast(plan.Complexity) && (most == 0 || files <= most) {
+		if most := routing.Tiers[tier].MaxProductionFiles; doc.AtLeast(tier, plan.Complexity) && (most == 0 || files <= most) {
 			return tier
 		}
 	}

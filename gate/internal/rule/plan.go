@@ -28,7 +28,7 @@ var failurePathMissing = Rule{
 	Name: "FAILURE_PATH_MISSING", Station: Plan,
 	Why: "An executor that meets a surprise improvises, unless the plan says what to do.",
 	check: func(p *pass) {
-		if p.route.Tier.AtLeast(doc.Trivial) && blank(p.plan.FailurePath) {
+		if doc.AtLeast(p.route.Tier, doc.Trivial) && blank(p.plan.FailurePath) {
 			p.report("/failure_path", p.tier()+" has no failure path",
 				`say in "failure_path" what to do if the rebuttal comes true, and how to undo the change`)
 		}
@@ -51,7 +51,7 @@ var failingTestMissing = Rule{
 	Why: "From medium up, a change is proved by a test that fails without it, and the executor must be free to write that test.",
 	check: func(p *pass) {
 		tested := slices.ContainsFunc(p.plan.Criteria, func(c doc.Criterion) bool { return c.FailingTest != nil })
-		if p.route.Tier.AtLeast(doc.Medium) && !tested && !p.plan.PreservesBehavior {
+		if doc.AtLeast(p.route.Tier, doc.Medium) && !tested && !p.plan.PreservesBehavior {
 			p.report("/acceptance_criteria", p.tier()+" has no criterion with a failing test",
 				`give one criterion "verify_command", "expected" and "failing_test": {"files": [...], "fails_with": "..."}; `+
 					`for a refactor, set "preserves_behavior": true`)
@@ -74,7 +74,7 @@ var designPatternMissing = Rule{
 	Name: "DESIGN_PATTERN_MISSING", Station: Plan,
 	Why: "From medium up, the plan chooses the shape of the code, so that a cheap model does not.",
 	check: func(p *pass) {
-		if p.route.Tier.AtLeast(doc.Medium) && len(p.plan.DesignPatterns) == 0 {
+		if doc.AtLeast(p.route.Tier, doc.Medium) && len(p.plan.DesignPatterns) == 0 {
 			p.report("/design_patterns", p.tier()+" names no design pattern", `list one in "design_patterns", such as ["guard clause"]`)
 		}
 	},
@@ -84,7 +84,7 @@ var breakPathsMissing = Rule{
 	Name: "BREAK_PATHS_MISSING", Station: Plan, Shadow: true,
 	Why: "From medium up, an author who has not asked what breaks the change has planned only the happy path.",
 	check: func(p *pass) {
-		if p.route.Tier.AtLeast(doc.Medium) && len(p.plan.BreakPaths) == 0 {
+		if doc.AtLeast(p.route.Tier, doc.Medium) && len(p.plan.BreakPaths) == 0 {
 			p.report("/break_paths", p.tier()+" names nothing that could break it", `list the riskiest inputs or states in "break_paths"`)
 		}
 	},
