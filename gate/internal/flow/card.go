@@ -100,7 +100,9 @@ func (w World) Card(kind view.CardKind, items ...*Item) (view.Card, []rule.Findi
 		case kind != view.SpendCard:
 			return view.Card{}, []rule.Finding{rule.NotReady.At("", "only a spend card covers several items", "decide them one at a time")}
 		case i == 0:
-			card = view.Card{Kind: kind, Title: "Spend · " + count(len(items), "plan"), Choices: one.Choices}
+			var r rows
+			r.say("Batch", view.Warning, w.batchWords(items))
+			card = view.Card{Kind: kind, Title: "Spend · " + count(len(items), "plan"), Rows: r, Choices: one.Choices}
 		}
 		card.Subjects = append(card.Subjects, one.Subjects...)
 		card.Rows = slices.Concat(card.Rows, []view.Row{{Label: it.label()}}, one.Rows)

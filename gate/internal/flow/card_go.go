@@ -26,13 +26,13 @@ func (w World) spendCard(it *Item) view.Card {
 		answer, _ := it.Answer(q)
 		r.say("Answer", view.Plain, q.Question+" → "+answer)
 	}
-	r.say("Executor", view.Plain, w.executorWords(it))
+	r.add("Executor", w.executorWords(it)...)
 	r.say("May edit", view.Code, each(plan.Manifest, entryWords)...)
 	if spike := event.First[event.Inherited](it.Log); spike != nil {
 		r.say("Takes over", view.Warning, "the code that the spike "+string(spike.Data.From)+" wrote")
 	}
 	r.say("gd runs", view.Code, w.Commands(it)...)
-	r.say("Pushes", view.Warning, w.pushWords(it))
+	r.say("Pushes", view.Warning, w.pushWords(it), w.mirrors(it))
 	if it.Base() == nil && w.IsCheckout(w.Dir(it)) && (!w.NeedsBranch(it) || it.Branched() != nil) {
 		dirty := slices.DeleteFunc(w.Dirty(w.Dir(it)), func(path string) bool { return !plan.Covers(path) })
 		r.say("Careful", view.Warning, each(dirty, func(path string) string { return path + " has uncommitted edits, which would land with this change" })...)
@@ -125,9 +125,10 @@ func judgeWords(verdict string, judge route.Model, role string, maker route.Mode
 	return view.Text{Text: text, Tone: view.Good}
 }
 
-func (w World) executorWords(it *Item) string {
+// executorWords names everything that the go lets carry out the plan.
+func (w World) executorWords(it *Item) []view.Text {
 	if w.IsStaged(it) {
-		return fmt.Sprintf("a session that claims it as coder, up to %d times", attemptsPerGo)
+		return toned(view.Plain, fmt.Sprintf("a session that claims it as coder, up to %d times", attemptsPerGo))
 	}
 	words := fmt.Sprintf("%s, up to %d attempts", it.Route.Executor, attemptsPerGo)
 	if like, ok := w.Similar(it); ok {
@@ -137,7 +138,19 @@ func (w World) executorWords(it *Item) string {
 		}
 		words += fmt.Sprintf(" · %s cost %s", count(like.Plans, "similar plan"), low)
 	}
-	return words
+	return []view.Text{{Text: words}, {Text: "or Codex, on your account, by `gd lane codex run`", Tone: view.Muted}}
+}
+
+// batchWords says which staged tasks one go for them all lets work at once.
+func (w World) batchWords(items []*Item) string {
+	alone := func(it *Item) bool {
+		return !w.IsStaged(it) || !slices.ContainsFunc(items, func(other *Item) bool { return other != it && w.Owner(other) == w.Owner(it) })
+	}
+	batch := slices.DeleteFunc(slices.Clone(items), alone)
+	if len(batch) == 0 {
+		return ""
+	}
+	return join(each(batch, func(it *Item) doc.ID { return it.ID }), ", ") + " may be in flight together"
 }
 
 func dollars(usd float64) string {
