@@ -15,7 +15,8 @@ import (
 )
 
 // Mirror makes the GitHub Project show a feature's rows, and reads each change back. The ledger is the truth, so a
-// Status that somebody else has changed is a refusal, unless overwrite is set. Without a Project it does nothing.
+// Status that somebody else has changed is a refusal before anything is set, unless overwrite is set. Without a
+// Project it does nothing.
 func (w Work) Mirror(ctx context.Context, feature *flow.Item, rows []view.StagedTask, overwrite bool) ([]rule.Finding, error) {
 	if w.Settings.Project == nil {
 		return nil, nil
@@ -37,35 +38,41 @@ func (w Work) mirror(ctx context.Context, feature *flow.Item, rows []view.Staged
 	if err != nil {
 		return err
 	}
-	for _, row := range rows {
-		known, tag := flow.Mirror(feature, row.Task), fmt.Sprintf("[%s %s] ", feature.ID, row.Task)
+	shown := make([]gh.Item, len(rows))
+	for n, row := range rows {
+		known := flow.Mirror(feature, row.Task)
 		// The title finds an item that was added just before a crash. Nothing else of an item's text is read.
 		i := slices.IndexFunc(items, func(item gh.Item) bool {
-			return known != nil && item.ID == known.Item || known == nil && item.Title == tag+flow.OneLine(row.Title)
+			return known != nil && item.ID == known.Item || known == nil && item.Title == itemTitle(row)
 		})
-		var item gh.Item
 		if i >= 0 {
-			item = items[i]
+			shown[n] = items[i]
 		}
-		shows := view.Stage(item.Status)
+		shows := view.Stage(shown[n].Status)
 		if known != nil && !overwrite && !sameStatus(shows, known.Status) && !sameStatus(shows, row.Stage) {
 			return &gh.Error{
 				Kind: gh.Mismatch, Fix: "run `gd stage sync " + string(feature.ID) + "` to put the ledger's word back",
-				Reason: fmt.Sprintf("the Project has %s as %q, where gd left it as %q", row.Task, item.Status, known.Status),
+				Reason: fmt.Sprintf("the Project has %s as %q, where gd left it as %q", row.Task, shows, known.Status),
 			}
 		}
-		if err := w.mirrorRow(ctx, project, item, tag, row); err != nil {
+	}
+	for n, row := range rows {
+		if err := w.mirrorRow(ctx, project, shown[n], row); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func itemTitle(row view.StagedTask) string {
+	return fmt.Sprintf("[%s %s] %s", row.Feature, row.Task, flow.OneLine(row.Title))
+}
+
 func sameStatus(a, b view.Stage) bool { return strings.EqualFold(string(a), string(b)) }
 
-func (w Work) mirrorRow(ctx context.Context, project *gh.Project, item gh.Item, tag string, row view.StagedTask) (err error) {
+func (w Work) mirrorRow(ctx context.Context, project *gh.Project, item gh.Item, row view.StagedTask) (err error) {
 	if item.ID == "" {
-		if item, err = project.AddDraft(ctx, tag+flow.OneLine(row.Title), "gd sets this item's Status from its ledger."); err != nil {
+		if item, err = project.AddDraft(ctx, itemTitle(row), "gd sets this item's Status from its ledger."); err != nil {
 			return err
 		}
 	}
