@@ -89,10 +89,7 @@ func (s *shift) review() error {
 	case seal.Data.Review.Verdict == doc.Approve:
 		s.note("APPROVE by " + seal.Data.Model.Family())
 	default:
-		s.outcome = view.No(s.ID, r.world.Chain(it)...)
-		if held := r.world.HeldAgainst(it); len(held) > 0 {
-			s.outcome.Failures = held
-		}
+		s.outcome = view.No(s.ID, r.world.HeldAgainst(it)...)
 	}
 	return r.err
 }

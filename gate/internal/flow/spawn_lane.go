@@ -39,9 +39,13 @@ func (w World) Planning(it *Item) *Position {
 // IsSkeleton reports whether nobody has begun to fill in the plan.
 func (it *Item) IsSkeleton() bool { return isHint(it.Plan.Value.Claim) }
 
-// HeldAgainst lists what the plan gate, a reviewer or the person has against the plan as it is.
+// HeldAgainst lists what the plan gate, a reviewer or the person has against a plan or a feature as it is.
 func (w World) HeldAgainst(it *Item) []rule.Finding {
-	if p := firstOf(it, w.planGate, w.review, w.spend); p != nil && p.State == view.Blocked {
+	stages := []stage{w.planGate, w.review, w.spend}
+	if it.Kind == view.Feature {
+		stages = []stage{w.scope}
+	}
+	if p := firstOf(it, stages...); p != nil && (p.State == view.Blocked || p.Card == view.EscalationCard) {
 		return p.Findings
 	}
 	return nil

@@ -91,7 +91,10 @@ func (a *app) runLane(ctx context.Context, line *gate.Line, verb string, lane ga
 	}
 	if lane.Role == gate.RoleExecutor {
 		steps, err := line.Next(ctx, outcome.ID)
-		if err == nil && len(steps) > 0 && steps[0].Job != nil && steps[0].Job.Kind == gate.JobVerify {
+		if err != nil { // which would else pass work that nothing has verified
+			return err
+		}
+		if len(steps) > 0 && steps[0].Job != nil && steps[0].Job.Kind == gate.JobVerify {
 			return a.run(ctx, line, *steps[0].Job)
 		}
 	}
