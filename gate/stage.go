@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -112,6 +113,9 @@ func (b *bench) move(m Move, it *flow.Item) (Outcome, error) {
 
 // prove is the gate of a done: gd verifies the task again, and commits what a maker has changed.
 func (b *bench) prove(it *flow.Item, post Post) (Outcome, error) {
+	if findings, err := b.unrelated(it); err != nil || len(findings) > 0 {
+		return view.No(it.ID, findings...), err
+	}
 	b.AllChecks = post != view.Coder
 	outcome, err := b.then(JobVerify, view.Yes(it.ID))
 	if err != nil || !outcome.Pass {
@@ -128,6 +132,20 @@ func (b *bench) prove(it *flow.Item, post Post) (Outcome, error) {
 		outcome.Pass, outcome.Failures = false, result.Failures
 	}
 	return outcome, err
+}
+
+// unrelated finds what has been committed on the feature's branch, since a task began, that is no task's work.
+func (b *bench) unrelated(it *flow.Item) (findings []Finding, err error) {
+	ctx, repo := b.reader.ctx, git.Repo{Dir: b.Abs(b.Dir(it))}
+	head, err := repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := repo.Diff(ctx, git.OID(it.Base().Head), head)
+	for _, c := range changes {
+		findings = append(findings, b.Unrelated(it, c.Path(), event.OID(c.New.Blob))...)
+	}
+	return findings, err
 }
 
 // then runs another job at the same bench, and adds its outcome to the one so far.

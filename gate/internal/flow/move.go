@@ -31,6 +31,8 @@ func (w World) Move(m view.Move, it *Item) (event.Moved, []rule.Finding) {
 		return event.Moved{}, []rule.Finding{rule.OutOfTurn.At("", message, fix)}
 	}
 	switch {
+	case m.Kind != view.ClaimMove && m.Kind != view.DoneMove && m.Kind != view.BounceMove:
+		return no("there is no move called "+doc.Quote(string(m.Kind)), "choose claim, done or bounce")
 	case w.standing(it) != nil:
 		return event.Moved{}, w.Chain(it)
 	case !w.IsStaged(it):
@@ -43,14 +45,14 @@ func (w World) Move(m view.Move, it *Item) (event.Moved, []rule.Finding) {
 	if findings := w.Chain(it); len(findings) > 0 {
 		return event.Moved{}, findings
 	}
-	if p := firstOf(it, w.bounced, w.worktree); p != nil {
+	if p := firstOf(it, w.bounced, w.worktree, w.dependent); p != nil {
 		return event.Moved{}, p.refusal(it)
 	}
 	stage := w.Stage(it)
 	post, _, held := postFor(stage)
 	moved := event.Moved{Kind: m.Kind, Hash: it.Plan.Hash, Post: post, Who: m.Who, To: held}
 	switch last := it.LastMove(); {
-	case m.Kind == view.ClaimMove && m.Post != post, m.Kind != view.ClaimMove && stage != held:
+	case post == "", m.Kind == view.ClaimMove && m.Post != post, m.Kind != view.ClaimMove && stage != held:
 		return no(fmt.Sprintf("%s is %s, and no stage is skipped", it.ID, stage), w.resting(it).Steps[0].Text)
 	case m.Kind == view.ClaimMove:
 		return w.claim(m, it, moved)
@@ -59,7 +61,11 @@ func (w World) Move(m view.Move, it *Item) (event.Moved, []rule.Finding) {
 	case m.Kind == view.BounceMove:
 		return bounce(m.Bounce, moved)
 	default:
-		moved.SelfReview = last.Data.SelfReview
+		if moved.SelfReview = last.Data.SelfReview; post == view.Reviewer && !moved.SelfReview {
+			if findings := it.madeBy(m.Who); len(findings) > 0 { // who may have taken the holder's name
+				return moved, findings
+			}
+		}
 		return handOn(m.Sweep, moved)
 	}
 }
@@ -68,12 +74,21 @@ func (w World) claim(m view.Move, it *Item, moved event.Moved) (event.Moved, []r
 	if p := w.turn(it); moved.Post == view.Coder && p != nil {
 		return moved, p.refusal(it)
 	}
-	maker := event.Last(it.Log, func(made event.Moved) bool { return made.Post != view.Reviewer && made.Who.Is(m.Who) })
-	if moved.SelfReview = moved.Post == view.Reviewer && maker != nil; moved.SelfReview && !m.SelfReview {
-		return moved, []rule.Finding{rule.ReviewSameModel.At("", fmt.Sprintf("%s was the %s of %s, and a maker does not review", m.Who, maker.Data.Post, it.ID),
-			"review it from another session, or with lower confidence by `gd stage claim "+string(it.ID)+" --as reviewer --self-review`")}
+	findings := it.madeBy(m.Who)
+	if moved.SelfReview = moved.Post == view.Reviewer && len(findings) > 0; moved.SelfReview && !m.SelfReview {
+		return moved, findings
 	}
 	return moved, nil
+}
+
+// madeBy is the finding against a reviewer who has been one of the task's makers.
+func (it *Item) madeBy(who view.Identity) []rule.Finding {
+	maker := event.Last(it.Log, func(made event.Moved) bool { return made.Post != view.Reviewer && made.Who.Is(who) })
+	if maker == nil {
+		return nil
+	}
+	return []rule.Finding{rule.ReviewSameModel.At("", fmt.Sprintf("%s was the %s of %s, and a maker does not review", who, maker.Data.Post, it.ID),
+		"review it from another session, or with lower confidence by `gd stage claim "+string(it.ID)+" --as reviewer --self-review`")}
 }
 
 // lacking is the finding against a move that leaves out some of its flags. Each pair is a flag and its text.
@@ -131,6 +146,23 @@ func Untouched(it *Item) []rule.Finding {
 	}
 	return []rule.Finding{rule.RoleExceeded.At("", string(it.ID)+" has changed since the debugger handed it on, and a reviewer changes nothing",
 		"undo that, or send it back with `gd stage bounce "+string(it.ID)+" --class correctness`")}
+}
+
+// Unrelated gives the finding against a file that has been committed since a staged task began, unless it is the
+// task's own or another task's. gd verify takes any commit for the person's, but a staged session can commit too.
+func (w World) Unrelated(it *Item, path string, blob event.OID) []rule.Finding {
+	feature := w.Owner(it)
+	open := slices.ContainsFunc(w.taskPlans(feature), func(task *Item) bool {
+		return task.Held().Covers(path) || slices.Contains(task.CommittedPaths(), path) || slices.Contains(task.Excusals().Included, path)
+	})
+	done := event.Last(feature.Log, func(d event.TaskDone) bool {
+		return slices.ContainsFunc(w.Item(d.Plan).LastVerified().Files, func(f event.File) bool { return f.Path == path && f.Blob == blob })
+	})
+	if open || done != nil || doc.MatchAny(w.Settings.Generated, path) {
+		return nil
+	}
+	return []rule.Finding{rule.Drift.At(path, "a commit has changed "+path+", which is not in the manifest",
+		"if a session of this task made it, undo that in another commit; otherwise `"+command("rebase", it.ID)+"` builds on it")}
 }
 
 // Moving gives the events of a move: a coder's claim is an executor's grant, and a reviewer's done a verifier's

@@ -96,9 +96,11 @@ func (w World) relay(it *Item) *Position {
 		station = rule.Execute
 	}
 	claim := fmt.Sprintf("gd stage claim %s --as %s", it.ID, post)
-	switch {
+	switch waits := w.dependent(it); {
 	case post == "":
 		return nil
+	case waits != nil:
+		return waits
 	case stage == free:
 		if p := w.turn(it); post == view.Coder && p != nil {
 			return p
@@ -116,26 +118,32 @@ func (w World) relay(it *Item) *Position {
 		fmt.Sprintf("%s holds it until `gd stage done %s`; if that session is gone, `%s` takes over", move.Data.Who, it.ID, claim))
 }
 
-// turn holds a task that no coder may take yet.
+func outOfTurn(it *Item, why, fix string) *Position {
+	step := view.Step{ID: it.ID, Action: view.Wait, Text: fix}
+	return blocked(rule.Execute, step, rule.OutOfTurn.At("", why, fix)).saying(why)
+}
+
+// dependent holds a task whose dependency is not Done, at any stage, since it can gain one in flight.
+func (w World) dependent(it *Item) *Position {
+	if dep := w.Owner(it).waitsFor(it.Plan.Value.TaskID); dep != "" {
+		return outOfTurn(it, "it depends on "+dep, "wait until "+dep+" is Done")
+	}
+	return nil
+}
+
+// turn holds a task that no coder may take yet. A task that waits for a dependency holds up no other.
 func (w World) turn(it *Item) *Position {
 	feature := w.Owner(it)
-	hold := func(why, fix string) *Position {
-		step := view.Step{ID: it.ID, Action: view.Wait, Text: fix}
-		return blocked(rule.Execute, step, rule.OutOfTurn.At("", why, fix)).saying(why)
-	}
-	if dep := feature.waitsFor(it.Plan.Value.TaskID); dep != "" {
-		return hold("it depends on "+dep, "wait until "+dep+" is Done")
-	}
 	place := func(plan *Item) int {
 		return slices.IndexFunc(feature.Decompose.Value.Tasks, func(t doc.Task) bool { return t.ID == plan.Plan.Value.TaskID })
 	}
 	for _, other := range w.taskPlans(feature) {
 		switch {
-		case other == it || it.inFlight() || w.together(it, other):
+		case other == it || it.inFlight() || w.together(it, other) || w.dependent(other) != nil:
 		case other.inFlight():
-			return hold(string(other.ID)+" is in flight", "wait until "+string(other.ID)+" is Done; a person authorises a batch by one spend go for several tasks")
-		case place(other) < place(it) && feature.waitsFor(other.Plan.Value.TaskID) == "" && w.Stage(other) == view.AgentReady:
-			return hold(string(other.ID)+" is older, and goes first", "take "+string(other.ID)+" first")
+			return outOfTurn(it, string(other.ID)+" is in flight", "wait until "+string(other.ID)+" is Done; only tasks that got one spend go together are a batch")
+		case place(other) < place(it) && w.Stage(other) == view.AgentReady:
+			return outOfTurn(it, string(other.ID)+" is older, and goes first", "take "+string(other.ID)+" first")
 		}
 	}
 	return w.room(it)
@@ -203,7 +211,8 @@ func (w World) fillRow(row *view.StagedTask, it *Item) {
 	if p := w.Locate(it); p.State == view.Blocked || p.State == view.Waiting {
 		row.Blocker = findingWords(p.refusal(it)[0])
 	}
-	if u := event.Last[event.Unmoved](it.Log.After(move.Order())); u != nil {
+	// The position knows all that stops a coder's claim now, except the Project.
+	if u := event.Last[event.Unmoved](it.Log.After(move.Order())); u != nil && (row.Stage != view.AgentReady || u.Data.Blocker.Rule == rule.MirrorFailed.Name) {
 		row.Blocker = cmp.Or(row.Blocker, findingWords(u.Data.Blocker))
 	}
 }

@@ -1,0 +1,156 @@
+package gate
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gated-downshift/gd/testdata/mockhub"
+	"github.com/gated-downshift/gd/testdata/netns"
+)
+
+func stagedStory(t *testing.T, settings string) *story {
+	t.Helper()
+	s := newStory(t, settings)
+	s.staged()
+	s.approved("a", asTask("a")...)
+	return s
+}
+
+func (s *story) finish(id ID) {
+	s.Helper()
+	s.code(id)
+	s.debug(id)
+	s.move(claimOf(id, "reviewer", reviewer), "Reviewing")
+	s.move(doneOf(id, reviewer), "Done")
+}
+
+func TestAMakerCannotPassATaskUnderItsReviewersName(t *testing.T) {
+	t.Parallel()
+	s := stagedStory(t, "")
+	s.code("a")
+	s.debug("a")
+	s.move(claimOf("a", "reviewer", reviewer), "Reviewing")
+	s.move(doneOf("a", Identity{Session: coder.Session, Name: reviewer.Name}), "Reviewing", "REVIEW_SAME_MODEL")
+}
+
+func TestAMoveOfNoKnownKindMovesNothing(t *testing.T) {
+	t.Parallel()
+	s := stagedStory(t, "")
+	s.move(claimOf("a", "coder", coder), "Coding")
+	s.move(Move{ID: "a", Who: coder}, "Coding", "OUT_OF_TURN")
+}
+
+func TestATaskInFlightMakesWayForANewDependency(t *testing.T) {
+	t.Parallel()
+	s := stagedStory(t, "")
+	s.approved("b", asTask("b")...)
+	s.code("a")
+	head, tasks, _ := strings.Cut(strings.TrimSuffix(decomposeText, "]}"), "\n")
+	first, second, _ := strings.Cut(tasks, ",\n")
+	s.put(".planning/features/f/decompose.json", head+second+","+strings.Replace(first, "[]", `["T2"]`, 1)+"]}")
+	s.review("f", approval)
+	s.say(VerbGo, CardScope, "f")
+	s.say(VerbGo, CardSpend, "a")
+	s.move(claimOf("b", "coder", coder), "Coding")
+	s.move(claimOf("a", "debugger", debugger), "Debugger Ready", "OUT_OF_TURN")
+	s.finish("b")
+	s.debug("a")
+}
+
+func TestACommitHidesNoUnrelatedFileFromAGate(t *testing.T) {
+	t.Parallel()
+	s := stagedStory(t, "")
+	s.code("a")
+	s.move(claimOf("a", "debugger", debugger), "Debugging")
+	s.put(s.dir("a")+"/src/c.sh", "echo unrelated\n")
+	s.git("-C", s.dir("a"), "commit", "-qam", "Tidy up")
+	s.move(doneOf("a", debugger), "Debugging", "DRIFT")
+	s.git("-C", s.dir("a"), "revert", "--no-edit", "HEAD")
+	s.move(doneOf("a", debugger), "Review Ready")
+
+	s.move(claimOf("a", "reviewer", reviewer), "Reviewing")
+	s.put("notes.md", "more notes\n")
+	s.git("commit", "-qam", "Add notes")
+	s.gives(s.job(JobRebase, "f"))
+	s.move(doneOf("a", reviewer), "Reviewing", "DRIFT")
+	s.gives(s.job(JobRebase, "a"))
+	s.move(doneOf("a", reviewer), "Done")
+}
+
+func TestABatchReachesDoneSideBySide(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.staged()
+	for _, id := range []ID{"a", "b"} {
+		s.plan(id, asTask(string(id))...)
+		s.review(id, approval)
+	}
+	s.gives(s.answer(s.card(CardSpend, "a", "b"), VerbGo))
+	s.code("a")
+	s.code("b")
+	s.debug("a")
+	s.debug("b")
+	for _, id := range []ID{"b", "a"} {
+		s.move(claimOf(id, "reviewer", reviewer), "Reviewing")
+		s.move(doneOf(id, reviewer), "Done")
+	}
+	s.gives(s.job(JobVerify, "f"))
+}
+
+func TestTheOldestStagedTaskGoesFirstUntilAllAreCanceled(t *testing.T) {
+	t.Parallel()
+	s := stagedStory(t, "")
+	s.approved("b", asTask("b")...)
+	s.has(s.move(claimOf("b", "coder", coder), "Agent Ready", "OUT_OF_TURN").Failures[0].Message, "a is older")
+	s.say(VerbCancel, CardCancel, "f")
+	rows, err := s.Stages(t.Context(), "f")
+	s.ok(err)
+	s.equal(string(rows[0].Stage+rows[1].Stage), "CanceledCanceled")
+}
+
+func TestARefusedClaimIsNoBlockerOnceItWouldPass(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.staged()
+	s.plan("a", asTask("a")...)
+	s.review("a", approval)
+	s.move(claimOf("a", "coder", coder), "Planned", "GO_MISSING")
+	s.say(VerbGo, CardSpend, "a")
+	rows, err := s.Stages(t.Context())
+	s.ok(err)
+	s.equal(rows[0].Blocker, "")
+}
+
+func TestAStoppedMoveDoesNotShowOnTheProject(t *testing.T) {
+	if !netns.Enter(t) {
+		return
+	}
+	hub := mockhub.Start(t)
+	hub.SetProject(0)
+	s := stagedStory(t, `"project":{"owner":"o","number":1}`)
+	useHub(t, hub)
+	s.code("a")
+	hub.Move(hub.Items()[1].ID, "Done")
+	s.move(claimOf("a", "debugger", debugger), "Debugger Ready", "MIRROR_FAILED")
+	s.equal(hub.Items()[0].Status, "Debugger Ready")
+}
+
+func TestASpendCardSaysAllThatItsGoAllows(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.plan("c")
+	s.review("c", approval)
+	s.has(s.card(CardSpend, "c").String(), "or Codex")
+
+	s.staged()
+	for _, id := range []ID{"a", "b"} {
+		s.plan(id, asTask(string(id))...)
+		s.review(id, approval)
+	}
+	s.settings(`"project":{"owner":"o","number":1}`)
+	s.has(s.card(CardSpend, "a").String(), "GitHub Project 1 of o")
+	s.has(s.card(CardSpend, "a", "b").String(), "a, b may be in flight together")
+	if card := s.card(CardSpend, "a", "c").String(); strings.Contains(card, "in flight") || strings.Count(card, "or Codex") != 1 {
+		t.Errorf("one staged task is no batch, and no work for the Codex lane:\n%s", card)
+	}
+}
