@@ -57,7 +57,7 @@ func (l *Line) Move(ctx context.Context, m Move) (moved Moved, err error) {
 	}
 	r := l.read(ctx)
 	it := r.world.Subject(m)
-	job := Job{Kind: JobVerify, IDs: []ID{it.ID}, Progress: m.Progress}
+	job := Job{Kind: JobVerify, IDs: []ID{it.ID}, Subject: m.Subject, Progress: m.Progress}
 	err = l.atBench(ctx, job, r.world.Dir(it), func(b *bench) (err error) {
 		it := b.Item(it.ID)
 		if moved.Outcome, err = b.move(m, it); err != nil {

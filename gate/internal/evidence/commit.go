@@ -73,7 +73,11 @@ func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) 
 	w.Say("committing, through your commit hooks")
 	commit, err := repo.Commit(ctx, git.CommitRequest{Parent: head, Files: files, Extra: documents, Message: w.message(it)})
 	if no, ok := errors.AsType[*git.Refusal](err); ok && no.Kind == git.HookFailed {
-		no.Fix += "; if it is the message that the hook refuses, give another with `gd merge " + string(it.ID) + " -m SUBJECT`"
+		verb := "merge"
+		if w.Stage(it) != view.StageDone && w.TaskCommand(it) != "" {
+			verb = "stage done"
+		}
+		no.Fix += "; if it is the message that the hook refuses, give another with `gd " + verb + " " + string(it.ID) + " -m SUBJECT`"
 	}
 	if err != nil {
 		return refusalOf(rule.LandRefused, err)

@@ -73,6 +73,9 @@ func (w World) IsVerified(it *Item) bool {
 		v.Seq < max(it.lastWork(), event.Last[event.Reopened](it.Log).Order()) {
 		return false
 	}
+	if move := it.LastMove(); w.IsStaged(it) && (move == nil || move.Data.To != view.StageDone) { // an earlier round's verdict skips no stage
+		return false
+	}
 	if j := w.Judgement(it, v.Data.Content()); j != nil {
 		return j.Data.Verification.Verdict == doc.Pass
 	}

@@ -107,6 +107,8 @@ type Move struct {
 	// Sweep is for a debugger's done, and Bounce for a bounce.
 	Sweep  Sweep
 	Bounce Bounce
+	// Subject is for a done, and replaces the first line of its commit.
+	Subject string
 	// Progress, if set, hears what gd is doing now.
 	Progress func(doing string)
 }

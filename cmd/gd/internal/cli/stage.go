@@ -48,6 +48,7 @@ was found, for each of four nets (ways to catch a fault) and four corners (place
 Only a reviewer's done ends the task.`,
 	})
 	s, flags := &move.Sweep, cmd.Flags()
+	flags.StringVarP(&move.Subject, "message", "m", "", "the commit's `SUBJECT`, in place of the plan's title or request")
 	flags.StringVar(&s.FailingTests, "failing-tests", "", "net: `TEXT` on tests that fail")
 	flags.StringVar(&s.StaticErrors, "static-errors", "", "net: `TEXT` on what the compiler, type checker and linter report")
 	flags.StringVar(&s.BrokenInvariants, "broken-invariants", "", "net: `TEXT` on whether the spec's invariants hold")
