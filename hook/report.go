@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
 	"os/exec"
 	"slices"
@@ -19,13 +20,10 @@ func (a agent) reports() bool { return a.role != "" && a.ToolUseID != "" }
 // report holds what the agent's transcript says of it, having waited that long for its last message. Tokens that
 // cannot be read cost nobody a verdict.
 func (a agent) report(wait time.Duration) gate.Report {
-	report := gate.Report{Spawn: a.ToolUseID, Model: a.Model}
 	usage, _ := transcript.ReadUsage(a.Transcript, wait)
+	report := gate.Report{Spawn: a.ToolUseID, Model: cmp.Or(usage.Last, a.Model)}
 	for _, m := range usage.Models {
 		report.Usage = append(report.Usage, gate.Usage{Model: m.Model, Tokens: tokens(m.Total), Long: tokens(m.Long), LowerBound: usage.LowerBound})
-	}
-	if len(usage.Models) == 1 {
-		report.Model = usage.Models[0].Model
 	}
 	return report
 }

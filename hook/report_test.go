@@ -86,3 +86,13 @@ func TestWhatEndsAGrant(t *testing.T) {
 		})
 	}
 }
+
+func TestAVerdictIsThatOfTheModelWhichWroteIt(t *testing.T) {
+	h := newHost(t)
+	h.replied(h.transcript, "claude-opus-5-5")
+	who := h.start(reviewer)
+	h.replied(h.fileOf(who, ".jsonl"), "claude-opus-5-5") // the host falls back to the author's model
+	h.stop(who, h.approval())
+	h.wantEvents("reviewed", 1, `"model":"claude-opus-5-5"`)
+	h.wantText("the spawn", h.tool(spawnOf(executor)).Stdout, "REVIEW_SAME_MODEL")
+}

@@ -39,6 +39,8 @@ type ModelUsage struct {
 // Usage is what an agent used.
 type Usage struct {
 	Models []ModelUsage // sorted by model
+	// Last is the model of the newest message. The host may change it during a run.
+	Last string
 	// LowerBound says that some request's final counts are missing: the host
 	// never wrote them, their line is damaged, or the last message did not come.
 	LowerBound bool
@@ -87,6 +89,7 @@ func (r *request) tokens() Tokens {
 // tally gathers the requests of a transcript, line by line.
 type tally struct {
 	requests map[string]request
+	last     string
 	damaged  bool
 	ended    bool // the newest message ends a turn
 	handback bool // it does so by handing back, after which only that call's result follows
@@ -109,7 +112,7 @@ func (t *tally) take(line []byte) {
 		if e.isReply() {
 			r := t.requests[e.Message.ID]
 			r.merge(&e)
-			t.requests[e.Message.ID] = r
+			t.requests[e.Message.ID], t.last = r, r.model
 		}
 	}
 }
@@ -126,7 +129,7 @@ func hasBlock(line []byte, b block) bool {
 }
 
 func (t *tally) usage() Usage {
-	u := Usage{LowerBound: t.damaged || !t.ended}
+	u := Usage{Last: t.last, LowerBound: t.damaged || !t.ended}
 	models := map[string]ModelUsage{}
 	for _, r := range t.requests {
 		m, tokens := models[r.model], r.tokens()

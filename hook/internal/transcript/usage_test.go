@@ -40,32 +40,32 @@ func TestReadUsage(t *testing.T) {
 		text string
 		want Usage
 	}{
-		"recorded": {recordedAgent(t), Usage{Models: []ModelUsage{{"claude-haiku-5-5", 2, Tokens{200, 14, 600, 40, 0}, Tokens{}}}}},
+		"recorded": {recordedAgent(t), Usage{Last: "claude-haiku-5-5", Models: []ModelUsage{{"claude-haiku-5-5", 2, Tokens{200, 14, 600, 40, 0}, Tokens{}}}}},
 		"growing counts": {
 			reply("9", "m", "", `"output_tokens":1`) + last + reply("9", "m", "end_turn", `"output_tokens":2`),
-			Usage{Models: five},
+			Usage{five, "m", false},
 		},
 		"lifetimes, long prompts and two models": {
 			reply("1", "b", "tool_use", `"input_tokens":1,"cache_read_input_tokens":99999`) +
 				reply("2", "b", "tool_use", `"input_tokens":2,"cache_read_input_tokens":99999,"output_tokens":3`) +
 				reply("3", "a", "end_turn", `"cache_creation_input_tokens":30,"cache_creation":{"ephemeral_1h_input_tokens":20}`),
-			Usage{Models: []ModelUsage{
+			Usage{Last: "a", Models: []ModelUsage{
 				{"a", 1, Tokens{CacheWrite5m: 10, CacheWrite1h: 20}, Tokens{}},
 				{"b", 2, Tokens{3, 3, 199998, 0, 0}, Tokens{2, 3, 99999, 0, 0}},
 			}},
 		},
-		"handed back":         {handback + toolResult(9), Usage{Models: five}},
-		"a refused hand-back": {handback + refused, Usage{five, true}},
-		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{Models: five}},
-		"no final newline":    {strings.TrimSpace(last), Usage{Models: five}},
-		"a 3 MiB message":     {padded(3 << 20), Usage{Models: five}},
-		"a huge tool result":  {toolResult(maxLine) + last, Usage{Models: five}},
-		"a message too long":  {padded(maxLine) + last, Usage{five, true}},
-		"a damaged line":      {last[:40] + "\n" + last, Usage{five, true}},
-		"a torn last line":    {last + last[:40], Usage{five, true}},
-		"resumed, unanswered": {last + machine("more", ""), Usage{five, true}},
-		"never final":         {reply("1", "m", "", "") + last, Usage{[]ModelUsage{{"m", 2, Tokens{Output: 5}, Tokens{}}}, true}},
-		"empty":               {"", Usage{nil, true}},
+		"handed back":         {handback + toolResult(9), Usage{five, "m", false}},
+		"a refused hand-back": {handback + refused, Usage{five, "m", true}},
+		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{five, "m", false}},
+		"no final newline":    {strings.TrimSpace(last), Usage{five, "m", false}},
+		"a 3 MiB message":     {padded(3 << 20), Usage{five, "m", false}},
+		"a huge tool result":  {toolResult(maxLine) + last, Usage{five, "m", false}},
+		"a message too long":  {padded(maxLine) + last, Usage{five, "m", true}},
+		"a damaged line":      {last[:40] + "\n" + last, Usage{five, "m", true}},
+		"a torn last line":    {last + last[:40], Usage{five, "m", true}},
+		"resumed, unanswered": {last + machine("more", ""), Usage{five, "m", true}},
+		"never final":         {reply("1", "m", "", "") + last, Usage{[]ModelUsage{{"m", 2, Tokens{Output: 5}, Tokens{}}}, "m", true}},
+		"empty":               {"", Usage{nil, "", true}},
 	} {
 		if got, err := ReadUsage(file(t, c.text), 0); err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %+v, %v; want %+v", name, got, err, c.want)
@@ -82,7 +82,7 @@ func TestReadUsageWaitsForTheLastMessage(t *testing.T) {
 			appendTo(t, path, part)
 		}
 	}()
-	want := Usage{Models: []ModelUsage{{"m", 2, Tokens{Output: 6}, Tokens{}}}}
+	want := Usage{Last: "m", Models: []ModelUsage{{"m", 2, Tokens{Output: 6}, Tokens{}}}}
 	if got, err := ReadUsage(path, time.Minute); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
