@@ -84,11 +84,14 @@ func (r *reader) awaited(name string) (card shown, items []*flow.Item) {
 // sent it, and then the text is for the session's model.
 func (s Session) Prompted(ctx context.Context, prompt Prompt) (text string, err error) {
 	id, isGo := flow.ParseGo(prompt.Text)
-	if last := s.note().Shown; last == nil || last.Cut || last.Buried && !isGo {
+	if note := s.note(); !note.heeds(isGo) {
 		return "", nil
 	}
 	err = s.amend(ctx, func(c *change, note *sessionNote) error {
-		if note.Shown == nil {
+		if isGo { // whose line in the transcript would else confirm an earlier go, on an earlier card
+			note.Typed = nil
+		}
+		if note.Shown == nil || note.Shown.Cut {
 			return nil
 		}
 		card := *note.Shown
@@ -104,6 +107,15 @@ func (s Session) Prompted(ctx context.Context, prompt Prompt) (text string, err 
 		return nil
 	})
 	return text, err
+}
+
+// heeds reports whether a prompt can change the note.
+func (s *sessionNote) heeds(isGo bool) bool {
+	showing := s.Shown != nil && !s.Shown.Cut
+	if isGo {
+		return showing || s.Typed != nil
+	}
+	return showing && !s.Shown.Buried
 }
 
 // Unconfirmed gives the go that the session was sent, if one waits for Confirm or Dismiss.

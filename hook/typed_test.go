@@ -100,3 +100,13 @@ func TestParallelCallsConfirmAGoOnce(t *testing.T) {
 	group.Wait()
 	h.wantEvents("go", 1)
 }
+
+func TestAGoNeverCountsForAnEarlierCard(t *testing.T) {
+	h := atTheCard(t)
+	h.prompt("go") // scheduled or withdrawn, so it stays unconfirmed
+	h.settings(`, "checks": {"test": "echo ` + strings.Repeat("x", 10_000) + `"}`)
+	h.wantText("the stop", h.send("Stop").SystemMessage, "too long")
+	h.settings("")
+	h.types("go")
+	h.want("the spawn", h.tool(spawnOf(executor)), "GO_MISSING")
+}
