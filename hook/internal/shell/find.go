@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -43,16 +44,21 @@ func (s *scanner) find(args []string) string {
 // hits gives patterns for what the tests select, and whether they narrow it at
 // all. Without a name to go by, a hit is some unknown file in its root.
 func (s *scanner) hits(roots, tests []string) (hits []string, narrowed bool) {
-	var names []string
+	var names, skipped []string
 	for i, test := range tests {
-		excluded := i > 0 && among(tests[i-1], "! -not") || first(after(tests, i+2)) == "-prune"
-		if among(test, "-name -iname -path -ipath") && !excluded {
-			pattern := first(tests[i+1:])
-			if name := pattern[strings.LastIndex(pattern, "/")+1:]; strings.Trim(name, "*") != "" {
-				names = append(names, anyDepth+"/"+globbed(name))
-			}
-		}
 		narrowed = narrowed || among(test, "-name -iname -path -ipath -regex -empty")
+		pattern := first(tests[i+1:])
+		negated, pruned := i > 0 && among(tests[i-1], "! -not"), first(after(tests, i+2)) == "-prune"
+		switch name := pattern[strings.LastIndex(pattern, "/")+1:]; {
+		case !among(test, "-name -iname -path -ipath"):
+		case pruned && !negated, negated && !pruned && among(test, "-path -ipath") && strings.HasSuffix(pattern, "*"):
+			skipped = append(skipped, hidden(test, pattern))
+		case !negated && !pruned && strings.Trim(name, "*") != "":
+			names = append(names, globbed(name))
+		}
+	}
+	for i, name := range names {
+		names[i] = anyDepth + strings.Join(skipped, anyDepth) + "/" + name
 	}
 	if len(names) == 0 {
 		names = []string{unknown}
@@ -66,4 +72,15 @@ func (s *scanner) hits(roots, tests []string) (hits []string, narrowed bool) {
 		}
 	}
 	return hits, narrowed
+}
+
+// hidden names the hidden folder that an exclusion such as -path ./.git/* leaves
+// out. It is empty for any other, which spares nothing that gd guards.
+func hidden(test, pattern string) string {
+	dir, name := path.Split(strings.TrimSuffix(pattern, "/*"))
+	atTop := dir == "./" || dir == "*/" || dir == "" && among(test, "-name -iname")
+	if !atTop || !strings.HasPrefix(name, ".") || !settled(name) {
+		return ""
+	}
+	return globbed(name)
 }

@@ -96,20 +96,22 @@ func (p Path) reaches(target []string) bool {
 	if !strings.HasPrefix(p.name, unknown) {
 		return aligned(pattern, target, p.extent)
 	}
-	// The start is unknown, so only a spelled-out end of the target is evidence.
+	// The start is unknown, so only a spelled-out end of the target is evidence,
+	// and one plain word, such as "ledger", is not enough of it.
 	pattern = pattern[1:]
 	for i, name := range target {
-		if len(pattern) > 0 && pattern[0] == name && aligned(pattern, target[i:], min(p.extent, children)) {
+		telling := min(len(pattern), len(target)-i) > 1 || strings.ContainsAny(name, ".-_")
+		if len(pattern) > 0 && pattern[0] == name && telling && aligned(pattern, target[i:], min(p.extent, children)) {
 			return true
 		}
 	}
-	return len(pattern) > 0 && pattern[0] == anyDepth && aligned(pattern, target, itself)
+	return len(pattern) > 0 && strings.HasPrefix(pattern[0], anyDepth) && aligned(pattern, target, itself)
 }
 
 func aligned(pattern, target []string, e extent) bool {
 	for ; len(pattern) > 0 && len(target) > 0; pattern, target = pattern[1:], target[1:] {
-		if pattern[0] == anyDepth {
-			return len(pattern) > 1 && found(pattern[1], target, e)
+		if skipped, ok := strings.CutPrefix(pattern[0], anyDepth); ok {
+			return len(pattern) > 1 && found(pattern[1], strings.Split(skipped, anyDepth), target, e)
 		}
 		if !matches(pattern[0], target[0]) {
 			return false
@@ -118,11 +120,15 @@ func aligned(pattern, target []string, e extent) bool {
 	return e.covers(len(target))
 }
 
-// found reports whether a search for a name, at any depth, hits the target.
-func found(pattern string, target []string, e extent) bool {
+// found reports whether a search for a name, at any depth, hits the target
+// before it comes to a folder that it does not enter.
+func found(pattern string, skipped, target []string, e extent) bool {
 	for i, name := range target {
 		if matches(pattern, name) && e.covers(len(target)-1-i) {
 			return true
+		}
+		if slices.ContainsFunc(skipped, func(folder string) bool { return matches(folder, name) }) {
+			return false
 		}
 	}
 	return false

@@ -12,7 +12,7 @@ const (
 	anyChar  = "\x02" // an unquoted ?
 	anyOf    = "\x03" // an unquoted [
 	unknown  = "\x04" // text known only at run time
-	anyDepth = "\x05" // any number of folders, as find walks them
+	anyDepth = "\x05" // any number of folders, as find walks them; each name that follows one is a folder left out
 	piped    = "\x06" // starts a word that names a pipe holding the rest of it
 
 	globs = anyText + anyChar + anyOf
