@@ -39,6 +39,7 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 	guarded := flow.Guarded{
 		Ledger: l.store.Path(store.Ledgers), Key: l.store.KeyPath(), Refs: filepath.Join(l.store.Common, "refs", "gd"),
 		Settings: []string{l.store.Path(store.Settings), l.store.Path(store.Routing), l.store.Path(store.EnforceEdits)},
+		Recorded: l.recorded,
 	}
 	if forbidden := flow.Forbidden(call, guarded); len(forbidden) > 0 {
 		l.refuse(ctx, call, forbidden, false)
@@ -55,7 +56,7 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 	if p.Own, p.Routine = flow.Known(call.Shell); p.Own && call.Role == "" {
 		l.attend(call.Session)
 		for _, id := range flow.TakesUp(call.Shell) {
-			if l.store.Has(store.LedgerFile(id)) {
+			if l.recorded(id) {
 				l.noteAuthor(ctx, id, "", call.Session)
 			}
 		}
@@ -65,6 +66,8 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 	}
 	return p, nil
 }
+
+func (l *Line) recorded(id ID) bool { return l.store.Has(store.LedgerFile(id)) }
 
 // judgeCall applies the rules that settings can turn to shadow, and gives the findings that block.
 func (l *Line) judgeCall(ctx context.Context, call Call) ([]Finding, error) {
@@ -83,7 +86,7 @@ func (l *Line) judgeCall(ctx context.Context, call Call) ([]Finding, error) {
 	default:
 		findings = flow.Exceeds(call)
 	}
-	if r.err != nil {
+	if r.err != nil && !call.Resumes { // whose sender has no role, so an error would not stop it
 		return nil, r.err
 	}
 	if len(findings) > 0 {
@@ -110,7 +113,7 @@ func (r *reader) executorCall(call Call, items []*flow.Item) []Finding {
 		return findings
 	}
 	if call.Shell != nil {
-		return r.world.MayRun(it, call.Shell)
+		return r.world.MayRun(it, call.Shell, r.store.CurrentID)
 	}
 	for _, file := range readings(call.Edit) {
 		path, inside := within(r.Abs(r.world.Dir(it)), file)

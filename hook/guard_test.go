@@ -186,3 +186,31 @@ func TestShadowModeRecordsAndPasses(t *testing.T) {
 	h.want("outside the manifest", h.tool(h.start(executor), h.edit("go.mod")), "")
 	h.wantEvents("refused", 2, "REVIEW_MISSING", "OUT_OF_MANIFEST", `"shadow":true`)
 }
+
+func TestKeysAreAGoOnlyIfTheyCouldBeTakenForOne(t *testing.T) {
+	h := newHost(t)
+	h.review()
+	for keys, want := range map[string]string{"go test": "", "go build": "", "go " + planID: "HUMAN_ONLY"} {
+		h.want(keys, h.tool(bash("tmux send-keys -t 1 '"+keys+"' Enter")), want)
+	}
+}
+
+func TestAnExecutorsRedWithNoIDIsJudgedAsTheCurrentPlans(t *testing.T) {
+	h := newHost(t)
+	h.ready()
+	who := h.start(executor)
+	h.copyPlan("other")
+	for current, want := range map[string]string{planID: "allow", "other": "ROLE_EXCEEDED"} {
+		h.write(".planning/CURRENT", current+"\n")
+		h.want("with "+current+" current", h.tool(who, bash("gd red --replay")), want)
+		h.want("its own by name", h.tool(who, bash("gd red --replay "+planID)), "allow")
+	}
+}
+
+func TestAFaultLetsNoMessageThroughToAJudge(t *testing.T) {
+	h := newHost(t)
+	who := h.start(reviewer)
+	h.must(os.Remove(h.path(".git/gd-key")))
+	h.must(os.Mkdir(h.path(".git/gd-key"), 0o700))
+	h.want("the message", h.tool(use("SendMessage", object{"to": who["agent_id"]})), "NO_GRANT")
+}

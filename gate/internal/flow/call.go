@@ -178,13 +178,17 @@ func Resumed() rule.Finding {
 		"spawn a new one as `gd next` says; its brief holds what went wrong")
 }
 
-// MayRun judges the gd commands of a granted executor.
-func (w World) MayRun(it *Item, s *Shell) []rule.Finding {
+// MayRun judges the gd commands of a granted executor. current gives the plan of a command that names none.
+func (w World) MayRun(it *Item, s *Shell, current func() doc.ID) []rule.Finding {
 	for _, run := range s.GD {
 		if run.Name != "red" || run.asksHelp() {
 			continue
 		}
-		for _, arg := range run.Args {
+		named := run.Args
+		if !slices.Contains(named, string(it.ID)) {
+			named = append(slices.Clip(named), string(current()))
+		}
+		for _, arg := range named {
 			if id := doc.ID(arg); id != it.ID && w.Item(id).Kind != "" {
 				return []rule.Finding{rule.RoleExceeded.At("", "this executor works on "+string(it.ID)+", not on "+arg, "run `"+command("red", it.ID)+"`")}
 			}

@@ -5,18 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
-// Guarded holds the absolute paths of what agents are checked against.
+// Guarded holds what agents are checked against. Its paths are absolute.
 type Guarded struct {
 	Ledger, Key, Refs string
 	Settings          []string
+	// Recorded reports whether an item has a ledger.
+	Recorded func(doc.ID) bool
 }
 
 // Forbidden says why no agent at all may make a call. No setting lifts it.
 func Forbidden(c Call, g Guarded) []rule.Finding {
-	if findings := c.Shell.usurps(); len(findings) > 0 {
+	if findings := c.Shell.usurps(g); len(findings) > 0 {
 		return findings
 	}
 	no := func(what, fix string) []rule.Finding {
@@ -35,7 +38,7 @@ func Forbidden(c Call, g Guarded) []rule.Finding {
 	return nil
 }
 
-func (s *Shell) usurps() []rule.Finding {
+func (s *Shell) usurps(g Guarded) []rule.Finding {
 	no := func(what string) []rule.Finding {
 		return []rule.Finding{rule.HumanOnly.At("", what, "say what is waiting and end your turn; the person decides in `gd tui` or their own terminal")}
 	}
@@ -51,7 +54,7 @@ func (s *Shell) usurps() []rule.Finding {
 		}
 	}
 	for line := range strings.Lines(strings.Join(s.Keys, "\n")) {
-		if _, ok := ParseGo(line); ok {
+		if id, ok := ParseGo(line); ok && (id == "" || g.Recorded(id)) { // "go test" is for a shell
 			return no("only a person types a go")
 		}
 	}
