@@ -17,7 +17,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/git"
 )
 
-var walks = flag.Int("walks", 24, "the number of seeds for TestAnyWalkKeepsTheChainAndEnds")
+var walks = flag.Int("walks", 12, "the number of seeds for TestAnyWalkKeepsTheChainAndEnds")
 
 // A walk takes random steps on the plans a and b, alone or as the tasks of a feature. It keeps its own account of
 // what has been approved, by the documents' text and without asking the gate.

@@ -50,7 +50,7 @@ func TestInstallFromARelease(t *testing.T) {
 	config := filepath.Join(t.TempDir(), "host-only.yaml")
 	hostOnly := regexp.MustCompile(`goos: \[.*\]\n(\s*)goarch: \[.*\]`).ReplaceAllString(
 		mustRun(t, clone, nil, "cat", ".goreleaser.yaml"), "goos: ["+runtime.GOOS+"]\n${1}goarch: ["+runtime.GOARCH+"]")
-	// Either of these settings would bypass Go's build cache, and compile every dependency again.
+	// Build as this test was built, or every dependency would be compiled again.
 	hostOnly = strings.NewReplacer("[-trimpath]", "[]", "[CGO_ENABLED=0]", "[]").Replace(hostOnly)
 	if err := os.WriteFile(config, []byte(hostOnly), 0o644); err != nil {
 		t.Fatal(err)

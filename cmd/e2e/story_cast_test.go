@@ -30,7 +30,7 @@ func (s *shop) uncommitted() string { return s.git("status", "--short", "--", ":
 func (s *shop) withGo(o rig.Options) rig.Options {
 	s.t.Helper()
 	where := strings.Split(mustRun(s.t, s.dir, nil, "go", "env", "GOROOT", "GOCACHE"), "\n")
-	o.Path, o.Env = append(o.Path, filepath.Join(where[0], "bin")), append(o.Env, "GOCACHE="+where[1], "GOTOOLCHAIN=local")
+	o.Path, o.Env = append(o.Path, filepath.Join(where[0], "bin")), append(o.Env, "GOCACHE="+where[1], "GOFLAGS=-vet=off", "GOTOOLCHAIN=local")
 	return o
 }
 

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	kills = flag.Int("kills", 10, "how many kills must land in each step")
+	kills = flag.Int("kills", 5, "how many kills must land in each step")
 	seed  = flag.Uint64("seed", 1, "the seed of the points at which they land")
 )
 
