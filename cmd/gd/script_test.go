@@ -58,7 +58,7 @@ func TestScripts(t *testing.T) {
 			outside := t.TempDir() // so that a repository in $WORK holds only the story's files
 			env.Vars = append(env.Vars,
 				"TESTDATA="+testdata, "PATH="+filepath.Join(plugin, "bin")+":"+tools, "HOME="+outside, "TMPDIR="+outside, "TZ=UTC",
-				"GOCACHE="+strings.TrimSpace(string(caches)), "GOFLAGS=-trimpath -vet=off", "GOTOOLCHAIN=local", "GOPROXY=off",
+				"GOCACHE="+strings.TrimSpace(string(caches)), "GOFLAGS=-vet=off", "GOTOOLCHAIN=local", "GOPROXY=off",
 				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir))
 			env.Values[sessionKey{}] = &session{dir: t.TempDir(), plugin: plugin, agents: map[string]*agent{}}
 			// Go's telemetry would go on writing to HOME after the story has ended.
