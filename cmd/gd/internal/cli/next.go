@@ -21,17 +21,17 @@ can only be waited for comes last.`,
 			if err != nil {
 				return err
 			}
+			steps, err := line.Next(cmd.Context(), ids...)
+			if err != nil {
+				return err
+			}
 			idle := "nothing is open"
-			for _, id := range ids {
+			for _, id := range ids { // after the steps, since an item can end in between
 				detail, err := line.Detail(cmd.Context(), id)
 				if err != nil {
 					return err
 				}
 				idle = string(id) + " is " + string(detail.State)
-			}
-			steps, err := line.Next(cmd.Context(), ids...)
-			if err != nil {
-				return err
 			}
 			return a.printSteps(steps, idle)
 		},

@@ -68,17 +68,19 @@ func wait(ctx context.Context, line *gate.Line, id gate.ID, timeout time.Duratio
 		up = time.After(timeout)
 	}
 	for {
+		// The item is read last, so that what ends the wait is part of what is reported.
+		steps, err := line.Next(ctx, id)
+		if err != nil {
+			return it, false, err
+		}
 		d, err := line.Detail(ctx, id)
 		if err != nil {
 			return it, false, err
 		}
-		if it = d.Item; it.Stalled || it.State != gate.StateWaiting && it.State != gate.StateRunning {
-			return it, true, nil
-		}
 		// A feature runs for as long as any of its tasks is open, also when one of them needs the conductor.
-		steps, err := line.Next(ctx, id)
-		if err != nil || slices.ContainsFunc(steps, func(s gate.Step) bool { return s.Action != gate.ActionWait && s.Action != gate.ActionDecide }) {
-			return it, true, err
+		needed := slices.ContainsFunc(steps, func(s gate.Step) bool { return s.Action != gate.ActionWait && s.Action != gate.ActionDecide })
+		if it = d.Item; needed || it.Stalled || it.State != gate.StateWaiting && it.State != gate.StateRunning {
+			return it, true, nil
 		}
 		select {
 		case <-ctx.Done():
