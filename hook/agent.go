@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/gated-downshift/gd/gate"
 	"github.com/gated-downshift/gd/hook/internal/transcript"
@@ -34,8 +35,12 @@ func roleOf(name string) gate.Role {
 // has no record has no spawn, and so no grant.
 func (v *visit) find(id, goesBy string) agent {
 	var found transcript.Agent
+	var wait time.Duration
+	if roleOf(goesBy) != "" { // other agents are never held up
+		wait = v.lag()
+	}
 	if id != "" {
-		found, _ = transcript.FindAgent(v.TranscriptPath, id)
+		found, _ = transcript.FindAgent(v.TranscriptPath, id, wait)
 	}
 	return agent{found, cmp.Or(roleOf(found.Type), roleOf(goesBy))}
 }
@@ -53,9 +58,7 @@ func (v *visit) model() string {
 	if v.AgentID != "" {
 		return v.caller.Model
 	}
-	if v.env("CLAUDECODE") != "" { // the real host writes its transcript a moment after it runs the hook
-		transcript.Holds(v.TranscriptPath, v.ToolUseID, transcript.ConfirmWait)
-	}
+	v.catchUp()
 	model, _ := transcript.Model(v.TranscriptPath) // an unknown author is shown as such
 	return model
 }

@@ -46,7 +46,8 @@ type visit struct {
 	// line is nil outside an armed repository.
 	line *gate.Line
 	// caller is the agent that the event is about, and zero for the session's own events.
-	caller agent
+	caller   agent
+	caughtUp bool
 }
 
 // answer turns a panic into an error, since Go's own exit status for one would block any tool.

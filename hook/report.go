@@ -50,7 +50,7 @@ func (v *visit) agentStopped() (wire.Answer, error) {
 	if !v.caller.reports() {
 		return wire.Answer{}, nil
 	}
-	report := v.caller.report(transcript.UsageWait)
+	report := v.caller.report(max(v.lag(), transcript.Moment))
 	switch {
 	case slices.ContainsFunc(v.BackgroundTasks, v.resumesCaller):
 		_, err := v.line.Report(v.ctx, report)

@@ -33,7 +33,8 @@ func (v *visit) confirm(depends bool) string {
 	}
 	var wait time.Duration
 	if depends {
-		wait = transcript.ConfirmWait
+		v.catchUp()
+		wait = transcript.Moment
 	}
 	seen, err := transcript.Confirm(v.TranscriptPath, prompt.Offset, prompt.Text, wait)
 	text := ""

@@ -26,6 +26,9 @@ type session struct {
 // An agent is a subagent, or the session itself if it has no id.
 type agent struct{ id, kind, model, cwd string }
 
+// author is the session's own model.
+const author = "claude-opus-5-5"
+
 // fields are some of the fields of one of the host's JSON objects.
 type fields = map[string]any
 
@@ -44,7 +47,7 @@ func sessionOf(ts *testscript.TestScript) *session {
 	s := ts.Value(sessionKey{}).(*session)
 	if s.project == "" {
 		s.project = ts.MkAbs(".")
-		s.reply(ts, s.transcript(), "claude-opus-5-5", "On it.")
+		s.reply(ts, s.transcript(), author, "On it.")
 	}
 	return s
 }
@@ -120,6 +123,9 @@ func (s *session) hook(ts *testscript.TestScript, from *agent, shape string, pay
 
 // call puts a tool call to the hook. It gives the input to run it with, or nil if it was refused as expected.
 func (s *session) call(ts *testscript.TestScript, neg bool, from *agent, tool, id string, input fields) fields {
+	if from.id == "" { // the hook may wait for the call to reach the transcript
+		s.reply(ts, s.transcript(), author, id)
+	}
 	got := s.hook(ts, from, "PreToolUse-Agent", fields{"tool_name": tool, "tool_use_id": id, "tool_input": input}).Specific
 	if refused(ts, neg, got.Decision == "deny" || got.Decision == "ask", got.Reason) {
 		return nil

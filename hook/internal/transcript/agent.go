@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Agent is what the host recorded when it started a subagent.
@@ -19,14 +20,21 @@ type Agent struct {
 	Transcript string // its own, which may not exist yet
 }
 
-// FindAgent reads a subagent's meta file, given the session's transcript. The
-// file exists by the agent's first tool call but not during SubagentStart; until
-// then the error is fs.ErrNotExist.
-func FindAgent(session, id string) (Agent, error) {
+// FindAgent reads a subagent's meta file, given the session's transcript, and
+// waits for it for up to wait. The host writes it after SubagentStart; until then
+// the error is fs.ErrNotExist.
+func FindAgent(session, id string, wait time.Duration) (agent Agent, err error) {
 	if id == "" || strings.ContainsAny(id, `/\`) {
 		return Agent{}, fmt.Errorf("%q is not an agent id: %w", id, fs.ErrNotExist)
 	}
-	dir := filepath.Join(strings.TrimSuffix(session, ".jsonl"), "subagents")
+	until(wait, func() bool {
+		agent, err = searchAgent(filepath.Join(strings.TrimSuffix(session, ".jsonl"), "subagents"), id)
+		return err == nil
+	})
+	return agent, err
+}
+
+func searchAgent(dir, id string) (Agent, error) {
 	agent, err := readAgent(dir, id)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return agent, err

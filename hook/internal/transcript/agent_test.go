@@ -19,17 +19,17 @@ func TestFindAgent(t *testing.T) {
 		stem := filepath.Join(dir, "s", "subagents", c.folder, "agent-"+id)
 		appendTo(t, stem+".meta.json", string(load(t, payloads+id+".json")))
 		want := Agent{Type: "probe:cheap-executor", Model: c.model, ToolUseID: c.toolUse, Transcript: stem + ".jsonl"}
-		if got, err := FindAgent(session, id); got != want || err != nil {
+		if got, err := FindAgent(session, id, 0); got != want || err != nil {
 			t.Errorf("%s: got %+v, %v", id, got, err)
 		}
 	}
 	for _, id := range []string{"", "absent", "x/../agent-subagent-meta"} {
-		if _, err := FindAgent(session, id); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := FindAgent(session, id, 0); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%q: %v", id, err)
 		}
 	}
 	appendTo(t, filepath.Join(dir, "s", "subagents", "agent-torn.meta.json"), `{"agentType":`)
-	if _, err := FindAgent(session, "torn"); err == nil || errors.Is(err, fs.ErrNotExist) {
+	if _, err := FindAgent(session, "torn", 0); err == nil || errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a damaged file: %v", err)
 	}
 }

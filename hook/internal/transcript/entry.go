@@ -7,11 +7,7 @@ package transcript
 import (
 	"bytes"
 	"encoding/json"
-	"time"
 )
-
-// pollEvery paces the waits for a line that the host has yet to flush.
-const pollEvery = 10 * time.Millisecond
 
 // entry is one line of a transcript. It leaves the message's content undecoded.
 type entry struct {

@@ -14,19 +14,13 @@ import (
 // message; a tool's result may, and holds no counts.
 const maxLine = 8 << 20
 
-// UsageWait is ample for ReadUsage during SubagentStop, which starts 50 to
-// 100 ms before the agent's last message is on disk.
-const UsageWait = 500 * time.Millisecond
-
 // ReadUsage totals the tokens of an agent's whole transcript, each message once.
 // While the file is missing or ends in mid-turn, it follows it for up to wait.
+// A message's final counts may never come, so they get only a Moment.
 func ReadUsage(path string, wait time.Duration) (Usage, error) {
 	deadline := time.Now().Add(wait)
+	until(wait, func() bool { _, err := os.Stat(path); return !errors.Is(err, fs.ErrNotExist) })
 	f, err := os.Open(path)
-	for errors.Is(err, fs.ErrNotExist) && time.Now().Before(deadline) {
-		time.Sleep(pollEvery)
-		f, err = os.Open(path)
-	}
 	if err != nil {
 		return Usage{}, err
 	}
@@ -38,6 +32,7 @@ func follow(f io.Reader, deadline time.Time) (Usage, error) {
 	t := tally{requests: map[string]request{}}
 	r := bufio.NewReaderSize(f, 64<<10)
 	var line []byte
+	var grew time.Time
 	for {
 		part, err := r.ReadSlice('\n')
 		line = extend(line, part)
@@ -45,10 +40,10 @@ func follow(f io.Reader, deadline time.Time) (Usage, error) {
 		case errors.Is(err, bufio.ErrBufferFull):
 		case err == nil, errors.Is(err, io.EOF) && json.Valid(line):
 			t.take(line)
-			line = line[:0]
+			line, grew = line[:0], time.Now()
 		case !errors.Is(err, io.EOF):
 			return Usage{}, err
-		case t.ended && len(line) == 0, !time.Now().Before(deadline):
+		case t.ended && len(line) == 0, t.streaming && time.Since(grew) >= Moment, !time.Now().Before(deadline):
 			t.take(line)
 			return t.usage(), nil
 		default:

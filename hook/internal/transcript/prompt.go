@@ -55,17 +55,13 @@ const (
 	Superseded
 )
 
-// ConfirmWait is ample for Confirm: the line lands within 80 ms of the next hook.
-const ConfirmWait = time.Second
-
 // Confirm reports whether a person typed text after offset, which is the Offset
 // taken during UserPromptSubmit. That event looks the same for a prompt that the
 // model scheduled for itself, and its line is not on disk until a later hook, so
 // Confirm polls for up to wait while the answer is Unseen.
-func Confirm(path string, offset int64, text string, wait time.Duration) (Confirmation, error) {
-	for deadline := time.Now().Add(wait); ; time.Sleep(pollEvery) {
-		answer := Unseen
-		err := backward(path, offset, func(line []byte) bool {
+func Confirm(path string, offset int64, text string, wait time.Duration) (answer Confirmation, err error) {
+	until(wait, func() bool {
+		err = backward(path, offset, func(line []byte) bool {
 			switch p, ok := parsePrompt(line); {
 			case !ok || p.Source == Headless:
 			case p.Source == Typed && p.Text == strings.TrimSpace(text):
@@ -75,10 +71,9 @@ func Confirm(path string, offset int64, text string, wait time.Duration) (Confir
 			}
 			return answer == Unseen
 		})
-		if err != nil || answer != Unseen || !time.Now().Before(deadline) {
-			return answer, err
-		}
-	}
+		return err != nil || answer != Unseen
+	})
+	return answer, err
 }
 
 func parsePrompt(line []byte) (Prompt, bool) {

@@ -69,16 +69,13 @@ func backward(path string, offset int64, visit func(line []byte) bool) error {
 
 // Holds reports whether the transcript's tail holds the text, or comes to within wait.
 func Holds(path, text string, wait time.Duration) bool {
-	for deadline := time.Now().Add(wait); ; time.Sleep(pollEvery) {
-		found := false
+	return until(wait, func() (found bool) {
 		_ = backward(path, 0, func(line []byte) bool { // what cannot be read holds nothing
 			found = mentions(line, text)
 			return !found
 		})
-		if found || !time.Now().Before(deadline) {
-			return found
-		}
-	}
+		return found
+	})
 }
 
 // Model returns the model that last answered in the session, or that the host

@@ -88,16 +88,17 @@ func (r *request) tokens() Tokens {
 
 // tally gathers the requests of a transcript, line by line.
 type tally struct {
-	requests map[string]request
-	last     string
-	damaged  bool
-	ended    bool // the newest message ends a turn
-	handback bool // it does so by handing back, after which only that call's result follows
+	requests  map[string]request
+	last      string
+	damaged   bool
+	ended     bool // the newest message ends a turn
+	handback  bool // it does so by handing back, after which only that call's result follows
+	streaming bool // the newest message is a model's, and has no stop reason
 }
 
 func (t *tally) take(line []byte) {
-	// A user line matters only when it reopens a turn.
-	if !mentions(line, `assistant"`) && (!t.ended || !mentions(line, `user"`)) {
+	// A user line matters only when it reopens a turn, or ends a message that had not said so.
+	if !mentions(line, `assistant"`) && (!t.ended && !t.streaming || !mentions(line, `user"`)) {
 		return
 	}
 	switch e, ok := parse(line); {
@@ -105,10 +106,11 @@ func (t *tally) take(line []byte) {
 		t.damaged = t.damaged || mentions(line, `assistant"`)
 	case e.Type == "user":
 		t.ended = t.handback && !hasBlock(line, block{Type: "tool_result", Failed: true})
-		t.handback = false
+		t.handback, t.streaming = false, false
 	case e.Type == "assistant":
 		t.handback = mentions(line, `SubagentHandback"`) && hasBlock(line, block{Type: "tool_use", Name: "SubagentHandback"})
 		t.ended = e.Message.StopReason != "" && (e.Message.StopReason != "tool_use" || t.handback)
+		t.streaming = e.Message.StopReason == ""
 		if e.isReply() {
 			r := t.requests[e.Message.ID]
 			r.merge(&e)

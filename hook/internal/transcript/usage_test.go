@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -129,4 +130,17 @@ func FuzzUsage(f *testing.F) {
 			t.Fatalf("repeating the lines changed %+v to %+v", once, twice)
 		}
 	})
+}
+
+func TestReadUsageSoonGivesUpOnCountsThatMayNeverCome(t *testing.T) {
+	unfinished := reply("1", "m", "", `"output_tokens":1`)
+	for text, want := range map[string]int64{unfinished: 1, unfinished + toolResult(9): 6} {
+		synctest.Test(t, func(t *testing.T) {
+			path := file(t, text)
+			defer time.AfterFunc(5*time.Second, func() { appendTo(t, path, reply("2", "m", "end_turn", `"output_tokens":5`)) }).Stop()
+			if got, err := ReadUsage(path, time.Minute); err != nil || got.Models[0].Total.Output != want {
+				t.Errorf("got %+v, %v; want %d tokens", got, err, want)
+			}
+		})
+	}
 }

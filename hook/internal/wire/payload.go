@@ -31,6 +31,7 @@ type Payload struct {
 	TranscriptPath string `json:"transcript_path"` // the main session's, inside a subagent too
 	Cwd            string `json:"cwd"`
 	PermissionMode string `json:"permission_mode"`
+	PromptID       string `json:"prompt_id"` // of the prompt that began the turn
 
 	// A session started with --agent has a type and no id. A teammate's type is
 	// the name that its caller chose; the real one is in its meta file.
