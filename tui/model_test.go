@@ -260,3 +260,12 @@ func TestWithoutATerminalItPrintsEveryOpenItemOnce(t *testing.T) {
 func TestTheChartTakesTheSubgroupOfTheOptions(t *testing.T) {
 	start(t, shop(), Options{Subgroup: 7}, 140, 45).press("2").shows("7 plans a point")
 }
+
+func TestADearerExecutorIsNotCalledCheaper(t *testing.T) {
+	f := shop()
+	for i := range f.past.runs {
+		run := &f.past.runs[i]
+		run.Author, run.Routed, run.Model = "claude-haiku-5-5", "sonnet", "claude-sonnet-5-5"
+	}
+	start(t, f, Options{}, 160, 48).press("3").shows("Est. saved  −$", "dearer than on the author's model, plus $").hides("cheaper than")
+}

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -123,8 +124,9 @@ func totalDollars(total spc.Total) string {
 func totals(costs *spc.Costs, width int) []widget.Line {
 	total, savings := costs.Total, costs.Savings
 	p := page{width: width - widget.Padding}
+	cells := max(8, plain(totalDollars(total)).Width(), plain(dollars(savings.USD)).Width())
 	figure := func(name string, ink theme.Style, value, note string) {
-		label := widget.Join(plain(name).Fit(11), widget.Text(ink|theme.Bold, value).Right(max(len(value), 8)), widget.Gap(2))
+		label := widget.Join(plain(name).Fit(11), widget.Text(ink|theme.Bold, value).Right(cells), widget.Gap(2))
 		if width < mediumWidth {
 			p.add(label)
 			label = widget.Gap(2)
@@ -145,8 +147,12 @@ func totals(costs *spc.Costs, width int) []widget.Line {
 		if ink = theme.Good; *savings.USD < 0 {
 			ink = theme.Bad
 		}
-		note = fmt.Sprintf("%s cheaper than on the author's model, less %s for review and verification",
-			dollars(&savings.Gross), dollars(&savings.Overhead))
+		side, net := "cheaper", "less"
+		if savings.Gross < 0 {
+			side, net = "dearer", "plus"
+		}
+		note = fmt.Sprintf("%s %s than on the author's model, %s %s for review and verification",
+			dollars(new(math.Abs(savings.Gross))), side, net, dollars(&savings.Overhead))
 	}
 	if savings.LeftOut > 0 {
 		note += " · " + Count(savings.LeftOut, "item") + " left out"
