@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const byName = "-name -iname -path -ipath"
+
 // find follows -delete and -exec, and returns patterns for what it prints.
 func (s *scanner) find(args []string) string {
 	for among(first(args), "-H -L -P") {
@@ -48,9 +50,14 @@ func (s *scanner) hits(roots, tests []string) (hits []string, narrowed bool) {
 	for i, test := range tests {
 		narrowed = narrowed || among(test, "-name -iname -path -ipath -regex -empty")
 		pattern := first(tests[i+1:])
-		negated, pruned := i > 0 && among(tests[i-1], "! -not"), first(after(tests, i+2)) == "-prune"
+		start, end := choice(tests, i)
+		pruned := first(after(tests, end)) == "-prune"
+		if !pruned {
+			start = i
+		}
+		negated := start > 0 && among(tests[start-1], "! -not")
 		switch name := pattern[strings.LastIndex(pattern, "/")+1:]; {
-		case !among(test, "-name -iname -path -ipath"):
+		case !among(test, byName):
 		case pruned && !negated, negated && !pruned && among(test, "-path -ipath") && strings.HasSuffix(pattern, "*"):
 			skipped = append(skipped, hidden(test, pattern))
 		case !negated && !pruned && strings.Trim(name, "*") != "":
@@ -72,6 +79,22 @@ func (s *scanner) hits(roots, tests []string) (hits []string, narrowed bool) {
 		}
 	}
 	return hits, narrowed
+}
+
+// choice gives the bounds of a group such as ( -name a -o -name b ) around the
+// test at i, or else of that test alone.
+func choice(tests []string, i int) (start, end int) {
+	start, end = i, i+2
+	for start >= 3 && tests[start-1] == "-o" && among(tests[start-3], byName) {
+		start -= 3
+	}
+	for first(after(tests, end)) == "-o" && among(first(after(tests, end+1)), byName) {
+		end += 3
+	}
+	if start == 0 || tests[start-1] != "(" || first(after(tests, end)) != ")" {
+		return i, i + 2
+	}
+	return start - 1, end + 1
 }
 
 // hidden names the hidden folder that an exclusion such as -path ./.git/* leaves
