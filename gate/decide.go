@@ -113,6 +113,7 @@ func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Out
 		if outcomes[0].Notes = append(outcomes[0].Notes, notes...); it.Base() != nil || it.Branched() != nil {
 			outcomes[0].Notes = append(outcomes[0].Notes, "its work is kept as refs/gd/"+string(id)+"/canceled")
 		}
+		outcomes[0].Notes = append(outcomes[0].Notes, b.Uncommit(it)...)
 		return err
 	})
 	return outcomes, err

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -106,6 +107,41 @@ func TestTheOldestStagedTaskGoesFirstUntilAllAreCanceled(t *testing.T) {
 	rows, err := s.Stages(t.Context(), "f")
 	s.ok(err)
 	s.equal(string(rows[0].Stage+rows[1].Stage), "CanceledCanceled")
+}
+
+func TestACanceledStagedTaskGivesBackItsCheckpointedFiles(t *testing.T) {
+	t.Parallel()
+	s := stagedStory(t, "")
+	s.code("a")
+	dir, card := s.dir("a"), s.card(CardCancel, "a")
+	s.has(card.String(), "committed on gd/f")
+	outcome := s.answer(card, VerbRestore)
+	s.equal(s.git("-C", dir, "diff", "--name-only", "main", "--", "src", "test"), "")
+	_, remedy, _ := strings.Cut(strings.Join(outcome.Notes, "\n"), "`")
+	remedy, _, _ = strings.Cut(remedy, "`")
+	if out, err := exec.Command("sh", "-c", remedy).CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v: %s", remedy, err, out)
+	}
+	s.equal(s.git("diff", "--name-only", "main", "gd/f", "--", "src", "test"), "")
+	s.equal(s.git("-C", dir, "status", "--porcelain"), "")
+}
+
+func TestWhatACanceledStagedTaskKeepsIsDrift(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.staged()
+	s.put(".planning/features/f/decompose.json", strings.Replace(decomposeText, "sh test/a.sh", "sh src/a.sh", 1))
+	s.review("f", approval)
+	s.say(VerbGo, CardScope, "f")
+	s.approved("c", asTask("a")...)
+	s.code("c")
+	s.say(VerbCancel, CardCancel, "c")
+	for _, id := range []ID{"b", "a"} {
+		s.approved(id, asTask(string(id))...)
+		s.finish(id)
+	}
+	s.gives(s.job(JobVerify, "f"), "DRIFT")
+	s.equal(strings.Join(s.card(CardDrift, "f").Paths, " "), "src/c.sh test/c.sh")
 }
 
 func TestARefusedClaimIsNoBlockerOnceItWouldPass(t *testing.T) {

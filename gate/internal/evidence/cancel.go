@@ -7,13 +7,13 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 )
 
-// takeOut makes the intent to put a plan's files back as it found them, or as a commit has left them since.
+// takeOut makes the intent to put a plan's files back as it found them, or as another's commit has left them.
 func (w Work) takeOut(ctx context.Context, it *flow.Item, s survey, dir, why string) (event.Intent, error) {
 	granted := w.granted(it, s)
 	back := event.Restore{From: each(each(granted, news), stored), Ref: string(it.ID) + "/" + why}
 	for _, c := range granted {
 		want, committed := s.moved[c.Path()]
-		if !committed {
+		if !committed || it.Checkpointed(c.Path()) {
 			want = c.Old
 		}
 		back.Want = append(back.Want, stored(want))

@@ -92,7 +92,7 @@ func (w Work) generated(path string) bool { return doc.MatchAny(w.Settings.Gener
 func (s survey) overtaken(it *flow.Item) []rule.Finding {
 	var findings []rule.Finding
 	for _, path := range slices.Sorted(maps.Keys(s.moved)) {
-		if !it.Plan.Value.Covers(path) || slices.Contains(it.CommittedPaths(), path) && it.IsTask() {
+		if !it.Plan.Value.Covers(path) || it.Checkpointed(path) {
 			continue
 		}
 		i := slices.IndexFunc(s.all, func(c git.Change) bool { return c.Path() == path })

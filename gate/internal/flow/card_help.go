@@ -110,6 +110,9 @@ func (w World) cancelCard(it *Item) view.Card {
 		choices = []view.Choice{{Verb: view.Cancel, Label: "cancel, and keep its branch"}, {Verb: view.Restore, Label: "cancel, and remove its branch"}}
 	case it.Base() != nil:
 		r.say("Its files", view.Code, each(it.Held().Manifest, entryWords)...)
+		if feature := w.Owner(it).Branched(); feature != nil && len(it.CommittedPaths()) > 0 {
+			r.say("Careful", view.Warning, "they are committed on "+feature.Branch+" already, so putting them back leaves you a commit to make")
+		}
 		if len(w.Neighbours(it)) == 0 {
 			r.say("Generated", view.Code, w.Settings.Generated...)
 		}
