@@ -165,4 +165,22 @@ func TestAReplayLeavesABumpsRedAlone(t *testing.T) {
 	s.gives(s.job(JobVerify, "a"))
 	s.gives(s.do(Job{Kind: JobRed, IDs: []ID{"a"}, Replay: true}))
 	s.at("a", "merge waiting merge")
+	if card := s.card(CardMerge, "a").String(); strings.Contains(card, "packages") {
+		s.Fatal(card)
+	}
+}
+
+func TestAProofMadeAfterAnInstallSaysSo(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.approved("a", `{"path":"src/a.sh"`, `{"path":"package.json","action":"create","change":"Add a package."},{"path":"src/a.sh"`)
+	call := s.start(RoleExecutor, "a")
+	s.put("package.json", "new\n")
+	s.put("test/a.sh", testText("a"))
+	s.put("src/a.sh", "echo new\n")
+	const caveat = "cannot set aside the packages"
+	s.has(strings.Join(s.do(Job{Kind: JobRed, IDs: []ID{"a"}, Replay: true}).Notes, "\n"), caveat)
+	s.report(call, "bumped")
+	s.gives(s.job(JobVerify, "a"))
+	s.has(s.card(CardMerge, "a").String(), caveat)
 }

@@ -63,7 +63,7 @@ func TestTheReviewerGetsTheAuthorsCatalogue(t *testing.T) {
 func TestTheExecutorsStepsFitThePlan(t *testing.T) {
 	for criteria, parts := range map[string][]string{
 		testFirst: {"1. Write the failing tests, in cart_test.go.", "2. Run `gd red a`"},
-		refactor:  {"1. Before you touch production code, run `gd red a`", "!failing tests"},
+		refactor:  {"1. Before you install anything or change any file but a test, run `gd red a`", "!failing tests"},
 		byEye:     {"1. Make every change", "2. Report.", "!gd red"},
 	} {
 		holds(t, write(event.Executor, nil, plan(t, "a", criteria)), parts...)
@@ -73,6 +73,22 @@ func TestTheExecutorsStepsFitThePlan(t *testing.T) {
 func TestTheVerifierGetsEvidenceAndNotTheExecutorsStory(t *testing.T) {
 	it := plan(t, "a", testFirst, event.Stopped{Report: "trust me"}, event.Verified{Patch: "p"})
 	holds(t, write(event.Verifier, map[doc.Hash]string{"p": "+return 0"}, it), "```diff\n+return 0\n```", "!trust me", "!browser")
+}
+
+func TestAWaiverIsOfferedOnlyWhereItCounts(t *testing.T) {
+	it := plan(t, "a", testFirst)
+	holds(t, write(event.Reviewer, nil, it), "!waiver")
+	it.Route.Waivable = true
+	holds(t, write(event.Reviewer, nil, it), `"waiver": true`)
+}
+
+func TestTheVerifierIsSentToNoEmptyReplay(t *testing.T) {
+	red := event.Red{Proofs: []event.Proof{{Key: flow.ProofKey(plan(t, "a", refactor).Plan.Value.Criteria[0])}}}
+	bump := event.Verified{Files: []event.File{{Path: "web/package.json"}}}
+	holds(t, write(event.Verifier, nil, plan(t, "a", refactor, red, event.Verified{})), "Run `gd red a --replay`")
+	holds(t, write(event.Verifier, nil, plan(t, "a", refactor, red, bump)), "!Run `gd red a --replay`", "!packages")
+	red.Replay = true
+	holds(t, write(event.Verifier, nil, plan(t, "a", refactor, red, bump)), "cannot set aside the packages")
 }
 
 func TestTheReplayIsDescribedAsItWillGo(t *testing.T) {

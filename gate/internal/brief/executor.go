@@ -40,7 +40,7 @@ func steps(it *flow.Item) []string {
 			"Run " + red + ". It passes once each test fails as the plan predicts, and then locks the tests.",
 		}
 	case len(it.Unproven()) > 0:
-		steps = []string{"Before you touch production code, run " + red + ". It shows that the plan's commands pass as things are."}
+		steps = []string{"Before you install anything or change any file but a test, run " + red + ". It shows that the plan's commands pass as things are."}
 	}
 	change := "Make every change in the manifest."
 	if locks := slices.Sorted(maps.Keys(it.Locks())); len(locks) > 0 {

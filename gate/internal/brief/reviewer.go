@@ -46,6 +46,9 @@ func (p *page) reviewer(it *flow.Item) {
 	}
 	p.heading("Your verdict")
 	p.standing("review-verdict")
+	if it.Route.Waivable {
+		p.line("\nAdd `\"waiver\": true` only if the criteria's commands alone would show a wrong implementation. It spares a verifier.")
+	}
 }
 
 // catalogue quotes the end of the plan author's skill, so that a plan is judged by the list that it was written to.

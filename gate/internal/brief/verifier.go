@@ -34,7 +34,8 @@ func (p *page) verifier(items []*flow.Item) {
 }
 
 func (p *page) replay(it *flow.Item) {
-	provable := it.Provable()
+	p.list("Careful", it.LateProofs())
+	provable, _ := it.Replayable(flow.Installs(flow.Paths(it.LastVerified().Files)), false)
 	if len(provable) == 0 {
 		return
 	}

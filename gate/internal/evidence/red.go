@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -50,7 +49,6 @@ func (s survey) touched(it *flow.Item, path string) rule.Finding {
 
 // Replay proves a plan's criteria again with its production change set aside, and locks the tests as they are now.
 func (w Work) Replay(ctx context.Context, it *flow.Item) (Result, error) {
-	groups, notes := map[event.OID][]doc.Criterion{}, []string(nil)
 	s, err := w.surveyNow(ctx, it)
 	if err != nil {
 		return Result{}, err
@@ -59,15 +57,13 @@ func (w Work) Replay(ctx context.Context, it *flow.Item) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	installs := slices.ContainsFunc(s.own, func(c git.Change) bool { return listsDependencies(c.Path()) })
-	for _, c := range it.Provable() {
-		switch proof, _ := it.Proof(c); {
-		case proof != nil && c.FailingTest != nil && c.FailingTest.Inline:
-			notes = append(notes, c.ID+" is not replayed: its test is inline, and cannot be parted from the change")
-		case proof != nil && installs && len(changed) == 0:
-			notes = append(notes, c.ID+" is not replayed: gd saw it before the change, and cannot set aside the packages that the change has installed")
-		default:
-			groups[it.Against(c)] = append(groups[it.Against(c)], c)
+	installs := flow.Installs(each(s.own, git.Change.Path))
+	criteria, notes := it.Replayable(installs, len(changed) > 0)
+	groups := map[event.OID][]doc.Criterion{}
+	for _, c := range criteria {
+		groups[it.Against(c)] = append(groups[it.Against(c)], c)
+		if installs {
+			notes = append(notes, flow.LateProof(it, c))
 		}
 	}
 	if len(groups) == 0 {
@@ -90,12 +86,6 @@ func (w Work) Replay(ctx context.Context, it *flow.Item) (Result, error) {
 		result.Runs = append(result.Runs, ran)
 	}
 	return result, nil
-}
-
-// listsDependencies reports whether a file names packages that are installed where git does not look.
-func listsDependencies(file string) bool {
-	name := path.Base(file)
-	return slices.Contains([]string{"package.json", "pyproject.toml", "Pipfile", "composer.json"}, name) || doc.Match("requirements*.txt", name)
 }
 
 // production lists the plan's changes to production files between two snapshots.

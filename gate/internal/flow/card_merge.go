@@ -24,9 +24,11 @@ func (w World) mergeCard(it *Item) view.Card {
 	if back := event.Last(it.Log, func(r event.Rejected) bool { return r.Card == view.MergeCard }); back != nil {
 		r.say("Your note", view.Plain, back.Data.Note)
 	}
+	careful := slices.Concat(each(w.plans(it), (*Item).LateProofs)...)
 	if it.relocked() {
-		r.say("Careful", view.Warning, "a test was changed after it was first RED, and was proven again by a replay")
+		careful = append(careful, "a test was changed after it was first RED, and was proven again by a replay")
 	}
+	r.say("Careful", view.Warning, careful...)
 	r.say("Executor says", view.Muted, w.accounts(it)...)
 	r.say("Left out", view.Warning, appendNew(it.Excusals().LeftOut, Paths(it.Excusals().Left)...)...)
 	files := each(v.Files, func(f event.File) string {
