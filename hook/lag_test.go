@@ -77,7 +77,12 @@ func TestALateLastMessageIsStillCounted(t *testing.T) {
 
 func TestATranscriptThatNeverComesHoldsNoSpawnForGood(t *testing.T) {
 	onABusyHost(t, fresh, func(h *host, _ func(func())) {
+		start := time.Now()
 		in := h.tool(spawnOf(reviewer)).Specific.UpdatedInput
+		// A stop waits as long, and hooks.json gives it 30 s for this and for the lock.
+		if waited := time.Since(start); waited > 15*time.Second {
+			h.t.Errorf("the hook waited %v", waited)
+		}
 		h.wantText("the brief", in["prompt"].(string), "What the person typed is not known")
 	})
 }
