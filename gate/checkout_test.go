@@ -107,6 +107,9 @@ func TestACommitHookInAWorktreeMayFormatThePlan(t *testing.T) {
 	s.has(s.job(JobMerge, "a").Failures[0].Message, "a commit hook changed")
 	s.gives(s.job(JobMerge, "a"))
 	s.equal(s.git("cat-file", "-s", "HEAD:.planning/plans/a.json"), fmt.Sprint(len(planText("a", "a")+"\n")))
+	s.equal(s.git("diff", "--name-only"), ".planning/plans/a.json")
+	s.git("restore", ".planning/plans/a.json")
+	s.at("a", "oncall done")
 }
 
 func TestALandingLeavesALinkedWorktreeClean(t *testing.T) {
