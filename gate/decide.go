@@ -113,7 +113,11 @@ func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Out
 		if outcomes[0].Notes = append(outcomes[0].Notes, notes...); it.Base() != nil || it.Branched() != nil {
 			outcomes[0].Notes = append(outcomes[0].Notes, "its work is kept as refs/gd/"+string(id)+"/canceled")
 		}
-		outcomes[0].Notes = append(outcomes[0].Notes, b.Uncommit(it)...)
+		if err != nil {
+			return err
+		}
+		notes, err = b.Uncommit(ctx, it)
+		outcomes[0].Notes = append(outcomes[0].Notes, notes...)
 		return err
 	})
 	return outcomes, err

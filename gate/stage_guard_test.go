@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -117,13 +118,67 @@ func TestACanceledStagedTaskGivesBackItsCheckpointedFiles(t *testing.T) {
 	s.has(card.String(), "committed on gd/f")
 	outcome := s.answer(card, VerbRestore)
 	s.equal(s.git("-C", dir, "diff", "--name-only", "main", "--", "src", "test"), "")
+	s.follow(outcome)
+	s.equal(s.git("diff", "--name-only", "main", "gd/f", "--", "src", "test"), "")
+	s.equal(s.git("-C", dir, "status", "--porcelain"), "")
+}
+
+// follow runs the first command that an outcome's notes give.
+func (s *story) follow(outcome Outcome) {
+	s.Helper()
 	_, remedy, _ := strings.Cut(strings.Join(outcome.Notes, "\n"), "`")
 	remedy, _, _ = strings.Cut(remedy, "`")
 	if out, err := exec.Command("sh", "-c", remedy).CombinedOutput(); err != nil {
-		t.Fatalf("%s: %v: %s", remedy, err, out)
+		s.Fatalf("%s: %v: %s", remedy, err, out)
 	}
-	s.equal(s.git("diff", "--name-only", "main", "gd/f", "--", "src", "test"), "")
-	s.equal(s.git("-C", dir, "status", "--porcelain"), "")
+}
+
+func TestTheCommitThatTakesOutACanceledTaskHoldsExactlyItsFiles(t *testing.T) {
+	t.Parallel()
+	const created = `{"path":"docs/*","action":"create","change":"Add notes."}`
+	for name, c := range map[string]struct {
+		entry         string
+		before, after func(s *story, dir string)
+	}{
+		"a deleted file": {
+			entry:  `{"path":"notes.md","action":"delete","change":"Drop it."}`,
+			before: func(s *story, dir string) { s.ok(os.Remove(dir + "/notes.md")) },
+		},
+		"a name that reads as a pattern": {
+			entry:  `{"path":"src/?b?.sh","action":"create","change":"Add it."}`,
+			before: func(s *story, dir string) { s.put(dir+"/src/[b].sh", "echo new\n") },
+		},
+		"a file that a later checkpoint dropped": {
+			entry:  created,
+			before: func(s *story, dir string) { s.put(dir+"/docs/1.md", "1\n"); s.put(dir+"/docs/2.md", "2\n") },
+			after: func(s *story, dir string) {
+				s.move(claimOf("a", "debugger", debugger), "Debugging")
+				s.ok(os.Remove(dir + "/docs/2.md"))
+				s.move(doneOf("a", debugger), "Review Ready")
+			},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newStory(t, "")
+			s.staged()
+			s.approved("a", append(asTask("a"), `{"path":"src/a.sh"`, c.entry+`,{"path":"src/a.sh"`)...)
+			dir := s.dir("a")
+			s.move(claimOf("a", "coder", coder), "Coding")
+			s.put(dir+"/test/a.sh", testText("a"))
+			s.gives(s.job(JobRed, "a"))
+			s.put(dir+"/src/a.sh", "echo new\n")
+			c.before(s, dir)
+			s.move(doneOf("a", coder), "Debugger Ready")
+			if c.after != nil {
+				c.after(s, dir)
+			}
+			s.put(dir+"/src/b.sh", "echo mine\n")
+			s.follow(s.answer(s.card(CardCancel, "a"), VerbRestore))
+			s.equal(s.git("diff", "--name-only", "main", "gd/f", "--", ":!.planning"), "")
+			s.equal(s.git("-C", dir, "status", "--porcelain"), "M src/b.sh")
+		})
+	}
 }
 
 func TestWhatACanceledStagedTaskKeepsIsDrift(t *testing.T) {

@@ -2,9 +2,12 @@ package evidence
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
 )
 
 // takeOut makes the intent to put a plan's files back as it found them, or as another's commit has left them.
@@ -44,6 +47,27 @@ func (w Work) Leave(ctx context.Context, it *flow.Item, restore bool) ([]flow.Wr
 		return nil, err
 	}
 	return append(w.Vacate(it, intent.Restore.Want), flow.Write{ID: it.ID, Data: intent}), nil
+}
+
+// Uncommit says how to take a canceled task's checkpoints off its feature's branch, once its files are put back.
+func (w Work) Uncommit(ctx context.Context, it *flow.Item) ([]string, error) {
+	b, paths := w.Owner(it).Branched(), it.CommittedPaths()
+	if b == nil || !it.IsTask() || len(paths) == 0 || !w.IsCheckout(b.Dir) {
+		return nil, nil
+	}
+	repo := w.repo(b.Dir)
+	files, err := repo.Lookup(ctx, "HEAD", paths)
+	if err == nil {
+		files, err = repo.Differing(ctx, files)
+	}
+	if err != nil || len(files) == 0 {
+		return nil, err
+	}
+	// A file that the task deleted is new to git again, and has to be added.
+	run := "git -C " + flow.Quoted(w.Abs(b.Dir)) + " --literal-pathspecs"
+	names := strings.Join(each(files, func(f git.File) string { return flow.Quoted(f.Path) }), " ")
+	return []string{fmt.Sprintf("its files are put back, but %s still holds its commits: run `%[2]s add -f -- %[3]s && %[2]s commit -m 'Take out %[4]s' -- %[3]s`",
+		b.Branch, run, names, it.ID)}, nil
 }
 
 // discard removes a canceled item's worktree and branch, after pinning what they hold.

@@ -2,9 +2,7 @@ package flow
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -60,16 +58,6 @@ func (it *Item) CommittedPaths() []string {
 // Checkpointed reports whether gd has committed a file for this task on its feature's branch.
 func (it *Item) Checkpointed(path string) bool {
 	return it.IsTask() && slices.Contains(it.CommittedPaths(), path)
-}
-
-// Uncommit says how to take a canceled task's checkpoints off its feature's branch, once its files are put back.
-func (w World) Uncommit(it *Item) []string {
-	b, paths := w.Owner(it).Branched(), it.CommittedPaths()
-	if b == nil || !it.IsTask() || len(paths) == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("its files are put back, but %s still holds its commits: run `git -C %s commit -m 'Take out %s' -- %s`",
-		b.Branch, Quoted(w.Abs(b.Dir)), it.ID, strings.Join(each(paths, Quoted), " "))}
 }
 
 // Owner is the item whose branch holds this one's work: a task's feature, or else the item itself.
