@@ -64,5 +64,5 @@ func (w Work) rebaseBranch(ctx context.Context, it *flow.Item, b event.Branched)
 func (s survey) isOwnCommit(it *flow.Item, f git.File) bool {
 	created := slices.ContainsFunc(s.own, func(c git.Change) bool { return c.New == f && c.Old.Blob == "" }) &&
 		slices.ContainsFunc(it.Plan.Value.Manifest, func(e doc.Entry) bool { return e.Action == doc.Create && e.Matches(f.Path) })
-	return created || it.IsTask() && slices.Contains(it.CommittedPaths(), f.Path)
+	return created || it.Checkpointed(f.Path)
 }

@@ -45,10 +45,8 @@ func (it *Item) LateProofs() []string {
 	replays := event.All(it.Log, func(red event.Red) bool { return red.Replay })
 	for _, c := range it.Provable() {
 		_, seq := it.Proof(c)
-		for _, replay := range replays {
-			if replay.Seq == seq {
-				caveats = append(caveats, LateProof(it, c))
-			}
+		if slices.ContainsFunc(replays, func(r event.Record[event.Red]) bool { return r.Seq == seq }) {
+			caveats = append(caveats, LateProof(it, c))
 		}
 	}
 	return caveats
