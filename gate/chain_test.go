@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gated-downshift/gd/gate/internal/lists"
 )
 
 func TestOneChangeGoesDownTheLine(t *testing.T) {
@@ -46,7 +48,7 @@ func TestOneChangeGoesDownTheLine(t *testing.T) {
 	head := s.git("rev-parse", "HEAD")
 	s.gives(s.job(JobMerge, "a"))
 	s.equal(s.git("rev-parse", "HEAD"), head)
-	s.equal(fmt.Sprint(each(s.item("a").Route, func(stop Stop) Mark { return stop.Mark })),
+	s.equal(fmt.Sprint(lists.Map(s.item("a").Route, func(stop Stop) Mark { return stop.Mark })),
 		"[skipped skipped skipped passed passed passed passed skipped passed passed]")
 }
 

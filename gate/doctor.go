@@ -12,6 +12,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/proc"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
@@ -82,10 +83,10 @@ func diagnoseProgram(ctx context.Context, name string, major, minor int) Diagnos
 func (r *reader) diagnoseSettings() []Diagnosis {
 	_, badPrices := r.prices()
 	_, badTargets := readTargets(r.store.Path(store.Targets))
-	found := each(slices.Concat(r.world.Problems, badPrices, badTargets), func(f Finding) Diagnosis {
+	found := lists.Map(slices.Concat(r.world.Problems, badPrices, badTargets), func(f Finding) Diagnosis {
 		return Diagnosis{"settings", HealthFault, f.Message, f.Fix}
 	})
-	switch checks := each(r.world.Settings.Checks, func(c doc.Check) string { return c.Name }); {
+	switch checks := lists.Map(r.world.Settings.Checks, func(c doc.Check) string { return c.Name }); {
 	case len(found) > 0:
 		return found
 	case r.world.Shadow():

@@ -49,5 +49,5 @@ func (l *Line) New(ctx context.Context, d Draft) (files []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return files, l.store.Jot(store.Current, []byte(d.ID+"\n"))
+	return files, l.store.WriteUnsynced(store.Current, []byte(d.ID+"\n"))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -96,7 +97,7 @@ func TestTasksAreOfferedByDependencyThenPriority(t *testing.T) {
 		s.say(VerbGo, CardScope, "f")
 		steps, err := s.Next(t.Context())
 		s.ok(err)
-		return fmt.Sprint(each(steps, func(step Step) string { return step.Command[len(step.Command)-2:] }))
+		return fmt.Sprint(lists.Map(steps, func(step Step) string { return step.Command[len(step.Command)-2:] }))
 	}
 	if got := offered(decomposeText); got != "[T2 T1]" {
 		t.Errorf("by priority: %s", got)
@@ -191,5 +192,5 @@ func TestAnEscapeIsALeakAndOffersAFix(t *testing.T) {
 	s.at("a", "oncall done")
 	snapshot, err := s.Snapshot(t.Context())
 	s.ok(err)
-	s.equal(fmt.Sprint(each(snapshot.Units(), func(u spc.Unit) string { return u.ID + ":" + string(u.Stations["oncall"]) })), "[a:fail b:fail c:]")
+	s.equal(fmt.Sprint(lists.Map(snapshot.Units(), func(u spc.Unit) string { return u.ID + ":" + string(u.Stations["oncall"]) })), "[a:fail b:fail c:]")
 }

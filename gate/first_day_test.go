@@ -3,6 +3,8 @@ package gate
 import (
 	"strings"
 	"testing"
+
+	"github.com/gated-downshift/gd/gate/internal/lists"
 )
 
 func TestASkeletonIsNoFailureUntilItIsChecked(t *testing.T) {
@@ -69,13 +71,13 @@ func TestABrokenTaskHoldsItsFeatureAndIsFixedOnItsBranch(t *testing.T) {
 	s.built()
 	steps, err := s.Next(t.Context(), "a", "b")
 	s.ok(err)
-	s.equal(strings.Join(each(steps, func(step Step) string { return step.Command }), ";"), "gd verify f")
+	s.equal(strings.Join(lists.Map(steps, func(step Step) string { return step.Command }), ";"), "gd verify f")
 	_, err = s.Incident(t.Context(), "a", "it is a stub", ChannelAgent)
 	s.ok(err)
 	s.gives(s.job(JobVerify, "f"), "INCIDENT_OPEN")
 	steps, err = s.Next(t.Context())
 	s.ok(err)
-	s.equal(strings.Join(each(steps, func(step Step) string { return step.Command }), ";"), "gd new plan a-fix --fixes a")
+	s.equal(strings.Join(lists.Map(steps, func(step Step) string { return step.Command }), ";"), "gd new plan a-fix --fixes a")
 	_, err = s.New(t.Context(), Draft{Kind: KindPlan, ID: "a-fix", Fixes: "a"})
 	s.ok(err)
 	s.equal(s.dir("a-fix"), s.dir("f"))

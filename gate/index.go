@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -26,6 +27,6 @@ func (l *Line) IDs() ([]ID, error) {
 func (l *Line) Work(ctx context.Context, drafts bool) ([]Item, error) {
 	r := l.read(ctx)
 	r.drafts = drafts
-	items := each(r.Open(), func(id ID) Item { return r.world.Row(r.Item(id)) })
+	items := lists.Map(r.Open(), func(id ID) Item { return r.world.Row(r.Item(id)) })
 	return items, r.err
 }

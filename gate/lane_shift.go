@@ -16,6 +16,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
@@ -203,7 +204,7 @@ func (s *shift) since(before sight) ([]string, error) {
 		return nil, err
 	}
 	changes, err := git.Repo{Dir: s.dir}.Diff(context.WithoutCancel(s.ctx), before.tree, now.tree)
-	changed := each(changes, git.Change.Path)
+	changed := lists.Map(changes, git.Change.Path)
 	for name, hash := range now.settings {
 		if before.settings[name] != hash {
 			changed = append(changed, string(name))

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -54,7 +55,7 @@ func TestAPlannersPlanIsStoredUnderItsModel(t *testing.T) {
 
 	log, err := s.Line.Log(s.Context(), "a")
 	s.ok(err)
-	s.equal(strings.Join(each(log, func(e Entry) string { return e.Type }), " "), "spawned drafted checked")
+	s.equal(strings.Join(lists.Map(log, func(e Entry) string { return e.Type }), " "), "spawned drafted checked")
 	s.equal(string(s.read(s.Context()).Item("a").Author()), "haiku")
 	s.review("a", approval)
 	s.refuses(RoleExecutor, "a", "QUESTION_OPEN", "GO_MISSING")

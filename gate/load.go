@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -43,7 +44,7 @@ func (l *Line) Refresh(ctx context.Context, old *Snapshot, ids []ID) (*Snapshot,
 		return nil, err
 	}
 	s := &Snapshot{digests: maps.Clone(old.digests), Recent: slices.Clone(old.Recent), past: old.past, present: old.present}
-	return s, r.fill(s, slices.Concat(ids, marked, each(old.Open, func(it Item) ID { return it.ID })))
+	return s, r.fill(s, slices.Concat(ids, marked, lists.Map(old.Open, func(it Item) ID { return it.ID })))
 }
 
 // closed digests the items that need nothing but their ledger, on every core.

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"github.com/gated-downshift/gd/gate/internal/diff"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
@@ -63,6 +64,15 @@ type (
 	Decision = view.Decision
 	// A Channel is the way by which a decision reached gd.
 	Channel = view.Channel
+
+	// A Patch is a unified diff as files, hunks and numbered lines.
+	Patch = diff.Patch
+	// A PatchFile is the change to one file.
+	PatchFile = diff.File
+	// A Hunk is some changed lines with the unchanged lines around them.
+	Hunk = diff.Hunk
+	// A PatchLine is one line of a hunk.
+	PatchLine = diff.Line
 
 	// A Job asks for slow work.
 	Job = view.Job
@@ -163,6 +173,16 @@ const (
 	MarkPassed  = view.Passed
 	MarkSkipped = view.Skipped
 )
+
+// What a change does to a line.
+const (
+	LineUnchanged = diff.Unchanged
+	LineAdded     = diff.Added
+	LineRemoved   = diff.Removed
+)
+
+// ParsePatch reads a unified diff, such as a card's.
+func ParsePatch(text string) Patch { return diff.Parse(text) }
 
 // Stations lists the ten stations in order.
 func Stations() []Station { return rule.Stations() }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // A project is a repository's root folder.
@@ -100,8 +101,7 @@ func (p project) has(files ...string) bool {
 func (p project) text(files ...string) (all []byte) {
 	for _, file := range files {
 		data, _ := os.ReadFile(filepath.Join(string(p), file))
-		text, _ := doc.DecodeText(data)
-		all = append(append(all, text...), '\n')
+		all = append(append(all, plain.Decode(data)...), '\n')
 	}
 	return all
 }

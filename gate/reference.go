@@ -2,6 +2,7 @@ package gate
 
 import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
 	"github.com/gated-downshift/gd/spc"
@@ -43,7 +44,7 @@ func (l *Line) Rules() ([]Rule, error) {
 }
 
 func rulesUnder(settings doc.Settings) []Rule {
-	return each(rule.All(), func(r rule.Rule) Rule {
+	return lists.Map(rule.All(), func(r rule.Rule) Rule {
 		return Rule{Name: r.Name, Station: r.Station, Mode: r.Mode(settings), Always: r.Always, Why: r.Why}
 	})
 }
@@ -52,7 +53,9 @@ func rulesUnder(settings doc.Settings) []Rule {
 func Tiers() []Tier { return doc.Tiers() }
 
 // SchemaKinds lists the kinds of document that have a JSON Schema.
-func SchemaKinds() []string { return each(doc.Kinds(), func(k doc.Kind) string { return string(k) }) }
+func SchemaKinds() []string {
+	return lists.Map(doc.Kinds(), func(k doc.Kind) string { return string(k) })
+}
 
 // Schema gives the JSON Schema of a kind of document, or nil if there is no such kind.
 func Schema(kind string) []byte {

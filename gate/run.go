@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -97,7 +98,7 @@ func (b *bench) run() ([]Outcome, error) {
 	if b.reader.err != nil || len(items) == 0 {
 		return outcomes, b.reader.err
 	}
-	if err := b.Write(slices.Concat(each(items, b.Record)...)...); err != nil {
+	if err := b.Write(slices.Concat(lists.Map(items, b.Record)...)...); err != nil {
 		return outcomes, err
 	}
 	results, err := b.work(items)
@@ -147,12 +148,4 @@ func (b *bench) work(items []*flow.Item) ([]evidence.Result, error) {
 	}
 	result, err := do(b.reader.ctx, items[0])
 	return []evidence.Result{result}, err
-}
-
-func each[T, U any](list []T, change func(T) U) []U {
-	out := make([]U, len(list))
-	for i, value := range list {
-		out[i] = change(value)
-	}
-	return out
 }

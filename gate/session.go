@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -58,7 +59,7 @@ func (s Session) Start(ctx context.Context) ([]Item, error) {
 		}
 	}
 	r := s.line.read(ctx)
-	items := each(r.Open(), func(id ID) Item { return r.world.Row(r.Item(id)) })
+	items := lists.Map(r.Open(), func(id ID) Item { return r.world.Row(r.Item(id)) })
 	return slices.DeleteFunc(items, func(it Item) bool { return it.State.Finished() }), r.err
 }
 
@@ -80,6 +81,6 @@ func (s Session) leave(ctx context.Context, last func(*flow.Item) []flow.Write) 
 	}
 	return s.amend(ctx, func(c *change, note *sessionNote) error {
 		*note = sessionNote{Ended: true}
-		return c.append(slices.Concat(each(open, func(id ID) []flow.Write { return last(c.Item(id)) })...)...)
+		return c.append(slices.Concat(lists.Map(open, func(id ID) []flow.Write { return last(c.Item(id)) })...)...)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -99,7 +100,7 @@ func runsOf(digests map[ID]*digest) []spc.Run {
 		}
 	}
 	slices.SortStableFunc(runs, func(a, b *spc.Run) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
-	return each(runs, func(r *spc.Run) spc.Run { return *r })
+	return lists.Map(runs, func(r *spc.Run) spc.Run { return *r })
 }
 
 // Board measures the line against the project's targets. Options that leave Now unset get the snapshot's time.

@@ -180,6 +180,6 @@ func (c *change) publish(a Admission, items []*flow.Item) {
 		result.ID, result.Hash, result.Shadow = it.ID, it.Hash(), c.world.Check(it).ShadowFailures
 	}
 	if text, err := json.Marshal(result, jsontext.Multiline(true), jsontext.AllowInvalidUTF8(true)); err == nil {
-		_ = c.store.Jot(store.GateResult, append(text, '\n'))
+		_ = c.store.WriteUnsynced(store.GateResult, append(text, '\n'))
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gated-downshift/gd/gate/internal/lists"
 )
 
 // A story is a real repository with a line in it. Its project is shell scripts, so that tests take milliseconds:
@@ -116,7 +118,7 @@ func (s *story) spawn(role Role, ids ...ID) (string, Admission) {
 	call := fmt.Sprintf("toolu_%04d", s.spawns)
 	a, err := s.Spawn(s.Context(), Spawn{
 		Role: role, ID: call, Session: "one", Dir: s.dir(ids[0]), Author: "claude-opus-5-5", Asked: []string{"please renew it"},
-		Prompt: "GD-PLAN: " + strings.Join(each(ids, func(id ID) string { return string(id) }), " "),
+		Prompt: "GD-PLAN: " + strings.Join(lists.Map(ids, func(id ID) string { return string(id) }), " "),
 	})
 	s.ok(err)
 	return call, a
@@ -188,7 +190,7 @@ func (s *story) job(kind JobKind, ids ...ID) Outcome {
 // gives asserts exactly which rules refuse. With none, the outcome passes.
 func (s *story) gives(o Outcome, rules ...string) {
 	s.Helper()
-	got := slices.Compact(each(o.Failures, func(f Finding) string { return string(f.Rule) }))
+	got := slices.Compact(lists.Map(o.Failures, func(f Finding) string { return string(f.Rule) }))
 	if o.Pass != (len(rules) == 0) || !slices.Equal(got, rules) {
 		s.Fatalf("%s: want %v, got pass=%v %v", o.ID, rules, o.Pass, o.Failures)
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -22,7 +23,7 @@ type shown struct {
 }
 
 func (s shown) String() string {
-	return fmt.Sprintf("the %s card of %s", s.Kind, strings.Join(each(s.Subjects, func(s Subject) string { return string(s.ID) }), ", "))
+	return fmt.Sprintf("the %s card of %s", s.Kind, strings.Join(lists.Map(s.Subjects, func(s Subject) string { return string(s.ID) }), ", "))
 }
 
 // A Prompt is text that a session was sent, by a person or not.

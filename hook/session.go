@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/hook/internal/wire"
 )
 
@@ -92,7 +93,7 @@ func standing(items []gate.Item) string {
 func (v *visit) digest() string {
 	data, _ := os.ReadFile(filepath.Join(v.line.Planning(), "retro", "LESSONS.md")) // a young project has none
 	var b strings.Builder
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
+	for line := range strings.Lines(string(plain.Decode(data))) {
 		if strings.HasPrefix(line, "## ") || b.Len()+len(line) > mostDigest {
 			break
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -106,7 +107,7 @@ func Reroute(ctx context.Context, line *gate.Line, routing string) (Backtest, er
 
 func (b *Backtest) limit(replays []gate.Replay, lacking func(gate.Replay) bool, what string) {
 	if n := len(where(replays, lacking)); n > 0 {
-		b.Limits = append(b.Limits, count(n, "unit")+" "+what+".")
+		b.Limits = append(b.Limits, plain.Count(n, "unit")+" "+what+".")
 	}
 }
 

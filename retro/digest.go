@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // lessons holds no time and no total of plans, so the file changes only when there is something new to learn.
@@ -17,9 +18,9 @@ func (r Report) lessons() string {
 		if b.Disputed > 0 {
 			disputed = fmt.Sprintf(", %d disputed", b.Disputed)
 		}
-		return fmt.Sprintf("%s: %s%s. Last: %s. Fix: %s", b.Rule, count(b.Count, "block"), disputed, quote(b.Message), quote(b.Fix))
+		return fmt.Sprintf("%s: %s%s. Last: %s. Fix: %s", b.Rule, plain.Count(b.Count, "block"), disputed, quote(b.Message), quote(b.Fix))
 	})) + section("Findings that recur", top(recurring, most, func(t Theme) string {
-		return fmt.Sprintf("%s at %s, in %s. Last: %s", quote(t.Kind), t.Station, count(len(t.Items), "item"), quote(t.Text))
+		return fmt.Sprintf("%s at %s, in %s. Last: %s", quote(t.Kind), t.Station, plain.Count(len(t.Items), "item"), quote(t.Text))
 	})) + section("Weak spots", top(r.WeakSpots, most, func(w WeakSpot) string {
 		return fmt.Sprintf("%s: %s of its plans failed at verification or later", quote(w.Path), w.Failed)
 	}))

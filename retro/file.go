@@ -1,15 +1,17 @@
 package retro
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/atomicfile"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // A file is one of retro's own, under .planning. These can come with a clone, so no link is followed out of there.
@@ -21,17 +23,21 @@ func fileOf(line *gate.Line, name string) file {
 
 func (f file) path() string { return filepath.Join(f.planning, f.name) }
 
-// read gives the text without the BOM and CRLF that an editor or git may have added.
+// read gives the text without the byte order mark and CRLF that an editor or git may have added.
 func (f file) read() (text string, exists bool, err error) {
-	err = f.within(func(root *os.Root) error {
-		data, err := root.ReadFile(f.name)
-		text = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
-		return err
-	})
+	file, err := os.OpenInRoot(f.planning, f.name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", false, nil
 	}
-	return text, true, err
+	var data []byte
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(file)
+	}
+	if err != nil {
+		return "", true, fmt.Errorf("in %s: %w", f.planning, err)
+	}
+	return strings.ReplaceAll(string(plain.Decode(data)), "\r\n", "\n"), true, nil
 }
 
 // update replaces the file whole, unless it holds this text already.
@@ -39,28 +45,5 @@ func (f file) update(text string) (changed bool, err error) {
 	if old, _, err := f.read(); err != nil || old == text {
 		return false, err
 	}
-	return true, f.within(func(root *os.Root) error {
-		dir := filepath.Dir(f.name)
-		if err := root.MkdirAll(dir, 0o755); err != nil {
-			return err
-		}
-		temp := filepath.Join(dir, ".gd-"+rand.Text()+".tmp")
-		defer func() { _ = root.Remove(temp) }() // which is gone, if all went well
-		if err := root.WriteFile(temp, []byte(text), 0o644); err != nil {
-			return err
-		}
-		return root.Rename(temp, f.name)
-	})
-}
-
-func (f file) within(do func(*os.Root) error) error {
-	root, err := os.OpenRoot(f.planning)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	if err := do(root); err != nil {
-		return fmt.Errorf("in %s: %w", f.planning, err)
-	}
-	return nil
+	return true, atomicfile.File{Root: f.planning, Name: f.name}.Write([]byte(text))
 }

@@ -1,21 +1,17 @@
 package retro
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // quote sets text from a plan, a model or a command as one short code span, in which Markdown reads no heading,
 // link, image or HTML.
 func quote(text string) string {
 	const longest = 200
-	runes := []rune(strings.Join(strings.Fields(gate.Visible(text)), " "))
-	if len(runes) > longest {
-		runes = append(runes[:longest-1], '…')
-	}
-	text, fence := string(runes), "`"
+	text, fence := plain.Clip(strings.Join(strings.Fields(gate.Visible(text)), " "), longest), "`"
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
@@ -23,13 +19,6 @@ func quote(text string) string {
 		text = " " + text + " "
 	}
 	return fence + text + fence
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // top words the first few entries of a list.

@@ -11,8 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // WriteUnits writes units as JSON Lines.
@@ -34,14 +33,14 @@ func WriteUnits(w io.Writer, units []Unit) error {
 // Fields and stations that it does not know count for nothing, so a newer gd's export can be read.
 // The first bad line is an error, which gives name and the line's number.
 func ReadUnits(name string, r io.Reader) ([]Unit, error) {
-	all, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	all, err := io.ReadAll(r)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", name, err)
 	}
 	var units []Unit
-	for i, text := range bytes.Split(all, []byte("\n")) {
+	for i, text := range bytes.Split(plain.Decode(all), []byte("\n")) {
 		// Files joined with cat have their byte order marks at the start of later lines.
-		text = bytes.Trim(text, "\ufeff \t\r")
+		text = bytes.TrimSpace(plain.Decode(text))
 		if len(text) == 0 {
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/tui/internal/view"
 )
 
@@ -96,7 +97,7 @@ func refusal(outcomes []gate.Outcome, err error) string {
 		case len(o.Failures) == 1:
 			return string(o.ID) + ": " + o.Failures[0].String()
 		default:
-			return string(o.ID) + ", first of " + view.Count(len(o.Failures), "finding") + ": " + o.Failures[0].String()
+			return string(o.ID) + ", first of " + plain.Count(len(o.Failures), "finding") + ": " + o.Failures[0].String()
 		}
 	}
 	return ""

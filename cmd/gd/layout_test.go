@@ -16,7 +16,7 @@ const module = "github.com/gated-downshift/gd/"
 
 // layers is the import order: a package imports only those listed before it, and its own internal ones.
 var layers = []string{
-	"assets", "spc",
+	"assets", "gate/plain", "gate/atomicfile", "spc", "gate/internal/lists", "gate/internal/diff",
 	"gate/internal/doc", "gate/internal/route", "gate/internal/rule", "gate/internal/view", "gate/internal/event",
 	"gate/internal/flow", "gate/internal/brief", "gate/internal/store", "gate/internal/tree",
 	"gate/internal/proc", "gate/internal/git", "gate/internal/gh", "gate/internal/codex", "gate/internal/evidence",
@@ -63,7 +63,7 @@ func TestEachPackageImportsOnlyThoseBeforeIt(t *testing.T) {
 			continue
 		}
 		for _, imported := range all {
-			if own, ok := strings.CutPrefix(imported, module); ok && (layerOf(own) > layerOf(pkg) || pkg == "spc") {
+			if own, ok := strings.CutPrefix(imported, module); ok && layerOf(own) > layerOf(pkg) {
 				t.Errorf("%s imports %s, which comes after it", pkg, own)
 			}
 		}

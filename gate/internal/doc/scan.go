@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // A source is a well-formed JSON object within the limits, not yet held against a schema.
@@ -21,20 +21,11 @@ type source struct {
 	canonical []byte
 }
 
-// DecodeText turns a file's bytes into UTF-8 by its byte order mark, if it has one.
-func DecodeText(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
-}
-
 func scan(name string, data []byte) (source, []Problem) {
 	if len(data) > maxBytes {
 		return source{}, unreadable(name+" is larger than 1 MiB", "shorten it, or split the work into several documents")
 	}
-	text, err := DecodeText(data)
-	if err != nil {
-		return source{}, unreadable(fmt.Sprintf("%s is not text: %v", name, err), "save it as UTF-8")
-	}
+	text := plain.Decode(data)
 	if len(bytes.TrimSpace(text)) == 0 {
 		return source{}, unreadable(name+" is empty", "write the document as one JSON object")
 	}
@@ -47,6 +38,7 @@ func scan(name string, data []byte) (source, []Problem) {
 		return source{}, []Problem{{Message: name + " holds JSON, but not an object", Fix: "write the document as one JSON object, from { to }"}}
 	}
 	delete(members, "$schema")
+	var err error
 	if s.canonical, err = json.Marshal(members); err == nil {
 		err = (*jsontext.Value)(&s.canonical).Canonicalize()
 	}

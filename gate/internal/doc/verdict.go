@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // A Verdict is a judge's last word.
@@ -120,7 +122,7 @@ func parseVerdict[T Document](report string) (T, error) {
 // verdictText finds the last fenced block, or the bare verdict that ends the report. An earlier block never stands
 // in for a broken later one: it may be a draft or a quotation.
 func verdictText(report string) (text string, ok bool) {
-	report = strings.TrimSpace(strings.TrimPrefix(report, "\ufeff"))
+	report = strings.TrimSpace(plain.Decode(report))
 	lastMention := strings.LastIndex(report, `"verdict"`)
 	fence, start, offset, bare := "", 0, 0, -1
 	for line := range strings.Lines(report) {

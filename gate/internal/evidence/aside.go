@@ -14,6 +14,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 )
 
 // without runs do while some changes are set aside. It works in place, because a scratch copy would lack the
@@ -22,14 +23,14 @@ func (w Work) without(ctx context.Context, it *flow.Item, now git.OID, changes [
 	dir := w.Dir(it)
 	repo := w.repo(dir)
 	// A file that the change only stops tracking is in no snapshot, so it could not be brought back.
-	changes = only(changes, func(c git.Change) bool {
+	changes = lists.Filter(changes, func(c git.Change) bool {
 		info, missing := os.Lstat(filepath.Join(repo.Dir, c.Path()))
 		return c.New.Blob != "" || missing != nil || info.IsDir() || renamedInCase(c, changes)
 	})
 	if len(changes) == 0 {
 		return do()
 	}
-	back := event.Restore{Want: each(each(changes, news), stored), From: each(each(changes, olds), stored), Ref: string(it.ID) + "/aside-" + now.Short()}
+	back := event.Restore{Want: lists.Map(lists.Map(changes, news), stored), From: lists.Map(lists.Map(changes, olds), stored), Ref: string(it.ID) + "/aside-" + now.Short()}
 	if err := repo.Pin(ctx, back.Ref, now); err != nil {
 		return err
 	}
@@ -61,11 +62,11 @@ func renamedInCase(deleted git.Change, changes []git.Change) bool {
 // and their work comes first. A generated file, or one that a crash left missing or empty, is nobody's work.
 func (w Work) put(ctx context.Context, dir string, want, from []event.File, originals git.Originals) (edited []string, err error) {
 	repo := w.repo(dir)
-	todo, err := repo.Differing(ctx, each(want, inGit))
+	todo, err := repo.Differing(ctx, lists.Map(want, inGit))
 	if err != nil {
 		return nil, err
 	}
-	strayed, err := repo.Differing(ctx, each(from, inGit))
+	strayed, err := repo.Differing(ctx, lists.Map(from, inGit))
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func (w Work) put(ctx context.Context, dir string, want, from []event.File, orig
 			before[path] = info
 		}
 	}
-	err = repo.Restore(ctx, only(each(want, inGit), func(f git.File) bool { return !slices.Contains(edited, f.Path) }), originals)
+	err = repo.Restore(ctx, lists.Filter(lists.Map(want, inGit), func(f git.File) bool { return !slices.Contains(edited, f.Path) }), originals)
 	for path, was := range before {
 		outdate(path, was)
 	}
@@ -121,7 +122,7 @@ func (w Work) restore(ctx context.Context, dir string, r event.Restore, keepRef 
 	if err != nil {
 		return nil, err
 	}
-	notes := each(edited, func(path string) string {
+	notes := lists.Map(edited, func(path string) string {
 		return fmt.Sprintf("%s was edited meanwhile and is left as it is; `git show %s` has the version from before", path, flow.Quoted("refs/gd/"+r.Ref+":"+path))
 	})
 	if len(edited) > 0 || keepRef {

@@ -8,6 +8,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -74,15 +75,15 @@ func (w Work) setUp(ctx context.Context, it *flow.Item, b event.Branched) (Resul
 func (w Work) move(ctx context.Context, it *flow.Item, s survey, b event.Branched) ([]string, error) {
 	there, from, granted := w.repo(b.Dir), w.Dir(it), w.granted(it, s)
 	// What the person took in is copied, and stays theirs.
-	s.own = only(s.all, func(c git.Change) bool {
+	s.own = lists.Filter(s.all, func(c git.Change) bool {
 		return slices.Contains(granted, c) || slices.Contains(it.Excusals().Included, c.Path())
 	})
-	if err := there.Restore(ctx, each(s.own, news), git.Originals(s.repo.Dir)); err != nil {
+	if err := there.Restore(ctx, lists.Map(s.own, news), git.Originals(s.repo.Dir)); err != nil {
 		return nil, err
 	}
 	tree, err := there.Snapshot(ctx)
 	if err == nil {
-		tree, err = there.Overlay(ctx, tree, each(s.own, olds))
+		tree, err = there.Overlay(ctx, tree, lists.Map(s.own, olds))
 	}
 	if err == nil {
 		err = Pin(ctx, w.World, it.ID, event.OID(tree))

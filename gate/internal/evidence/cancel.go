@@ -8,12 +8,13 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 )
 
 // takeOut makes the intent to put a plan's files back as it found them, or as another's commit has left them.
 func (w Work) takeOut(ctx context.Context, it *flow.Item, s survey, dir, why string) (event.Intent, error) {
 	granted := w.granted(it, s)
-	back := event.Restore{From: each(each(granted, news), stored), Ref: string(it.ID) + "/" + why}
+	back := event.Restore{From: lists.Map(lists.Map(granted, news), stored), Ref: string(it.ID) + "/" + why}
 	for _, c := range granted {
 		want, committed := s.moved[c.Path()]
 		if !committed || it.Checkpointed(c.Path()) {
@@ -22,7 +23,7 @@ func (w Work) takeOut(ctx context.Context, it *flow.Item, s survey, dir, why str
 		back.Want = append(back.Want, stored(want))
 	}
 	// An intent that cannot be carried out would hold up every later job in the checkout.
-	if err := s.repo.CanRestore(ctx, each(back.Want, inGit)); err != nil {
+	if err := s.repo.CanRestore(ctx, lists.Map(back.Want, inGit)); err != nil {
 		return event.Intent{}, err
 	}
 	return event.Intent{Dir: dir, Restore: &back}, s.repo.Pin(ctx, back.Ref, s.now)
@@ -40,7 +41,7 @@ func (w Work) Leave(ctx context.Context, it *flow.Item, restore bool) ([]flow.Wr
 	}
 	s, err := w.surveyNow(ctx, it)
 	if err != nil || !restore {
-		return w.Vacate(it, each(each(w.granted(it, s), news), stored)), err
+		return w.Vacate(it, lists.Map(lists.Map(w.granted(it, s), news), stored)), err
 	}
 	intent, err := w.takeOut(ctx, it, s, dir, "canceled")
 	if err != nil {
@@ -65,7 +66,7 @@ func (w Work) Uncommit(ctx context.Context, it *flow.Item) ([]string, error) {
 	}
 	// A file that the task deleted is new to git again, and has to be added.
 	run := "git -C " + flow.Quoted(w.Abs(b.Dir)) + " --literal-pathspecs"
-	names := strings.Join(each(files, func(f git.File) string { return flow.Quoted(f.Path) }), " ")
+	names := strings.Join(lists.Map(files, func(f git.File) string { return flow.Quoted(f.Path) }), " ")
 	return []string{fmt.Sprintf("its files are put back, but %s still holds its commits: run `%[2]s add -f -- %[3]s && %[2]s commit -m 'Take out %[4]s' -- %[3]s`",
 		b.Branch, run, names, it.ID)}, nil
 }

@@ -9,18 +9,19 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
 // checks runs the project's own checks for the trials that are sound so far.
 func (w Work) checks(ctx context.Context, all []*trial) error {
-	trials := only(all, (*trial).sound)
+	trials := lists.Filter(all, (*trial).sound)
 	if len(trials) == 0 {
 		return nil
 	}
 	red := w.redNeighbour(all, trials[0].it)
 	for _, check := range w.Settings.Checks {
-		due := only(trials, func(t *trial) bool {
+		due := lists.Filter(trials, func(t *trial) bool {
 			return w.AllChecks || len(check.Paths) == 0 || slices.ContainsFunc(t.own, func(c git.Change) bool { return doc.MatchAny(check.Paths, c.Path()) })
 		})
 		if len(due) == 0 {
@@ -91,7 +92,7 @@ func (w Work) blame(ctx context.Context, dir string, check doc.Check, trials []*
 	passesWithout := func(trials ...*trial) (passes bool, err error) {
 		var changes []git.Change
 		for _, t := range trials {
-			changes = append(changes, only(t.own, func(c git.Change) bool { return !slices.Contains(changes, c) })...)
+			changes = append(changes, lists.Filter(t.own, func(c git.Change) bool { return !slices.Contains(changes, c) })...)
 		}
 		err = w.without(ctx, trials[0].it, trials[0].now, changes, func() error {
 			_, ran, err := w.shell(ctx, dir, "check "+check.Name+" without the change", check.Run)

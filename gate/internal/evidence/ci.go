@@ -12,6 +12,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/gh"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -79,7 +80,7 @@ func (w Work) astray(ctx context.Context, it *flow.Item) ([]rule.Finding, error)
 		err = w.surveyFeature(ctx, t, git.OID(verifiedCommit(it)))
 	default:
 		t.survey, err = w.surveyNow(ctx, it)
-		t.Drift = each(t.drift, git.Change.Path)
+		t.Drift = lists.Map(t.drift, git.Change.Path)
 	}
 	if err != nil || len(t.Drift) == 0 {
 		return nil, err

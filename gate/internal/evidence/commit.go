@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -60,7 +61,7 @@ func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) 
 	if err != nil {
 		return Result{}, err
 	}
-	files := each(v.Files, inGit)
+	files := lists.Map(v.Files, inGit)
 	done := event.Committed{Commit: event.OID(head), Content: v.Content(), Paths: flow.Paths(v.Files)}
 	if there, err := holds(ctx, repo, head, slices.Concat(files, documents)); err != nil {
 		return Result{}, err
@@ -83,7 +84,7 @@ func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) 
 		return refusalOf(rule.LandRefused, err)
 	}
 	done.Commit = event.OID(commit)
-	intent := event.Commit{Committed: done, Parent: event.OID(head), Extra: flow.Paths(each(documents, stored))}
+	intent := event.Commit{Committed: done, Parent: event.OID(head), Extra: flow.Paths(lists.Map(documents, stored))}
 	// The user's hooks may have taken minutes, in which the go may have lapsed.
 	if findings, err := w.Intend(it, event.Intent{Dir: dir, Commit: &intent}); err != nil || len(findings) > 0 {
 		return refused(findings...), err
@@ -132,6 +133,6 @@ func overtakenSince(ctx context.Context, repo git.Repo, it *flow.Item, head git.
 }
 
 func holds(ctx context.Context, repo git.Repo, tree git.OID, files []git.File) (bool, error) {
-	found, err := repo.Lookup(ctx, tree, flow.Paths(each(files, stored)))
+	found, err := repo.Lookup(ctx, tree, flow.Paths(lists.Map(files, stored)))
 	return err == nil && slices.Equal(found, files), err
 }

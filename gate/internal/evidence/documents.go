@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -30,12 +31,12 @@ func (w Work) documents(ctx context.Context, it *flow.Item) ([]git.File, error) 
 	if f := w.Owner(it); f.Kind == view.Feature {
 		all = append(all, asWritten(w, repo, f.Spec), asWritten(w, repo, f.Decompose), asWritten(w, repo, f.Design))
 	}
-	ignored, err := w.repo(flow.Main).Ignored(ctx, each(all, func(d document) string { return d.name }))
+	ignored, err := w.repo(flow.Main).Ignored(ctx, lists.Map(all, func(d document) string { return d.name }))
 	if err != nil {
 		return nil, err
 	}
 	var files []git.File
-	for _, d := range only(all, func(d document) bool { return !slices.Contains(ignored, d.name) }) {
+	for _, d := range lists.Filter(all, func(d document) bool { return !slices.Contains(ignored, d.name) }) {
 		path := filepath.Join(repo.Dir, d.name)
 		// In a checkout that is not gd's own, another version is somebody's draft.
 		if _, missing := os.Lstat(path); w.Owner(it).Branched() != nil || missing != nil && w.Dir(it) != flow.Main {

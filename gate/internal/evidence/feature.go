@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -51,7 +52,7 @@ func (w Work) VerifyFeature(ctx context.Context, it *flow.Item) (Result, error) 
 	}
 	result, err := w.report(ctx, t, t.head, t.head)
 	if faults := flow.Faults(t.Verified); err == nil && len(faults) > 0 {
-		result.Writes = append(result.Writes, w.reopen(it, rule.Verify, faults[0].Message, only(t.Runs, func(r event.Ran) bool { return !r.OK }))...)
+		result.Writes = append(result.Writes, w.reopen(it, rule.Verify, faults[0].Message, lists.Filter(t.Runs, func(r event.Ran) bool { return !r.OK }))...)
 	}
 	return result, err
 }
@@ -75,21 +76,21 @@ func (w Work) surveyFeature(ctx context.Context, t *trial, head git.OID) (err er
 	known := map[string]bool{}
 	for _, done := range event.All[event.TaskDone](t.it.Log) {
 		excused := w.Item(done.Data.Plan).Excusals() // what was left out of a task stays out, unasked
-		dirty = only(dirty, func(c git.Change) bool { return !excused.Leaves(stored(c.New)) })
+		dirty = lists.Filter(dirty, func(c git.Change) bool { return !excused.Leaves(stored(c.New)) })
 		for _, path := range done.Data.Paths {
 			known[path] = true
 		}
 	}
-	drift := slices.Concat(only(each(committed, git.Change.Path), func(path string) bool { return !known[path] }), each(dirty, git.Change.Path))
+	drift := slices.Concat(lists.Filter(lists.Map(committed, git.Change.Path), func(path string) bool { return !known[path] }), lists.Map(dirty, git.Change.Path))
 	slices.Sort(drift)
 	accepted := t.it.Excusals().LeftOut
-	t.drifted(only(slices.Compact(drift), func(path string) bool { return !w.generated(path) && !slices.Contains(accepted, path) }))
-	t.Head, t.Files = event.OID(head), each(each(committed, news), stored)
+	t.drifted(lists.Filter(slices.Compact(drift), func(path string) bool { return !w.generated(path) && !slices.Contains(accepted, path) }))
+	t.Head, t.Files = event.OID(head), lists.Map(lists.Map(committed, news), stored)
 	t.Watched, err = watch(t.repo.Dir, t.Drift)
 	return err
 }
 
 func (w Work) reopen(feature *flow.Item, station rule.Station, why string, runs []event.Ran) []flow.Write {
-	output := string(slices.Concat(each(runs, func(ran event.Ran) []byte { return w.Kept(ran.Output) })...))
+	output := string(slices.Concat(lists.Map(runs, func(ran event.Ran) []byte { return w.Kept(ran.Output) })...))
 	return flow.Reopen(feature, event.Reopened{Station: station, Why: why, Runs: runs}, output)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -77,7 +78,7 @@ func exact(ctx context.Context, repo git.Repo, it *flow.Item, from git.OID) ([]r
 	if follows, err := repo.IsAncestor(ctx, from, head); err != nil || !follows {
 		return []rule.Finding{baseMoved(it, "", b.Target+" has moved since "+b.Branch+" left it")}, err
 	}
-	files := each(it.LastVerified().Files, inGit)
+	files := lists.Map(it.LastVerified().Files, inGit)
 	unverified := func(path string) []rule.Finding {
 		return []rule.Finding{rule.LandRefused.At(path, b.Branch+" holds a change to "+path+" that was not verified",
 			"revert that commit on the branch, and run `gd verify "+string(it.ID)+"`")}
@@ -104,7 +105,7 @@ func exact(ctx context.Context, repo git.Repo, it *flow.Item, from git.OID) ([]r
 	if err != nil {
 		return nil, err
 	}
-	want, err := repo.Overlay(ctx, from, slices.Concat(each(changes, news), documents))
+	want, err := repo.Overlay(ctx, from, slices.Concat(lists.Map(changes, news), documents))
 	if err != nil {
 		return nil, err
 	}

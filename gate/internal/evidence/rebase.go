@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -32,7 +33,7 @@ func (w Work) Rebase(ctx context.Context, it *flow.Item) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		tree, err := repo.Overlay(ctx, git.OID(base.Tree), only(slices.Collect(maps.Values(s.moved)), func(f git.File) bool { return !s.isOwnCommit(it, f) }))
+		tree, err := repo.Overlay(ctx, git.OID(base.Tree), lists.Filter(slices.Collect(maps.Values(s.moved)), func(f git.File) bool { return !s.isOwnCommit(it, f) }))
 		if err != nil {
 			return Result{}, err
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -33,7 +34,7 @@ func (w Work) Red(ctx context.Context, it *flow.Item) (Result, error) {
 		return Result{}, err
 	}
 	if len(touched) > 0 {
-		return refused(each(touched, func(c git.Change) rule.Finding { return s.touched(it, c.Path()) })...), nil
+		return refused(lists.Map(touched, func(c git.Change) rule.Finding { return s.touched(it, c.Path()) })...), nil
 	}
 	return w.prove(ctx, it, false, map[event.OID][]doc.Criterion{it.Found(): it.Unproven()})
 }
@@ -57,7 +58,7 @@ func (w Work) Replay(ctx context.Context, it *flow.Item) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	installs := flow.Installs(each(s.own, git.Change.Path))
+	installs := flow.Installs(lists.Map(s.own, git.Change.Path))
 	criteria, notes := it.Replayable(installs, len(changed) > 0)
 	groups := map[event.OID][]doc.Criterion{}
 	for _, c := range criteria {
@@ -92,7 +93,7 @@ func (w Work) Replay(ctx context.Context, it *flow.Item) (Result, error) {
 func (w Work) production(ctx context.Context, it *flow.Item, from event.OID, now git.OID) ([]git.Change, error) {
 	changes, err := w.repo(w.Dir(it)).Diff(ctx, git.OID(from), now)
 	included := it.Excusals().Included
-	return only(changes, func(c git.Change) bool {
+	return lists.Filter(changes, func(c git.Change) bool {
 		path := c.Path()
 		return (it.Plan.Value.Covers(path) || slices.Contains(included, path)) && !it.IsTestSide(path) && !it.IsInline(path) && !w.generated(path)
 	}), err
@@ -205,12 +206,12 @@ func (w Work) locks(ctx context.Context, it *flow.Item, test doc.FailingTest, no
 	if err != nil {
 		return nil, err
 	}
-	paths := only(test.Files, func(file string) bool { return !doc.IsGlob(file) })
+	paths := lists.Filter(test.Files, func(file string) bool { return !doc.IsGlob(file) })
 	for _, c := range changes {
 		if c.New.Blob != "" && doc.MatchAny(test.Files, c.Path()) && !slices.Contains(paths, c.Path()) {
 			paths = append(paths, c.Path())
 		}
 	}
-	files, err := repo.Lookup(ctx, now, only(paths, func(path string) bool { return !w.generated(path) }))
-	return each(files, stored), err
+	files, err := repo.Lookup(ctx, now, lists.Filter(paths, func(path string) bool { return !w.generated(path) }))
+	return lists.Map(files, stored), err
 }

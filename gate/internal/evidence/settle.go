@@ -8,6 +8,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -129,7 +130,7 @@ func ByHand(ctx context.Context, w flow.World, it *flow.Item) (*event.Landed, er
 	if err != nil && !repo.Lost(ctx, from) {
 		return nil, err
 	}
-	candidates := each(commits[:min(len(commits), mostCommits)], func(c git.Commit) git.OID { return c.ID })
+	candidates := lists.Map(commits[:min(len(commits), mostCommits)], func(c git.Commit) git.OID { return c.ID })
 	slices.Reverse(candidates)
 	if it.Kind == view.Feature {
 		if merged, _ := repo.IsAncestor(ctx, from, head); merged {
@@ -141,7 +142,7 @@ func ByHand(ctx context.Context, w flow.World, it *flow.Item) (*event.Landed, er
 		if err != nil {
 			return nil, err
 		}
-		if slices.Equal(each(files, stored), v.Files) {
+		if slices.Equal(lists.Map(files, stored), v.Files) {
 			// A reopened task that needed no change is back where gd itself had committed it.
 			byGD := it.IsTask() && len(commits) == 0 && len(it.CommittedPaths()) > 0
 			return &event.Landed{Commit: event.OID(commit), Target: w.Target(it), ByHand: !byGD}, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -80,7 +81,7 @@ func (w Work) surveyNow(ctx context.Context, it *flow.Item) (survey, error) {
 // Generated files are among them only where no other plan can have written them.
 func (w Work) granted(it *flow.Item, s survey) []git.Change {
 	alone := len(w.Neighbours(it)) == 0
-	return only(s.all, func(c git.Change) bool {
+	return lists.Filter(s.all, func(c git.Change) bool {
 		return it.Held().Covers(c.Path()) || alone && w.generated(c.Path()) && s.moved[c.Path()] != c.New
 	})
 }
@@ -152,10 +153,10 @@ func (w Work) excuseFormatter(ctx context.Context, it *flow.Item, before, after 
 		return err
 	}
 	is, err := w.survey(ctx, it, after)
-	drifted := each(was.drift, git.Change.Path)
-	swept := only(is.drift, func(c git.Change) bool { return !slices.Contains(drifted, c.Path()) })
+	drifted := lists.Map(was.drift, git.Change.Path)
+	swept := lists.Filter(is.drift, func(c git.Change) bool { return !slices.Contains(drifted, c.Path()) })
 	if err != nil || len(swept) == 0 || it.Damage != nil {
 		return err
 	}
-	return w.write(it, event.Excused{Left: each(each(swept, news), stored), LeftBy: "format"})
+	return w.write(it, event.Excused{Left: lists.Map(lists.Map(swept, news), stored), LeftBy: "format"})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -82,7 +83,7 @@ func (w Work) inspect(ctx context.Context, t *trial) error {
 	if t.fail(t.overtaken(it)...); len(t.Failures) > 0 && !t.sound() {
 		return nil
 	}
-	t.drifted(each(t.drift, git.Change.Path))
+	t.drifted(lists.Map(t.drift, git.Change.Path))
 	missing, err := t.missing(ctx)
 	if err != nil {
 		return err
@@ -174,9 +175,9 @@ func (t *trial) missing(ctx context.Context) ([]rule.Finding, error) {
 // any other means that nobody knows which content was tested.
 func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 	it, tested := t.it, t.own
-	paths := slices.Concat(each(t.own, git.Change.Path), slices.Collect(maps.Keys(it.Locks())))
+	paths := slices.Concat(lists.Map(t.own, git.Change.Path), slices.Collect(maps.Keys(it.Locks())))
 	if len(t.Failures) > 0 {
-		paths = slices.Concat(paths, each(t.all, git.Change.Path), only(it.Plan.Value.Paths(), func(p string) bool { return !doc.IsGlob(p) }))
+		paths = slices.Concat(paths, lists.Map(t.all, git.Change.Path), lists.Filter(it.Plan.Value.Paths(), func(p string) bool { return !doc.IsGlob(p) }))
 	}
 	var err error
 	if t.Watched, err = watch(t.repo.Dir, paths); err != nil {
@@ -187,32 +188,32 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 		return Result{}, err
 	}
 	byHand := func(c git.Change) bool { return !w.generated(c.Path()) }
-	if !slices.Equal(only(tested, byHand), only(after.own, byHand)) {
+	if !slices.Equal(lists.Filter(tested, byHand), lists.Filter(after.own, byHand)) {
 		return refused(rule.NotReady.At("", "the files of "+string(it.ID)+" changed while they were being verified",
 			"verify again; a command that rewrites files belongs in gd.json's `format`, and what it writes in `generated`")), nil
 	}
-	made := only(after.drift, func(c git.Change) bool {
+	made := lists.Filter(after.drift, func(c git.Change) bool {
 		return c.Old.Blob == "" && !slices.ContainsFunc(t.all, func(was git.Change) bool { return was.Path() == c.Path() })
 	})
 	if len(made) > 0 { // such as a coverage report
-		if err := w.write(it, event.Excused{Paths: each(made, git.Change.Path), LeftBy: "verify"}); err != nil {
+		if err := w.write(it, event.Excused{Paths: lists.Map(made, git.Change.Path), LeftBy: "verify"}); err != nil {
 			return Result{}, err
 		}
 	}
 	// A file that gd has committed before lands as it is now, even if that is as the base had it.
-	paths = slices.Concat(each(after.own, git.Change.Path), it.CommittedPaths())
+	paths = slices.Concat(lists.Map(after.own, git.Change.Path), it.CommittedPaths())
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
 	files, err := t.repo.Lookup(ctx, after.now, paths)
 	if err != nil {
 		return Result{}, err
 	}
-	late, err := watch(t.repo.Dir, only(paths, func(path string) bool { _, ok := t.Watched[path]; return !ok }))
+	late, err := watch(t.repo.Dir, lists.Filter(paths, func(path string) bool { _, ok := t.Watched[path]; return !ok }))
 	if err != nil {
 		return Result{}, err
 	}
 	maps.Copy(t.Watched, late)
-	t.Head, t.Files = event.OID(after.head), each(files, stored)
+	t.Head, t.Files = event.OID(after.head), lists.Map(files, stored)
 	if len(t.Failures) == 0 && !t.NeedsVerifier && it.ThinlyRed() {
 		t.notes = append(t.notes, "its RED was only a missing name, which a test that asserts nothing shows too: read the test before the next step, or spawn "+flow.Plugin+":verifier")
 	}
@@ -226,7 +227,7 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 // report keeps a trial's diffs and makes its event. The change is shown against head, and drift against base.
 func (w Work) report(ctx context.Context, t *trial, head, base git.OID) (Result, error) {
 	var err error
-	if t.Patch, err = w.keepPatch(ctx, t.repo, head, each(t.Files, inGit)); err != nil {
+	if t.Patch, err = w.keepPatch(ctx, t.repo, head, lists.Map(t.Files, inGit)); err != nil {
 		return Result{}, err
 	}
 	drift, err := t.repo.Lookup(ctx, t.now, t.Drift)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -97,15 +96,3 @@ func inGit(f event.File) git.File { return git.File{Path: f.Path, Mode: f.Mode, 
 func olds(c git.Change) git.File { return c.Old }
 
 func news(c git.Change) git.File { return c.New }
-
-func each[T, U any](list []T, change func(T) U) []U {
-	out := make([]U, len(list))
-	for i, value := range list {
-		out[i] = change(value)
-	}
-	return out
-}
-
-func only[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(value T) bool { return !keep(value) })
-}

@@ -8,8 +8,10 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // A Naming holds the ways in which a spawn can name its items.
@@ -63,11 +65,11 @@ func (w World) Bind(role event.Role, n Naming) ([]*Item, []rule.Finding) {
 	}
 	for _, other := range named[1:] {
 		if !slices.Equal(other, named[0]) {
-			return nil, []rule.Finding{rule.PlanMismatch.At("", fmt.Sprintf("the spawn names both %s and %s", doc.Quote(join(named[0], " ")), doc.Quote(join(other, " "))), fix)}
+			return nil, []rule.Finding{rule.PlanMismatch.At("", fmt.Sprintf("the spawn names both %s and %s", doc.Quote(plain.Join(named[0], " ")), doc.Quote(plain.Join(other, " "))), fix)}
 		}
 	}
 	if len(named[0]) == 0 || len(named[0]) > 1 && role != event.Verifier {
-		return unbound(fmt.Sprintf("the %s takes one id, and the spawn names %s", role, doc.Quote(join(named[0], " "))))
+		return unbound(fmt.Sprintf("the %s takes one id, and the spawn names %s", role, doc.Quote(plain.Join(named[0], " "))))
 	}
 	var items []*Item
 	for _, name := range named[0] {
@@ -79,7 +81,7 @@ func (w World) Bind(role event.Role, n Naming) ([]*Item, []rule.Finding) {
 		if p := unknown(it); p != nil {
 			return nil, append([]rule.Finding{rule.PlanUnbound.At("", "there is no plan "+name, fix)}, p.Findings...)
 		}
-		items = appendNew(items, it)
+		items = lists.AppendNew(items, it)
 	}
 	return items, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -122,7 +123,7 @@ func Known(s *Shell) (known, routine bool) {
 	if s == nil || len(s.GD) == 0 {
 		return false, false
 	}
-	narrowest := slices.Max(each(s.GD, Command.audience))
+	narrowest := slices.Max(lists.Map(s.GD, Command.audience))
 	return narrowest < unlisted, narrowest <= conductor
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // cards lists the cards that can be opened on an item, each with its digest.
@@ -102,7 +103,7 @@ func (w World) Card(kind view.CardKind, items ...*Item) (view.Card, []rule.Findi
 		case i == 0:
 			var r rows
 			r.say("Batch", view.Warning, w.batchWords(items))
-			card = view.Card{Kind: kind, Title: "Spend · " + count(len(items), "plan"), Rows: r, Choices: one.Choices}
+			card = view.Card{Kind: kind, Title: "Spend · " + plain.Count(len(items), "plan"), Rows: r, Choices: one.Choices}
 		}
 		card.Subjects = append(card.Subjects, one.Subjects...)
 		card.Rows = slices.Concat(card.Rows, []view.Row{{Label: it.label()}}, one.Rows)
@@ -173,14 +174,6 @@ func toned(tone view.Tone, texts ...string) []view.Text {
 	out := make([]view.Text, len(texts))
 	for i, text := range texts {
 		out[i] = view.Text{Text: text, Tone: tone}
-	}
-	return out
-}
-
-func each[T, U any](list []T, show func(T) U) []U {
-	out := make([]U, len(list))
-	for i, value := range list {
-		out[i] = show(value)
 	}
 	return out
 }

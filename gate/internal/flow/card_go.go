@@ -8,8 +8,10 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 func goChoices(label string) []view.Choice {
@@ -27,7 +29,7 @@ func (w World) spendCard(it *Item) view.Card {
 		r.say("Answer", view.Plain, q.Question+" → "+answer)
 	}
 	r.add("Executor", w.executorWords(it)...)
-	r.say("May edit", view.Code, each(plan.Manifest, entryWords)...)
+	r.say("May edit", view.Code, lists.Map(plan.Manifest, entryWords)...)
 	if spike := event.First[event.Inherited](it.Log); spike != nil {
 		r.say("Takes over", view.Warning, "the code that the spike "+string(spike.Data.From)+" wrote")
 	}
@@ -35,10 +37,10 @@ func (w World) spendCard(it *Item) view.Card {
 	r.say("Pushes", view.Warning, w.pushWords(it), w.mirrors(it))
 	if it.Base() == nil && w.IsCheckout(w.Dir(it)) && (!w.NeedsBranch(it) || it.Branched() != nil) {
 		dirty := slices.DeleteFunc(w.Dirty(w.Dir(it)), func(path string) bool { return !plan.Covers(path) })
-		r.say("Careful", view.Warning, each(dirty, func(path string) string { return path + " has uncommitted edits, which would land with this change" })...)
+		r.say("Careful", view.Warning, lists.Map(dirty, func(path string) string { return path + " has uncommitted edits, which would land with this change" })...)
 	}
 	if w.attempts(it) != nil {
-		r.say("So far", view.Bad, append([]string{"3 attempts are spent"}, each(w.Setbacks(it), findingWords)...)...)
+		r.say("So far", view.Bad, append([]string{"3 attempts are spent"}, lists.Map(w.Setbacks(it), findingWords)...)...)
 	}
 	changes := w.changes(it, view.SpendCard, &r)
 	return view.Card{Rows: r, Changes: changes, Choices: goChoices("go")}
@@ -49,10 +51,10 @@ func (w World) scopeCard(it *Item) view.Card {
 	spec := it.Spec.Value
 	r.asked(it)
 	r.say("Goal", view.Plain, spec.Goal)
-	r.say("Criteria", view.Plain, each(spec.Criteria, func(c doc.SpecCriterion) string { return c.ID + " " + c.Statement })...)
-	r.say("Invariants", view.Plain, each(spec.Invariants, invariantWords)...)
+	r.say("Criteria", view.Plain, lists.Map(spec.Criteria, func(c doc.SpecCriterion) string { return c.ID + " " + c.Statement })...)
+	r.say("Invariants", view.Plain, lists.Map(spec.Invariants, invariantWords)...)
 	r.say("Not in it", view.Muted, spec.OutOfScope...)
-	r.say("Tasks", view.Plain, each(it.Decompose.Value.Tasks, taskWords)...)
+	r.say("Tasks", view.Plain, lists.Map(it.Decompose.Value.Tasks, taskWords)...)
 	r.add("Chain", w.chainWords(it)...)
 	r.say("Works on", view.Plain, "branch "+it.branch()+", in a worktree of its own; each task needs a spend go")
 	if w.Settings.Setup == "" {
@@ -73,7 +75,7 @@ func (r *rows) asked(it *Item) {
 		return
 	}
 	if len(typed) > 0 && !it.IsTask() {
-		r.say("You typed", view.Muted, clip(typed[len(typed)-1], 300))
+		r.say("You typed", view.Muted, plain.Clip(typed[len(typed)-1], 300))
 	}
 	r.say("Request", view.Plain, request)
 }
@@ -82,16 +84,9 @@ func (r *rows) asked(it *Item) {
 func (it *Item) Asked() []string {
 	var typed []string
 	for _, s := range event.All[event.Spawned](it.Log) {
-		typed = appendNew(typed, s.Data.Asked...)
+		typed = lists.AppendNew(typed, s.Data.Asked...)
 	}
 	return typed
-}
-
-func clip(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
 }
 
 func (w World) chainWords(it *Item) []view.Text {
@@ -132,11 +127,11 @@ func (w World) executorWords(it *Item) []view.Text {
 	}
 	words := fmt.Sprintf("%s, up to %d attempts", it.Route.Executor, attemptsPerGo)
 	if like, ok := w.Similar(it); ok {
-		low, high := dollars(like.Low), dollars(like.High)
+		low, high := plain.Dollars(like.Low, 2), plain.Dollars(like.High, 2)
 		if high != low {
 			low += " to " + high
 		}
-		words += fmt.Sprintf(" · %s cost %s", count(like.Plans, "similar plan"), low)
+		words += fmt.Sprintf(" · %s cost %s", plain.Count(like.Plans, "similar plan"), low)
 	}
 	return []view.Text{{Text: words}, {Text: "or Codex, on your account, by `gd lane codex run`", Tone: view.Muted}}
 }
@@ -150,14 +145,7 @@ func (w World) batchWords(items []*Item) string {
 	if len(batch) == 0 {
 		return ""
 	}
-	return join(each(batch, func(it *Item) doc.ID { return it.ID }), ", ") + " may be in flight together"
-}
-
-func dollars(usd float64) string {
-	if usd < 0.01 {
-		return "<$0.01"
-	}
-	return fmt.Sprintf("$%.2f", usd)
+	return plain.Join(lists.Map(batch, func(it *Item) doc.ID { return it.ID }), ", ") + " may be in flight together"
 }
 
 func (w World) pushWords(it *Item) string {
@@ -182,9 +170,9 @@ func entryWords(e doc.Entry) string {
 func invariantWords(i doc.Invariant) string { return i.Statement + " (" + i.Limit + ")" }
 
 func taskWords(t doc.Task) string {
-	words := t.ID + " " + t.Title + " · covers " + join(t.Covers, ", ")
+	words := t.ID + " " + t.Title + " · covers " + plain.Join(t.Covers, ", ")
 	if len(t.DependsOn) > 0 {
-		words += " · after " + join(t.DependsOn, ", ")
+		words += " · after " + plain.Join(t.DependsOn, ", ")
 	}
 	return words
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -27,7 +28,7 @@ func (w World) escalationCard(it *Item) view.Card {
 	r.say("Claim", view.Plain, it.Plan.Value.Claim+it.Spec.Value.Goal)
 	rounds := w.rounds(it)
 	for i, round := range rounds {
-		r.add(fmt.Sprintf("Round %d", i+1), each(round.Data.Review.Findings, remarkWords)...)
+		r.add(fmt.Sprintf("Round %d", i+1), lists.Map(round.Data.Review.Findings, remarkWords)...)
 	}
 	if rounds[len(rounds)-1].Data.Hash != it.reviewed() {
 		r.say("Careful", view.Warning, "it has been edited since the last round; an override approves it as it is now")
@@ -81,14 +82,14 @@ func (w World) tail(ran event.Ran, lines int) string {
 
 func incidentCard(it *Item) view.Card {
 	var r rows
-	r.say("Open", view.Bad, each(Incidents(it.Log), func(i event.Record[event.Incident]) string { return i.Data.Note })...)
+	r.say("Open", view.Bad, lists.Map(Incidents(it.Log), func(i event.Record[event.Incident]) string { return i.Data.Note })...)
 	r.say("Then", view.Plain, "It still counts as a leak. A fix plan that lands closes it without you.")
 	return view.Card{Rows: r, Choices: []view.Choice{{Verb: view.Close, Label: "close, with a reason", NeedsNote: true}}}
 }
 
 func (w World) disputeCard(it *Item) view.Card {
 	var r rows
-	r.say("Blocked by", view.Bad, each(w.disputed(it), func(f rule.Finding) string { return strings.TrimSpace(string(f.Rule)+" "+f.Path) + ": " + f.Message })...)
+	r.say("Blocked by", view.Bad, lists.Map(w.disputed(it), func(f rule.Finding) string { return strings.TrimSpace(string(f.Rule)+" "+f.Path) + ": " + f.Message })...)
 	r.say("Then", view.Plain, "A dispute unblocks nothing. It counts against the gate on the board, and feeds the retro.")
 	return view.Card{Rows: r, Choices: []view.Choice{{Verb: view.Dispute, Label: "dispute, with a reason", NeedsNote: true}}}
 }
@@ -109,7 +110,7 @@ func (w World) cancelCard(it *Item) view.Card {
 		r.say("Its work", view.Code, "branch "+b.Branch, b.Dir)
 		choices = []view.Choice{{Verb: view.Cancel, Label: "cancel, and keep its branch"}, {Verb: view.Restore, Label: "cancel, and remove its branch"}}
 	case it.Base() != nil:
-		r.say("Its files", view.Code, each(it.Held().Manifest, entryWords)...)
+		r.say("Its files", view.Code, lists.Map(it.Held().Manifest, entryWords)...)
 		if feature := w.Owner(it).Branched(); feature != nil && len(it.CommittedPaths()) > 0 {
 			r.say("Careful", view.Warning, "they are committed on "+feature.Branch+" already, so putting them back leaves you a commit to make")
 		}
@@ -119,7 +120,7 @@ func (w World) cancelCard(it *Item) view.Card {
 		choices = []view.Choice{{Verb: view.Cancel, Label: "cancel, and keep its files"}, {Verb: view.Restore, Label: "cancel, and put its files back"}}
 	}
 	if it.Kind == view.Feature {
-		r.say("Also", view.Warning, each(w.taskPlans(it), func(task *Item) string { return "cancels " + string(task.ID) })...)
+		r.say("Also", view.Warning, lists.Map(w.taskPlans(it), func(task *Item) string { return "cancels " + string(task.ID) })...)
 	}
 	r.say("Then", view.Plain, "Canceling is for good.")
 	return view.Card{Rows: r, Choices: choices}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -24,14 +25,14 @@ func (w World) mergeCard(it *Item) view.Card {
 	if back := event.Last(it.Log, func(r event.Rejected) bool { return r.Card == view.MergeCard }); back != nil {
 		r.say("Your note", view.Plain, back.Data.Note)
 	}
-	careful := slices.Concat(each(w.plans(it), (*Item).LateProofs)...)
+	careful := slices.Concat(lists.Map(w.plans(it), (*Item).LateProofs)...)
 	if it.relocked() {
 		careful = append(careful, "a test was changed after it was first RED, and was proven again by a replay")
 	}
 	r.say("Careful", view.Warning, careful...)
 	r.say("Executor says", view.Muted, w.accounts(it)...)
-	r.say("Left out", view.Warning, appendNew(it.Excusals().LeftOut, Paths(it.Excusals().Left)...)...)
-	files := each(v.Files, func(f event.File) string {
+	r.say("Left out", view.Warning, lists.AppendNew(it.Excusals().LeftOut, Paths(it.Excusals().Left)...)...)
+	files := lists.Map(v.Files, func(f event.File) string {
 		if f.Blob == "" {
 			return "- " + f.Path
 		}
@@ -40,7 +41,7 @@ func (w World) mergeCard(it *Item) view.Card {
 	if it.Kind == view.Plan {
 		files = append(files, "  "+planFile(it.ID))
 	}
-	r.say("Lands", view.Code, each(files, strings.TrimSpace)...)
+	r.say("Lands", view.Code, lists.Map(files, strings.TrimSpace)...)
 	r.say("How", view.Plain, w.landingWords(it))
 
 	card := view.Card{Diff: string(w.Kept(v.Patch)), Choices: goChoices("merge")}
@@ -90,9 +91,9 @@ func (w World) plans(it *Item) []*Item {
 	}
 	var ids []doc.ID
 	for _, done := range event.All[event.TaskDone](it.Log) {
-		ids = appendNew(ids, done.Data.Plan)
+		ids = lists.AppendNew(ids, done.Data.Plan)
 	}
-	return each(ids, func(id doc.ID) *Item { return w.asItEnded(w.Item(id)) })
+	return lists.Map(ids, func(id doc.ID) *Item { return w.asItEnded(w.Item(id)) })
 }
 
 // accounts gives the last word of each plan's executor, which holds what it decided by itself.
@@ -116,7 +117,7 @@ func (w World) thinProofs(it *Item) []string {
 	var texts []string
 	for _, plan := range w.plans(it) {
 		if plan.ThinlyRed() && w.Judgement(plan, plan.LastVerified().Content()) == nil {
-			texts = appendNew(texts, "the RED of "+string(plan.ID)+" was only a missing name, which a test that asserts nothing shows too, and no verifier has read it")
+			texts = lists.AppendNew(texts, "the RED of "+string(plan.ID)+" was only a missing name, which a test that asserts nothing shows too, and no verifier has read it")
 		}
 	}
 	return texts

@@ -8,6 +8,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // Chain judges everything that must hold before a plan's executor writes or its commands run. It gives all the
@@ -75,7 +76,7 @@ func (w World) questions(it *Item) *Position {
 		return nil
 	}
 	return waiting(it, rule.Execute, view.QuestionCard, rule.QuestionOpen,
-		fmt.Sprintf("%s has %s open, the first being %s", it.ID, count(len(open), "question"), doc.Quote(open[0].Question)))
+		fmt.Sprintf("%s has %s open, the first being %s", it.ID, plain.Count(len(open), "question"), doc.Quote(open[0].Question)))
 }
 
 // Commands lists everything that gd will run for an item.

@@ -11,7 +11,9 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // seen notes what a go card shows, so that a later one can say what has changed.
@@ -59,12 +61,12 @@ func (w World) changes(it *Item, card view.CardKind, r *rows) string {
 	}
 	if !slices.Equal(was.Commands, now.Commands) {
 		names = append(names, "the commands")
-		diff.WriteString(udiff.Unified("commands as you last saw them", "commands", join(was.Commands, "\n")+"\n", join(now.Commands, "\n")+"\n"))
+		diff.WriteString(udiff.Unified("commands as you last saw them", "commands", plain.Join(was.Commands, "\n")+"\n", plain.Join(now.Commands, "\n")+"\n"))
 	}
 	if len(names) == 0 {
 		names = []string{"its feature, its executor or how it lands"}
 	}
-	r.say("Changed", view.Warning, "since you last saw it: "+join(names, ", "))
+	r.say("Changed", view.Warning, "since you last saw it: "+plain.Join(names, ", "))
 	return diff.String()
 }
 
@@ -72,6 +74,6 @@ func (w World) changes(it *Item, card view.CardKind, r *rows) string {
 func changedFields(before, after []byte) []string {
 	was, _ := doc.Trusted[map[string]jsontext.Value](before)
 	now, _ := doc.Trusted[map[string]jsontext.Value](after)
-	names := appendNew(slices.Sorted(maps.Keys(now)), slices.Sorted(maps.Keys(was))...)
+	names := lists.AppendNew(slices.Sorted(maps.Keys(now)), slices.Sorted(maps.Keys(was))...)
 	return slices.DeleteFunc(names, func(name string) bool { return bytes.Equal(was[name], now[name]) })
 }

@@ -5,8 +5,10 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // mostRecorded caps the findings in one event, so that a wild draft does not bloat the ledger.
@@ -54,7 +56,7 @@ func (w World) Check(it *Item) view.Checked {
 		checked.Route.Executor, checked.Route.Verifier = "", ""
 		checked.Notes = append(checked.Notes, "it is staged: a coder, a debugger and a reviewer claim it in turn")
 	} else if checked.VerifyRequired {
-		checked.Notes = append(checked.Notes, "a model must verify it: "+join(it.Route.VerifyReasons, "; "))
+		checked.Notes = append(checked.Notes, "a model must verify it: "+plain.Join(it.Route.VerifyReasons, "; "))
 	}
 	return checked
 }
@@ -72,7 +74,7 @@ func (w World) Record(it *Item) []Write {
 	}
 	now.Feature, now.Task = it.Feature()
 	for _, f := range result.Shadow {
-		now.Shadow = appendNew(now.Shadow, f.Rule)
+		now.Shadow = lists.AppendNew(now.Shadow, f.Rule)
 	}
 	if feature := w.Owner(it); feature != it && w.upstream(it) == nil {
 		now.Upstream = []rule.Station{rule.Spec, rule.Decompose, rule.Design}
@@ -83,4 +85,4 @@ func (w World) Record(it *Item) []Write {
 	return []Write{{it.ID, now}}
 }
 
-func (it *Item) title() string { return clip(it.Plan.Value.Request+it.Spec.Value.Request, 300) }
+func (it *Item) title() string { return plain.Clip(it.Plan.Value.Request+it.Spec.Value.Request, 300) }

@@ -7,8 +7,10 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // mostNote caps a person's words in the ledger.
@@ -31,7 +33,7 @@ func (w World) Decide(d view.Decision, subject view.Subject) ([]Write, []rule.Fi
 			given.Shares = it.shares(it.Design.Hash)
 		}
 		if len(d.Subjects) > 1 {
-			given.Batch = each(d.Subjects, func(s view.Subject) doc.ID { return s.ID })
+			given.Batch = lists.Map(d.Subjects, func(s view.Subject) doc.ID { return s.ID })
 		}
 		return add(given)
 	case view.Reject:
@@ -54,7 +56,7 @@ func (w World) Decide(d view.Decision, subject view.Subject) ([]Write, []rule.Fi
 	case view.Dispute:
 		var names []rule.Name
 		for _, f := range w.disputed(it) {
-			names = appendNew(names, f.Rule)
+			names = lists.AppendNew(names, f.Rule)
 		}
 		return add(event.Disputed{Rules: names, By: by})
 	}
@@ -76,7 +78,7 @@ func (w World) admissible(d view.Decision, it *Item, digest doc.Hash) []rule.Fin
 	i := slices.IndexFunc(choices, func(c view.Choice) bool { return c.Verb == d.Verb })
 	switch {
 	case i < 0:
-		return no(rule.NotReady, fmt.Sprintf("the %s card takes no %q", d.Card, d.Verb), "choose one of: "+join(each(choices, func(c view.Choice) view.Verb { return c.Verb }), ", "))
+		return no(rule.NotReady, fmt.Sprintf("the %s card takes no %q", d.Card, d.Verb), "choose one of: "+plain.Join(lists.Map(choices, func(c view.Choice) view.Verb { return c.Verb }), ", "))
 	case choices[i].NeedsNote && strings.TrimSpace(d.Note) == "":
 		return no(rule.NotReady, "this decision needs a note", "say why, in a few words")
 	case len(d.Note) > mostNote:
@@ -103,12 +105,12 @@ func answer(it *Item, answers map[string]string, by event.By) ([]Write, []rule.F
 	open := it.openQuestions()
 	for _, q := range open {
 		if text := strings.TrimSpace(answers[q.ID]); text != "" {
-			writes = append(writes, Write{it.ID, event.Answered{ID: q.ID, Question: doc.HashOf(q), Answer: clip(text, mostNote), By: by}})
+			writes = append(writes, Write{it.ID, event.Answered{ID: q.ID, Question: doc.HashOf(q), Answer: plain.Clip(text, mostNote), By: by}})
 		}
 	}
 	if len(writes) == 0 || len(writes) < len(answers) {
 		return nil, []rule.Finding{rule.QuestionOpen.At("/open_questions", "an answer is empty, or is to no open question",
-			"answer one of: "+join(each(open, func(q doc.Question) string { return q.ID }), ", "))}
+			"answer one of: "+plain.Join(lists.Map(open, func(q doc.Question) string { return q.ID }), ", "))}
 	}
 	return writes, nil
 }
@@ -120,7 +122,7 @@ func narrow(it *Item, paths []string) ([]string, []rule.Finding) {
 	}
 	for _, path := range paths {
 		if !slices.Contains(drift, path) {
-			return nil, []rule.Finding{rule.NotReady.At(path, doc.Quote(path)+" is not on the drift card", "name some of: "+join(drift, ", "))}
+			return nil, []rule.Finding{rule.NotReady.At(path, doc.Quote(path)+" is not on the drift card", "name some of: "+plain.Join(drift, ", "))}
 		}
 	}
 	return paths, nil
@@ -173,6 +175,6 @@ func (w World) Incident(it *Item, incident event.Incident) ([]Write, []rule.Find
 	if incident.Revert != "" && event.Last(it.Log, func(i event.Incident) bool { return i.Revert == incident.Revert }) != nil {
 		return nil, nil
 	}
-	incident.Note = clip(incident.Note, mostNote)
+	incident.Note = plain.Clip(incident.Note, mostNote)
 	return []Write{{it.ID, incident}}, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -33,14 +34,14 @@ func (w World) Detail(it *Item) view.Detail {
 		d.Files = []string{d.Steps[0].File}
 	}
 	for _, station := range rule.Stations()[:rule.Plan.Number()] {
-		d.Files = appendNew(d.Files, w.Abs(featureFile(it.ID, station)))
+		d.Files = lists.AppendNew(d.Files, w.Abs(featureFile(it.ID, station)))
 	}
 	return d
 }
 
 // Evidence adds each command's kept output.
 func (w World) Evidence(runs []event.Ran) []view.Evidence {
-	return each(runs, func(ran event.Ran) view.Evidence {
+	return lists.Map(runs, func(ran event.Ran) view.Evidence {
 		return view.Evidence{Label: ran.Label, Command: ran.Command, Exit: ran.Exit, OK: ran.OK, Output: string(w.Kept(ran.Output))}
 	})
 }
@@ -80,7 +81,7 @@ func (w World) stops(it *Item, row view.Item) []view.Stop {
 		rule.Merge:   true, rule.OnCall: true,
 	}
 	here := row.Station.Number()
-	return each(rule.Stations(), func(station rule.Station) view.Stop {
+	return lists.Map(rule.Stations(), func(station rule.Station) view.Stop {
 		stop := view.Stop{Station: station, Mark: view.Skipped}
 		switch n := station.Number(); {
 		case n > here && !row.Prototype:
@@ -101,14 +102,14 @@ func verdicts(it *Item) []view.Verdict {
 		switch d := e.Data.(type) {
 		case event.Reviewed:
 			checks := d.Review.Checks
-			r.add("Findings", each(d.Review.Findings, remarkWords)...)
+			r.add("Findings", lists.Map(d.Review.Findings, remarkWords)...)
 			r.add("Feasibility", checkWords(checks.Feasibility))
 			r.add("Completeness", checkWords(checks.Completeness))
 			r.add("Scope", checkWords(checks.Scope))
 			title := judgeWords("review "+string(d.Review.Verdict), d.Model, "author", d.Author).Text + " · " + d.Hash.Short()
 			all = append(all, view.Verdict{Title: title, Pass: d.Review.Verdict == doc.Approve, Current: d.Hash == it.reviewed(), Rows: r})
 		case event.Judged:
-			r.add("Findings", each(d.Verification.Findings, remarkWords)...)
+			r.add("Findings", lists.Map(d.Verification.Findings, remarkWords)...)
 			r.say("Evidence", view.Plain, d.Verification.Evidence)
 			title := judgeWords("verifier "+string(d.Verification.Verdict), d.Model, "executor", d.Executor).Text
 			all = append(all, view.Verdict{Title: title, Pass: d.Verification.Verdict == doc.Pass, Current: d.Content == it.LastVerified().Content(), Rows: r})

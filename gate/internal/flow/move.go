@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // Subject finds the plan that a move is for. Given a feature, a claim gets the oldest task that its post can take.
@@ -102,7 +103,7 @@ func lacking(what string, pairs ...string) []rule.Finding {
 	if len(missing) == 0 {
 		return nil
 	}
-	return []rule.Finding{rule.HandoverIncomplete.At("", what+" lacks "+join(missing, ", "), fmt.Sprintf("give each, in at most %d bytes", mostNote))}
+	return []rule.Finding{rule.HandoverIncomplete.At("", what+" lacks "+plain.Join(missing, ", "), fmt.Sprintf("give each, in at most %d bytes", mostNote))}
 }
 
 func bounce(b view.Bounce, moved event.Moved) (event.Moved, []rule.Finding) {

@@ -7,6 +7,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 const stopAndReport = "stop now, and report that you were refused; the conductor asks `gd next`"
@@ -57,7 +58,7 @@ func (w World) MayEdit(it *Item, path string) []rule.Finding {
 func (w World) Outside(it *Item, path string) rule.Finding {
 	return rule.OutOfManifest.At(path, fmt.Sprintf("%s is not in the manifest of %s", doc.Quote(path), it.ID),
 		fmt.Sprintf("edit only these, under %s: %s; if the plan cannot work without it, stop and report that",
-			w.Abs(w.Dir(it)), clip(join(it.Plan.Value.Paths(), ", "), 600)))
+			w.Abs(w.Dir(it)), plain.Clip(plain.Join(it.Plan.Value.Paths(), ", "), 600)))
 }
 
 // MayReplay judges an executor's `gd red --replay`, which would relock a test that it has changed.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -189,7 +190,7 @@ func (p *Position) saying(summary string) *Position {
 func ruleNames(findings []rule.Finding) string {
 	var names []string
 	for _, f := range findings {
-		names = appendNew(names, string(f.Rule))
+		names = lists.AppendNew(names, string(f.Rule))
 	}
 	return strings.Join(names, ", ")
 }

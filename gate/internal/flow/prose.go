@@ -5,7 +5,9 @@ import (
 	"fmt"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // PlanProse sets a plan out for reading.
@@ -14,7 +16,7 @@ func PlanProse(it *Item) []view.Row {
 	p := it.Plan.Value
 	r.say("Request", view.Plain, p.Request)
 	r.say("Claim", view.Plain, p.Claim)
-	r.say("Grounds", view.Plain, each(p.Grounds, func(g doc.Ground) string { return g.Fact + " (" + cmp.Or(g.Source, "inferred") + ")" })...)
+	r.say("Grounds", view.Plain, lists.Map(p.Grounds, func(g doc.Ground) string { return g.Fact + " (" + cmp.Or(g.Source, "inferred") + ")" })...)
 	if p.Warrant != "" {
 		r.say("Warrant", view.Plain, fmt.Sprintf("%s (%s: %s)", p.Warrant, p.WarrantStrength, cmp.Or(p.WarrantEvidence, "nothing cited")))
 	}
@@ -39,7 +41,7 @@ func PlanProse(it *Item) []view.Row {
 		answer, _ := it.Answer(q)
 		r.say("Question", view.Plain, q.Question+" → "+cmp.Or(answer, "open"))
 	}
-	r.say("Patterns", view.Plain, join(p.DesignPatterns, ", "))
+	r.say("Patterns", view.Plain, plain.Join(p.DesignPatterns, ", "))
 	r.say("Break it by", view.Plain, p.BreakPaths...)
 	r.say("Constraints", view.Plain, p.Constraints...)
 	r.say("Not in it", view.Muted, p.OutOfScope...)
@@ -59,7 +61,7 @@ func predictionWords(c doc.Criterion) string {
 	if c.Expected != "" {
 		words = append(words, "passes with "+doc.Quote(c.Expected))
 	}
-	return join(words, ", then ")
+	return plain.Join(words, ", then ")
 }
 
 // FeatureProse sets a feature's documents out for reading.
@@ -71,12 +73,12 @@ func FeatureProse(it *Item) []view.Row {
 	for _, c := range spec.Criteria {
 		r.say(c.ID, view.Plain, c.Statement)
 	}
-	r.say("Invariants", view.Plain, each(spec.Invariants, invariantWords)...)
-	r.say("Questions", view.Warning, each(spec.Questions, func(q doc.Question) string { return q.Question })...)
+	r.say("Invariants", view.Plain, lists.Map(spec.Invariants, invariantWords)...)
+	r.say("Questions", view.Warning, lists.Map(spec.Questions, func(q doc.Question) string { return q.Question })...)
 	r.say("Not in it", view.Muted, spec.OutOfScope...)
-	r.say("Tasks", view.Plain, each(it.Decompose.Value.Tasks, taskWords)...)
+	r.say("Tasks", view.Plain, lists.Map(it.Decompose.Value.Tasks, taskWords)...)
 	r.say("Decisions", view.Code, design.ADRs...)
-	r.say("Terms", view.Plain, join(design.DomainTerms, ", "))
+	r.say("Terms", view.Plain, plain.Join(design.DomainTerms, ", "))
 	return r
 }
 
@@ -86,7 +88,7 @@ func (w World) OtherWork(it *Item) []string {
 	var claims []string
 	for _, id := range w.Open() {
 		if other := w.Item(id); other != it && other != w.Owner(it) && other.title() != "" && !other.untouched() && len(claims) < most {
-			claims = append(claims, string(id)+": "+clip(other.Plan.Value.Claim+other.Spec.Value.Goal, 200))
+			claims = append(claims, string(id)+": "+plain.Clip(other.Plan.Value.Claim+other.Spec.Value.Goal, 200))
 		}
 	}
 	return claims

@@ -11,8 +11,10 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // mostReport caps an executor's last message in the ledger.
@@ -65,7 +67,7 @@ func (w World) Hear(it *Item, id event.SpawnID, ran route.Model, report string) 
 			return []Write{{it.ID, event.Judged{Spawn: id, Content: s.Subject, Model: model, Executor: s.Maker, Verification: verification}}}, nil
 		}
 	default:
-		stop.Report = cmp.Or(clip(strings.TrimSpace(report), mostReport), "(no report)")
+		stop.Report = cmp.Or(plain.Clip(strings.TrimSpace(report), mostReport), "(no report)")
 	}
 	return []Write{{it.ID, stop}}, nil
 }
@@ -100,7 +102,7 @@ func (it *Item) ParsePlan(report string) ([]byte, error) {
 	}
 	file := doc.Parse[doc.Plan]("plan", []byte(text))
 	if !file.OK() {
-		return nil, sendBack(join(each(rule.Findings(file), func(f rule.Finding) string { return f.Message + " (" + f.Fix + ")" }), "; "))
+		return nil, sendBack(plain.Join(lists.Map(rule.Findings(file), func(f rule.Finding) string { return f.Message + " (" + f.Fix + ")" }), "; "))
 	}
 	plan, asked := file.Value, it.Plan.Value
 	if plan.Complexity == doc.Explore && asked.Complexity != doc.Explore {

@@ -6,9 +6,11 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // A Launch is an agent that the host is about to start.
@@ -139,12 +141,12 @@ func (w World) Spawned(s event.Spawned, it *Item) event.Spawned {
 	switch s.Role {
 	case event.Executor:
 		s.Subject, s.Model, s.Asked = it.Plan.Hash, it.Route.Executor, nil
-		manifest := each(it.Plan.Value.Manifest, func(e doc.Entry) doc.Entry { e.Change = ""; return e })
+		manifest := lists.Map(it.Plan.Value.Manifest, func(e doc.Entry) doc.Entry { e.Change = ""; return e })
 		s.Grant = &event.Grant{Binding: w.Binding(it), Manifest: manifest, Settings: w.SettingsHash}
 	case event.Reviewer:
 		s.Subject, s.Shares, s.Maker = it.reviewed(), it.shares(""), it.Author()
 		s.Model = it.Route.Reviewer(s.Maker)
-		s.Asked = each(s.Asked, func(typed string) string { return clip(typed, 4000) })
+		s.Asked = lists.Map(s.Asked, func(typed string) string { return plain.Clip(typed, 4000) })
 	case event.Verifier:
 		s.Subject, s.Maker, s.Asked = it.LastVerified().Content(), it.Executor(), nil
 		s.Model = it.Route.Verifier(s.Maker)
@@ -201,10 +203,10 @@ func (w World) Refuse(it *Item, role event.Role, findings []rule.Finding, shadow
 
 // Quoted writes a word so that a POSIX shell takes it as it is.
 func Quoted(word string) string {
-	plain := func(r rune) bool {
+	safe := func(r rune) bool {
 		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("/._-:+@", r)
 	}
-	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !plain(r) }) {
+	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !safe(r) }) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

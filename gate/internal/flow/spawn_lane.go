@@ -7,6 +7,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -56,12 +57,12 @@ func (it *Item) TestsToWrite() []string {
 	var files []string
 	for _, c := range it.Unproven() {
 		if c.FailingTest != nil {
-			files = appendNew(files, c.FailingTest.Files...)
+			files = lists.AppendNew(files, c.FailingTest.Files...)
 			continue
 		}
 		for _, e := range it.Plan.Value.Manifest {
 			if e.Action == doc.Create && it.IsTestSide(e.Path) {
-				files = appendNew(files, e.Path)
+				files = lists.AppendNew(files, e.Path)
 			}
 		}
 	}

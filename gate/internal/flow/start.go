@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // A Draft asks for the skeleton of a new item.
@@ -36,7 +37,7 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 			fmt.Sprintf("see where it stands with `%s`, or take another id, such as %s", command("next", d.ID), w.freeID(string(d.ID), "b")))}
 	}
 	if d.Tier != "" && !slices.Contains(doc.Tiers(), d.Tier) {
-		return seed, nil, no(doc.Quote(string(d.Tier))+" is no tier", "choose one of "+join(doc.Tiers(), ", "))
+		return seed, nil, no(doc.Quote(string(d.Tier))+" is no tier", "choose one of "+plain.Join(doc.Tiers(), ", "))
 	}
 	seed = doc.Plan{ID: d.ID, Complexity: d.Tier, Request: d.Request}
 	if broken := w.Item(d.Fixes); d.Feature == "" && broken.IsTask() && !Ended(w.Owner(broken).Log) { // its code is only on the feature's branch
@@ -56,7 +57,7 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 		if len(incidents) == 0 {
 			return seed, nil, no("no incident is open against "+string(d.Fixes), "record it with `"+command("incident", d.Fixes)+" NOTE`")
 		}
-		seed.Request = cmp.Or(d.Request, clip(fmt.Sprintf("fix %s: %s", d.Fixes, incidents[len(incidents)-1].Data.Note), 300))
+		seed.Request = cmp.Or(d.Request, plain.Clip(fmt.Sprintf("fix %s: %s", d.Fixes, incidents[len(incidents)-1].Data.Note), 300))
 		writes = append(writes, Write{d.ID, event.Drafted{Fixes: d.Fixes}})
 	}
 	if d.From != "" {

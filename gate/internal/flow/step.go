@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // Plugin is the prefix of the line's agents in the host.
@@ -17,7 +18,7 @@ const Plugin = "gated-downshift"
 // planLine starts the line of a spawn's prompt that names its items.
 const planLine = "GD-PLAN:"
 
-func command(verb string, ids ...doc.ID) string { return "gd " + verb + " " + join(ids, " ") }
+func command(verb string, ids ...doc.ID) string { return "gd " + verb + " " + plain.Join(ids, " ") }
 
 func run(it *Item, cmd, why string) view.Step {
 	return view.Step{ID: it.ID, Action: view.Run, Command: cmd, Text: fmt.Sprintf("run `%s` to %s", cmd, why)}
@@ -116,28 +117,4 @@ func (w World) batched(steps []view.Step) []view.Step {
 		first.Text, *old = strings.Replace(first.Text, *old+"`", longer+"`", 1), longer
 	}
 	return out
-}
-
-func join[S ~string](words []S, separator string) string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = string(word)
-	}
-	return strings.Join(texts, separator)
-}
-
-func appendNew[T comparable](list []T, more ...T) []T {
-	for _, value := range more {
-		if !slices.Contains(list, value) {
-			list = append(list, value)
-		}
-	}
-	return list
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

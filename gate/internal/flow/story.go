@@ -7,6 +7,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/spc"
@@ -163,7 +164,7 @@ func failedCheck(c doc.ReviewChecks) string {
 }
 
 func texts(names []rule.Name) []string {
-	return each(names, func(n rule.Name) string { return string(n) })
+	return lists.Map(names, func(n rule.Name) string { return string(n) })
 }
 
 // SharedBy gives the outcomes that a feature's story holds for its tasks.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // Subject is the first line of the item's commit: a plan's title as it is, or else its request.
@@ -13,7 +14,7 @@ func (it *Item) Subject() string {
 	if title := OneLine(it.Plan.Value.Title); title != "" {
 		return title
 	}
-	subject := []rune(clip(cmp.Or(OneLine(it.Plan.Value.Request+it.Spec.Value.Request), string(it.ID)), 72))
+	subject := []rune(plain.Clip(cmp.Or(OneLine(it.Plan.Value.Request+it.Spec.Value.Request), string(it.ID)), 72))
 	if first, _, _ := strings.Cut(string(subject), " "); !strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLower(r) }) {
 		subject[0] = unicode.ToUpper(subject[0]) // a plain word, and not "fix:" or a name from the code
 	}

@@ -8,8 +8,10 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -39,7 +41,7 @@ func sketch(u spc.Unit) string {
 	if u.Disputed {
 		words = append(words, "disputed")
 	}
-	return join(words, " ")
+	return plain.Join(words, " ")
 }
 
 func failing(r rule.Rule, path string) []rule.Finding { return []rule.Finding{r.At(path, "", "")} }
@@ -77,7 +79,7 @@ func TestUnits(t *testing.T) {
 		},
 	} {
 		units, _ := Units("a", minutely(0, data...))
-		if got := join(each(units, sketch), "; "); got != want {
+		if got := plain.Join(lists.Map(units, sketch), "; "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -87,7 +89,7 @@ func TestTheVersionThatMadeCIRedCarriesIt(t *testing.T) {
 	task := func(hash doc.Hash) event.Checked { return event.Checked{Hash: hash, Feature: "f"} }
 	units, _ := Units("a", minutely(0, task("1"), event.Verified{}, event.Landed{}, event.Reopened{Station: rule.CI}, task("2"), event.Verified{}, event.Landed{}))
 	_, shared := Units("f", append(minutely(3, event.CI{State: event.CIRed}), minutely(9, event.CI{State: event.CIGreen}, event.Landed{})...))
-	got := fmt.Sprint(each(units, func(u spc.Unit) string { return sketch(Carry(u, shared)) + ";" }))
+	got := fmt.Sprint(lists.Map(units, func(u spc.Unit) string { return sketch(Carry(u, shared)) + ";" }))
 	if want := "[1 plan execute verify CI abandoned; 2 plan execute verify ci merge;]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

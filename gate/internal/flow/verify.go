@@ -8,6 +8,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -159,7 +160,7 @@ func (it *Item) Excusals() Excusals {
 	var x Excusals
 	for _, e := range event.All[event.Excused](it.Log) {
 		named := func(path string) bool { return slices.Contains(e.Data.Paths, path) }
-		x.Checks, x.Left = appendNew(x.Checks, e.Data.Checks...), append(x.Left, e.Data.Left...)
+		x.Checks, x.Left = lists.AppendNew(x.Checks, e.Data.Checks...), append(x.Left, e.Data.Left...)
 		if e.Data.LeftBy == "" {
 			x.LeftOut, x.Included = slices.DeleteFunc(x.LeftOut, named), slices.DeleteFunc(x.Included, named)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // Entries puts events into words. The bookkeeping of interrupted steps is left out.
@@ -100,7 +101,7 @@ func personWords(data event.Data) view.Text {
 		}
 		return by(view.Warning, "canceled", d.By)
 	case event.Disputed:
-		return by(view.Warning, "disputed "+join(d.Rules, ", "), d.By)
+		return by(view.Warning, "disputed "+plain.Join(d.Rules, ", "), d.By)
 	case event.Incident:
 		return by(view.Bad, "incident", d.By)
 	case event.Closed:
@@ -121,11 +122,11 @@ func excusedWords(e event.Excused) string {
 	case e.CI != "":
 		return "CI skipped"
 	case len(e.Checks) > 0:
-		return "excused " + join(e.Checks, ", ")
+		return "excused " + plain.Join(e.Checks, ", ")
 	case e.Include:
-		return "took in " + join(e.Paths, ", ")
+		return "took in " + plain.Join(e.Paths, ", ")
 	}
-	return "left out " + join(e.Paths, ", ")
+	return "left out " + plain.Join(e.Paths, ", ")
 }
 
 func gateWords(data event.Data) view.Text {
@@ -147,7 +148,7 @@ func gateWords(data event.Data) view.Text {
 		if len(d.Failures) > 0 {
 			return said(view.Bad, "not verified: %s", ruleNames(d.Failures))
 		}
-		return said(view.Good, "verified, %s", count(len(d.Files), "file"))
+		return said(view.Good, "verified, %s", plain.Count(len(d.Files), "file"))
 	case event.CI:
 		tone := view.Warning
 		if d.State == event.CIGreen || d.State == event.CIRed {

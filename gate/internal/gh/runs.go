@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/proc"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // A State is what CI says of a commit.
@@ -156,7 +157,7 @@ func (c Client) FailedLog(ctx context.Context, runID int64) (string, error) {
 }
 
 func withoutTime(line string) string {
-	stamp, rest, _ := strings.Cut(strings.TrimPrefix(line, "\uFEFF"), " ")
+	stamp, rest, _ := strings.Cut(plain.Decode(line), " ")
 	if _, err := time.Parse(time.RFC3339, stamp); err == nil {
 		return rest
 	}

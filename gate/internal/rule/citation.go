@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 var warrantUnsupported = Rule{
@@ -80,16 +81,13 @@ func (p *pass) text(file string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is a folder, not a file", doc.Quote(file))
 	}
 	data, err := p.tree.Read(file)
-	if err == nil {
-		data, err = doc.DecodeText(data)
-	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("there is no file %s", doc.Quote(file))
 	case err != nil:
 		return nil, fmt.Errorf("%s cannot be read: %w", doc.Quote(file), err)
 	}
-	return data, nil
+	return plain.Decode(data), nil
 }
 
 type citation struct {

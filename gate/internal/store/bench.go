@@ -50,7 +50,7 @@ func (s Store) Take(ctx context.Context, dir string, ids ...doc.ID) (*Bench, err
 // Say tells other processes what the job is doing. A job does not fail for want of an audience.
 func (b *Bench) Say(doing string) {
 	for _, id := range b.ids {
-		_ = b.store.Jot(running.In(string(id)), []byte(b.dir+"\n"+doing))
+		_ = b.store.WriteUnsynced(running.In(string(id)), []byte(b.dir+"\n"+doing))
 	}
 }
 

@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/gated-downshift/gd/gate/atomicfile"
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // A Name is a file of the line, as a slash path from the main checkout.
@@ -67,54 +69,20 @@ func (s Store) Has(name Name) bool {
 
 // Write replaces a file whole: a crash leaves the old content or the new.
 func (s Store) Write(name Name, data []byte) error {
-	return replace(s.Path(name), filepath.Dir(s.Path(name)), data, 0o644, true)
+	return fileAt(s.Path(name)).Write(data)
 }
 
-// Jot replaces a file that can be lost, so it does not wait for the disk.
-func (s Store) Jot(name Name, data []byte) error {
-	drafts := filepath.Dir(s.Path(name))
-	if name == GateResult { // beside which git would show the draft that a crash leaves
-		drafts = s.Path(Ledgers)
+// WriteUnsynced replaces a file that may be lost, so it does not wait for the disk.
+func (s Store) WriteUnsynced(name Name, data []byte) error {
+	file := fileAt(s.Path(name))
+	if file.Unsynced = true; name == GateResult { // git would show a temporary file that a crash left beside it
+		file.TempDir = path.Base(string(Ledgers))
 	}
-	return replace(s.Path(name), drafts, data, 0o644, false)
+	return file.Write(data)
 }
 
-// replace writes a file in the folder drafts, and then moves it to path.
-func replace(path, drafts string, data []byte, mode fs.FileMode, durable bool) (err error) {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(drafts, ".gd-*.tmp")
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if err != nil {
-			os.Remove(temp.Name())
-		}
-	}()
-	if _, err = temp.Write(data); err == nil && durable {
-		err = temp.Sync()
-	}
-	if err = errors.Join(err, temp.Close(), os.Chmod(temp.Name(), mode)); err != nil {
-		return err
-	}
-	if err = os.Rename(temp.Name(), path); err != nil || !durable {
-		return err
-	}
-	return syncDir(dir)
-}
-
-func syncDir(dir string) error {
-	if runtime.GOOS == "windows" { // a folder cannot be synced there
-		return nil
-	}
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
+func fileAt(path string) atomicfile.File {
+	return atomicfile.File{Root: filepath.Dir(path), Name: filepath.Base(path)}
 }
 
 // Ignore lists the line's local files in .planning/.gitignore, and keeps what other tools have put there.
@@ -192,7 +160,6 @@ func (s Store) IDs(folder Name, suffix string) ([]doc.ID, error) {
 // CurrentID reads the id in CURRENT, which is empty if there is none.
 func (s Store) CurrentID() doc.ID {
 	data, _ := os.ReadFile(s.Path(Current))
-	text, _ := doc.DecodeText(data)
-	id, _ := doc.ParseID(strings.TrimSpace(string(text)))
+	id, _ := doc.ParseID(strings.TrimSpace(string(plain.Decode(data))))
 	return id
 }

@@ -43,7 +43,7 @@ func Note[T any](s Store, name Name, note T) error {
 	if err != nil {
 		return err
 	}
-	return s.Jot(name, data)
+	return s.WriteUnsynced(name, data)
 }
 
 // Ring changes the file that sessions watch.

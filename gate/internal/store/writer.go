@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/gated-downshift/gd/gate/atomicfile"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 )
@@ -48,7 +49,9 @@ func (s Store) Lock(ctx context.Context) (*Writer, error) {
 	if w.Key, err = s.Key(); err == nil && w.Key == nil {
 		w.Key = make(Key, keySize)
 		rand.Read(w.Key)
-		err = unwritable(replace(s.KeyPath(), s.Common, []byte(hex.EncodeToString(w.Key)+"\n"), 0o600, true))
+		file := fileAt(s.KeyPath())
+		file.Mode = 0o600
+		err = unwritable(file.Write([]byte(hex.EncodeToString(w.Key) + "\n")))
 	}
 	if err != nil {
 		w.Unlock()
@@ -135,7 +138,7 @@ func (w *Writer) write(l *Ledger, lines []byte) error {
 		return errors.Join(err, f.Truncate(l.size))
 	}
 	if l.size == 0 {
-		return syncDir(w.store.Path(Ledgers))
+		return atomicfile.SyncDir(w.store.Path(Ledgers))
 	}
 	return nil
 }

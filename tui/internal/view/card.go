@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
@@ -110,7 +111,7 @@ func (c *Card) Draw(tray func() Tray, width, height int) []widget.Line {
 	}
 	c.touched = false
 	if box.Bar = pager.Extent; pager.Top+pager.Shown < pager.Total {
-		box.Foot = muted("↓ " + Count(pager.Total-pager.Top-pager.Shown, "more line"))
+		box.Foot = muted("↓ " + plain.Count(pager.Total-pager.Top-pager.Shown, "more line"))
 	}
 	return box.Draw(body, width, min(height, len(body)+len(box.Tray)+3))
 }
@@ -127,7 +128,7 @@ func (c *Card) lay(width int) {
 	case DiffSide:
 		p.diff("Changed since you last decided", c.Changes)
 	default:
-		if title := plain(c.Title); title.Width() > width-2 {
+		if title := plainText(c.Title); title.Width() > width-2 {
 			p.say(theme.Bold, c.Title)
 		}
 		p.rows(slices.DeleteFunc(slices.Clone(c.Rows), c.repeatsPaths))

@@ -123,7 +123,7 @@ func (s *Scene) describe(p spc.Point, index, width int) widget.Line {
 	} else if len(p.Signals) > 0 {
 		verdict = widget.Text(ink, "a run on one side")
 	}
-	name := widget.Join(widget.Text(ink, glyph), plain(fmt.Sprintf(" point %d", index+1)))
-	counts := plain(fmt.Sprintf("%d/%d failed", p.Count, p.Of))
+	name := widget.Join(widget.Text(ink, glyph), plainText(fmt.Sprintf(" point %d", index+1)))
+	counts := plainText(fmt.Sprintf("%d/%d failed", p.Count, p.Of))
 	return widget.Widest(width, dotted(name, muted(s.moment(p.At, "15:04")), counts, verdict), dotted(name, counts, verdict), dotted(counts, verdict))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/spc"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 	"github.com/gated-downshift/gd/tui/internal/widget"
@@ -116,24 +117,24 @@ func (c *Cost) Draw(width, height int) []widget.Line {
 // totalDollars marks a total that some runs are missing from.
 func totalDollars(total spc.Total) string {
 	if total.LowerBound && total.USD != nil {
-		return dollars(total.USD) + "+"
+		return cost(total.USD) + "+"
 	}
-	return dollars(total.USD)
+	return cost(total.USD)
 }
 
 func totals(costs *spc.Costs, width int) []widget.Line {
 	total, savings := costs.Total, costs.Savings
 	p := page{width: width - widget.Padding}
-	cells := max(8, plain(totalDollars(total)).Width(), plain(dollars(savings.USD)).Width())
+	cells := max(8, plainText(totalDollars(total)).Width(), plainText(cost(savings.USD)).Width())
 	figure := func(name string, ink theme.Style, value, note string) {
-		label := widget.Join(plain(name).Fit(11), widget.Text(ink|theme.Bold, value).Right(cells), widget.Gap(2))
+		label := widget.Join(plainText(name).Fit(11), widget.Text(ink|theme.Bold, value).Right(cells), widget.Gap(2))
 		if width < mediumWidth {
 			p.add(label)
 			label = widget.Gap(2)
 		}
 		p.hang(label, theme.Muted, note)
 	}
-	note := Count(total.Runs, "run")
+	note := plain.Count(total.Runs, "run")
 	if total.NotHeld > 0 {
 		note += fmt.Sprintf(" · %d not on the routed model", total.NotHeld)
 	}
@@ -152,12 +153,12 @@ func totals(costs *spc.Costs, width int) []widget.Line {
 			side, net = "dearer", "plus"
 		}
 		note = fmt.Sprintf("%s %s than on the author's model, %s %s for review and verification",
-			dollars(new(math.Abs(savings.Gross))), side, net, dollars(&savings.Overhead))
+			cost(new(math.Abs(savings.Gross))), side, net, cost(&savings.Overhead))
 	}
 	if savings.LeftOut > 0 {
-		note += " · " + Count(savings.LeftOut, "item") + " left out"
+		note += " · " + plain.Count(savings.LeftOut, "item") + " left out"
 	}
-	figure("Est. saved", ink, dollars(savings.USD), note)
+	figure("Est. saved", ink, cost(savings.USD), note)
 	return widget.Box{Title: bold("Cost"), Note: muted("list prices as of " + costs.AsOf)}.Draw(p.lines, width, len(p.lines)+2)
 }
 
@@ -174,16 +175,16 @@ func modelName(model string) string { return strings.TrimPrefix(model, "claude-"
 func breakdown(title string, totals []spc.Total, width, rows int) []widget.Line {
 	names := 8
 	for _, total := range totals {
-		names = max(names, min(plain(modelName(total.Name)).Width(), width/3))
+		names = max(names, min(plainText(modelName(total.Name)).Width(), width/3))
 	}
 	var body []widget.Line
 	for _, total := range totals {
-		figures := plain(totalDollars(total)).Right(9)
+		figures := plainText(totalDollars(total)).Right(9)
 		if width >= 48 {
-			figures = widget.Join(muted(Count(total.Runs, "run")).Right(11), figures)
+			figures = widget.Join(muted(plain.Count(total.Runs, "run")).Right(11), figures)
 		}
 		bar := costBar(theme.Special, total, totals[0], width-widget.Padding-names-1-figures.Width())
-		body = append(body, widget.Join(plain(modelName(total.Name)).Fit(names), widget.Gap(1), bar, figures))
+		body = append(body, widget.Join(plainText(modelName(total.Name)).Fit(names), widget.Gap(1), bar, figures))
 	}
 	box := widget.Box{Title: bold(title)}
 	if len(totals) > rows {
@@ -219,7 +220,7 @@ func (c *Cost) items(width int) table[costRow] {
 		head: row(muted("item"), widget.Gap, muted("runs"), tokenColumns(nil, width), muted("cost")),
 		row: func(r costRow) widget.Line {
 			bar := func(cells int) widget.Line { return costBar(theme.Accent, *r.total, c.scene.Costs.ByItem[0], cells) }
-			return row(plain(r.total.Name), bar, muted(strconv.Itoa(r.total.Runs)), tokenColumns(&r.total.Tokens, width), plain(totalDollars(*r.total)))
+			return row(plainText(r.total.Name), bar, muted(strconv.Itoa(r.total.Runs)), tokenColumns(&r.total.Tokens, width), plainText(totalDollars(*r.total)))
 		},
 	}
 }
@@ -241,9 +242,9 @@ func (c *Cost) runs(width int) table[costRow] {
 			if r.run.Held != nil {
 				ink, mark = verdictMark(*r.run.Held)
 			}
-			models := widget.Join(mark, plain(fmt.Sprintf("%-6s", r.run.Routed)), muted(" → "), widget.Text(ink, modelName(r.run.Model)))
+			models := widget.Join(mark, plainText(fmt.Sprintf("%-6s", r.run.Routed)), muted(" → "), widget.Text(ink, modelName(r.run.Model)))
 			usd := totalDollars(spc.Total{USD: r.run.USD, LowerBound: r.run.LowerBound})
-			return row(plain(r.run.ID), muted(r.run.Role), models, tokenColumns(&r.run.Tokens, width), plain(usd))
+			return row(plainText(r.run.ID), muted(r.run.Role), models, tokenColumns(&r.run.Tokens, width), plainText(usd))
 		},
 	}
 }

@@ -25,7 +25,7 @@ func (h *Help) Draw(width, height int) []widget.Line {
 		p.heading(group.Name)
 		keys := 0
 		for _, hint := range group.Keys {
-			keys = max(keys, plain(hint.Key).Width()+2)
+			keys = max(keys, plainText(hint.Key).Width()+2)
 		}
 		for _, hint := range group.Keys {
 			p.hang(widget.Text(theme.Accent|theme.Bold, hint.Key).Fit(min(keys, p.width/2)), theme.Plain, hint.Label)
@@ -34,7 +34,7 @@ func (h *Help) Draw(width, height int) []widget.Line {
 	p.heading("Marks")
 	var marks []widget.Line
 	for _, l := range []look{lookWaiting, lookStalled, lookBlocked, lookRunning, lookReady, lookDone, lookCanceled} {
-		marks = append(marks, widget.Join(widget.Text(l.ink, l.glyph), plain(" "+l.meaning)))
+		marks = append(marks, widget.Join(widget.Text(l.ink, l.glyph), plainText(" "+l.meaning)))
 	}
 	p.add(widget.Flow(marks, 3, p.width)...)
 

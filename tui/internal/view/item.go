@@ -115,12 +115,12 @@ func (it *Item) overview(p *page) {
 	var passed []widget.Line
 	for _, verdict := range d.Verdicts {
 		if verdict.Current && verdict.Pass {
-			passed = append(passed, widget.Join(widget.Text(theme.Good, "✓ "), plain(verdict.Title)))
+			passed = append(passed, widget.Join(widget.Text(theme.Good, "✓ "), plainText(verdict.Title)))
 		}
 	}
 	for _, e := range d.Evidence {
 		if e.OK {
-			passed = append(passed, widget.Join(widget.Text(theme.Good, "✓ "), plain(e.Label+"  "), widget.Text(theme.Code, e.Command)))
+			passed = append(passed, widget.Join(widget.Text(theme.Good, "✓ "), plainText(e.Label+"  "), widget.Text(theme.Code, e.Command)))
 		} else {
 			p.evidence(e, 8)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/retro"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 )
@@ -16,7 +17,7 @@ func said(label string, tone gate.Tone, text string) gate.Row {
 func lessons(report *retro.Report) (all []lesson) {
 	for _, b := range report.Blocks {
 		all = append(all, lesson{kind: "block", ink: theme.Bad, name: b.Rule, figure: fmt.Sprint(b.Count), gist: b.Fix, more: []gate.Row{
-			said("Blocked", "", fmt.Sprintf("%s, %d of them disputed", Count(b.Count, "time"), b.Disputed)),
+			said("Blocked", "", fmt.Sprintf("%s, %d of them disputed", plain.Count(b.Count, "time"), b.Disputed)),
 			said("Latest", "", b.Message), said("Fix", gate.ToneGood, b.Fix),
 		}})
 	}
@@ -37,7 +38,7 @@ func lessons(report *retro.Report) (all []lesson) {
 	}
 	for _, e := range report.Edits {
 		all = append(all, lesson{kind: "unplanned", ink: theme.Muted, name: e.Path, figure: fmt.Sprint(e.Count), gist: "edits outside any plan", more: []gate.Row{
-			said("File", gate.ToneCode, e.Path), said("Edited", "", fmt.Sprintf("%s outside any plan, %d of them stopped", Count(e.Count, "time"), e.Blocked)),
+			said("File", gate.ToneCode, e.Path), said("Edited", "", fmt.Sprintf("%s outside any plan, %d of them stopped", plain.Count(e.Count, "time"), e.Blocked)),
 		}})
 	}
 	return all

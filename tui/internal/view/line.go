@@ -125,7 +125,7 @@ func (s *Scene) activity(width, height int) []widget.Line {
 			if last = e.ID; len(body)+2 > height-2 {
 				break
 			}
-			body = append(body, widget.Spread(plain(string(e.ID)), muted(s.moment(e.At, "15:04")), width-widget.Padding))
+			body = append(body, widget.Spread(plainText(string(e.ID)), muted(s.moment(e.At, "15:04")), width-widget.Padding))
 		}
 		body = append(body, widget.Join(widget.Gap(2), entryText(e)))
 	}

@@ -58,7 +58,7 @@ func (l *Log) Draw(width, height int) []widget.Line {
 		box:   box,
 		empty: widget.Wrap(theme.Muted, "Nothing has happened yet. Every check, verdict and decision is listed here as it is recorded.", width-widget.Padding),
 		row: func(row logRow) widget.Line {
-			when, name := muted(l.scene.moment(row.At, time.TimeOnly)).Fit(10), plain(string(row.ID)).Fit(names)
+			when, name := muted(l.scene.moment(row.At, time.TimeOnly)).Fit(10), plainText(string(row.ID)).Fit(names)
 			switch {
 			case width < mediumWidth:
 				when = muted(l.scene.moment(row.At, "15:04")).Fit(7)
@@ -84,5 +84,5 @@ func (s *Scene) Latest() widget.Line {
 		return nil
 	}
 	e := s.Recent[len(s.Recent)-1]
-	return widget.Between(widget.Gap(2), muted(s.moment(e.At, time.TimeOnly)), plain(string(e.ID)), entryText(e))
+	return widget.Between(widget.Gap(2), muted(s.moment(e.At, time.TimeOnly)), plainText(string(e.ID)), entryText(e))
 }

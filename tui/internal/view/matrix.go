@@ -78,9 +78,9 @@ func (s *Scene) spending() widget.Line {
 	if s.Costs == nil || s.Costs.Total.USD == nil {
 		return nil
 	}
-	line := widget.Join(muted("spent "), plain(totalDollars(s.Costs.Total)))
+	line := widget.Join(muted("spent "), plainText(totalDollars(s.Costs.Total)))
 	if saved := s.Costs.Savings.USD; saved != nil {
-		line = dotted(line, widget.Join(muted("est. saved "), plain(dollars(saved))))
+		line = dotted(line, widget.Join(muted("est. saved "), plainText(cost(saved))))
 	}
 	return line
 }
@@ -93,14 +93,14 @@ func (s *Scene) gateStrip(width int) []widget.Line {
 	var body []widget.Line
 	for _, r := range rows {
 		right, wrong := r.cells()
-		counts := widget.Join(plain(r.name).Fit(8), right.Right(rights), muted(" "+r.rightName).Fit(13), wrong.Right(wrongs), muted(" "+r.wrongName).Fit(11), muted(r.short+" "))
+		counts := widget.Join(plainText(r.name).Fit(8), right.Right(rights), muted(" "+r.rightName).Fit(13), wrong.Right(wrongs), muted(" "+r.wrongName).Fit(11), muted(r.short+" "))
 		if width < mediumWidth {
 			body = append(body, widget.Join(counts, bold(r.rate.Percent())))
 		} else {
 			body = append(body, widget.Join(counts, share(r.rate).Fit(15), r.judged()))
 		}
 	}
-	yield := widget.Join(muted("first-pass yield "), plain(s.board().Yield.Percent()))
+	yield := widget.Join(muted("first-pass yield "), plainText(s.board().Yield.Percent()))
 	return widget.Box{Title: bold("Plan gate"), Foot: widget.Widest(width-6, dotted(yield, s.spending()), yield)}.Draw(body, width, stripHeight)
 }
 
@@ -112,8 +112,8 @@ func (s *Scene) gatePanel(width, height int) []widget.Line {
 		right, wrong := r.cells()
 		square = append(square,
 			widget.Join(widget.Gap(8), muted(r.rightName).Right(column), muted(r.wrongName).Right(column)),
-			widget.Join(plain(r.name).Fit(8), right.Right(column), widget.Join(muted(r.short+" "), wrong).Right(column)))
-		rate := widget.Join(plain(r.short+" "), share(r.rate))
+			widget.Join(plainText(r.name).Fit(8), right.Right(column), widget.Join(muted(r.short+" "), wrong).Right(column)))
+		rate := widget.Join(plainText(r.short+" "), share(r.rate))
 		if r.rate.Of > 0 {
 			rate = widget.Join(rate, muted(" of "+r.name))
 		}

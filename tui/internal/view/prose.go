@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
@@ -51,7 +52,7 @@ func (p *page) heading(text string) {
 func (p *page) rows(rows []gate.Row) {
 	column := 0
 	for _, row := range rows {
-		if width := plain(row.Label).Width() + 2; len(row.Texts) > 0 && width <= max(p.width/4, 12) {
+		if width := plainText(row.Label).Width() + 2; len(row.Texts) > 0 && width <= max(p.width/4, 12) {
 			column = max(column, width)
 		}
 	}
@@ -120,7 +121,7 @@ func (p *page) evidence(e gate.Evidence, most int) {
 	}
 	lines := widget.Fold(theme.Plain, output, p.width-4)
 	if over := len(lines) - most; most > 0 && over > 1 {
-		lines = append([]widget.Line{muted("… " + Count(over, "more line") + " under Evidence")}, lines[over:]...)
+		lines = append([]widget.Line{muted("… " + plain.Count(over, "more line") + " under Evidence")}, lines[over:]...)
 	}
 	for _, line := range lines {
 		p.add(widget.Join(faint("  │ "), line))

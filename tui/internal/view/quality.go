@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/spc"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 	"github.com/gated-downshift/gd/tui/internal/widget"
@@ -120,7 +121,7 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 		lines = lines[q.pager.Top:]
 	}
 	if height > 1 && len(lines) > height {
-		lines[height-1] = muted("↓ " + Count(len(lines)-height+1, "more line") + " ").Right(width)
+		lines[height-1] = muted("↓ " + plain.Count(len(lines)-height+1, "more line") + " ").Right(width)
 	}
 	return widget.Fill(lines, width, height)
 }
@@ -136,7 +137,7 @@ func (q *Quality) rates(width int) []widget.Line {
 	inner, board := width-widget.Padding, q.scene.board()
 	var body []widget.Line
 	add := func(at int, name string, rate spc.Rate, of string, verdict widget.Line, target *float64) {
-		line := widget.Join(plain(name).Fit(17), share(rate).Fit(15))
+		line := widget.Join(plainText(name).Fit(17), share(rate).Fit(15))
 		counts := muted(fmt.Sprintf("%d of %d %s", rate.Count, rate.Of, of))
 		if width < mediumWidth {
 			body = append(body, pointed(line, q.cursor.At == at, inner), widget.Join(widget.Gap(4), dotted(counts, verdict)))
@@ -156,7 +157,7 @@ func (q *Quality) rates(width int) []widget.Line {
 	settled := muted(fmt.Sprintf("%d settled · %d pending · %d abandoned", board.Settled, board.Pending, board.Abandoned))
 	all := settled
 	if board.Prototypes > 0 {
-		all = dotted(settled, muted(Count(board.Prototypes, "spike")+" not counted"))
+		all = dotted(settled, muted(plain.Count(board.Prototypes, "spike")+" not counted"))
 	}
 	box := widget.Box{
 		Title: bold("Plan gate"), Note: muted("rate (95% interval)"), Ink: focus(q.cursor.At > atChart && q.cursor.At < atStations),
@@ -209,16 +210,16 @@ func (q *Quality) leaks(width int) []widget.Line {
 	scale := widget.Spread(muted("0"), muted(spc.Percent(top)), bar)
 	body := []widget.Line{pointed(row(nil, muted("leak"), nil, muted("95%"), scale, muted("pending"), muted("abandoned"), muted("work"), muted("wait")), false, 0)}
 	for i, st := range stations {
-		leak, median := bold(st.Leak.Percent()), plain(seconds(st.MedianTime))
+		leak, median := bold(st.Leak.Percent()), plainText(seconds(st.MedianTime))
 		selected := q.cursor.At == atStations+i
 		if selected && q.onTime {
-			median = widget.Join(plain("["), median, plain("]"))
+			median = widget.Join(plainText("["), median, plainText("]"))
 		}
 		var of, ends, drawn widget.Line
 		if st.Leak.Of > 0 {
 			of, ends, drawn = muted(st.Leak.Counts()), muted(st.Leak.Interval()), interval(st.Leak, nil, top, bar)
 		}
-		line := row(plain(stationName(gate.Station(st.Name))), leak, of, ends, drawn,
+		line := row(plainText(stationName(gate.Station(st.Name))), leak, of, ends, drawn,
 			muted(strconv.Itoa(st.Pending)), muted(strconv.Itoa(st.Abandoned)), median, muted(seconds(st.MedianWaiting)))
 		body = append(body, pointed(line, selected, width-widget.Padding))
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/retro"
 	"github.com/gated-downshift/gd/spc"
 	"github.com/gated-downshift/gd/tui/internal/theme"
@@ -81,9 +82,9 @@ func (r *Retro) Draw(width, height int) []widget.Line {
 	for _, t := range retroTables {
 		names = append(names, t.name)
 	}
-	box := widget.Box{Title: tabs(names, r.table, width-6), Ink: theme.Accent, Note: muted(Count(r.report.Units, "unit") + " at " + r.studied.Format("15:04"))}
+	box := widget.Box{Title: tabs(names, r.table, width-6), Ink: theme.Accent, Note: muted(plain.Count(r.report.Units, "unit") + " at " + r.studied.Format("15:04"))}
 	if n := len(r.report.Damaged); n > 0 {
-		box.Note = widget.Text(theme.Warning, Count(n, "damaged ledger"))
+		box.Note = widget.Text(theme.Warning, plain.Count(n, "damaged ledger"))
 	}
 	if row, ok := r.selected(); ok && height >= 2*leastWork {
 		box.Tray = row.inFull(width-widget.Padding, min(height*2/5, 10))
@@ -91,10 +92,10 @@ func (r *Retro) Draw(width, height int) []widget.Line {
 	kinds, subjects, figures := 0, 0, 0
 	seen := r.cursor.Window(len(r.rows), box.Room(height))
 	for _, row := range r.rows[seen.Top : seen.Top+seen.Shown] {
-		kinds, subjects, figures = max(kinds, plain(row.kind).Width()), max(subjects, plain(row.name).Width()), max(figures, plain(row.figure).Width())
+		kinds, subjects, figures = max(kinds, plainText(row.kind).Width()), max(subjects, plainText(row.name).Width()), max(figures, plainText(row.figure).Width())
 	}
 	return r.draw(table[lesson]{box: box, empty: widget.Wrap(theme.Muted, retroTables[r.table].empty, width-widget.Padding), row: func(row lesson) widget.Line {
-		line := widget.Join(widget.Text(row.ink, row.kind).Fit(kinds+2), plain(row.name).Fit(min(subjects, 28, rowWidth(width)-kinds-figures-4)))
+		line := widget.Join(widget.Text(row.ink, row.kind).Fit(kinds+2), plainText(row.name).Fit(min(subjects, 28, rowWidth(width)-kinds-figures-4)))
 		if figures > 0 {
 			line = widget.Join(line, bold(row.figure).Right(figures+2))
 		}

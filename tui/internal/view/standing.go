@@ -109,7 +109,7 @@ func (s *Scene) taskLine(branch widget.Line, task gate.Task, width int) widget.L
 		st.summary = string(task.Plan)
 	}
 	column := min(max(width-leastSummary-2, width/2), width*2/3, 64)
-	line := widget.Join(branch, st.mark(), bold(task.ID), plain(" "+task.Title))
+	line := widget.Join(branch, st.mark(), bold(task.ID), plainText(" "+task.Title))
 	if len(task.DependsOn) > 0 {
 		needs := muted(" ← " + strings.Join(task.DependsOn, ", ")).Cut(width / 4)
 		line = widget.Join(line.Cut(column-needs.Width()), needs)
@@ -127,7 +127,7 @@ func (s *Scene) route(detail *gate.Detail, width int) (lines []widget.Line, skip
 		name, stretch := muted(text), rail(theme.Faint, "━", muted("○"), column)
 		switch stop.Mark {
 		case gate.MarkPassed:
-			name, stretch = plain(text), rail(theme.Good, "━", widget.Text(theme.Good|theme.Bold, "✓"), column)
+			name, stretch = plainText(text), rail(theme.Good, "━", widget.Text(theme.Good|theme.Bold, "✓"), column)
 		case gate.MarkSkipped:
 			name, stretch, unneeded = faint(text), rail(theme.Faint, "┄", faint("·"), column), append(unneeded, text)
 		case gate.MarkHere:

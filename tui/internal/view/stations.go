@@ -36,7 +36,7 @@ func stopOf(station spc.Station, room int) stop {
 		st.glyph, st.name, st.wip = widget.Text(theme.Accent, "●"), bold(name), widget.Text(theme.Accent|theme.Bold, wip)
 	}
 	if leak := station.Leak; leak.Of > 0 {
-		st.leak, st.interval = plain(leak.Percent()), widget.Widest(room, muted(leak.Interval()), muted(strings.TrimSuffix(leak.Interval(), "%")))
+		st.leak, st.interval = plainText(leak.Percent()), widget.Widest(room, muted(leak.Interval()), muted(strings.TrimSuffix(leak.Interval(), "%")))
 		st.counts = widget.Widest(room, muted(leak.Counts()), muted("of "+rounded(int64(leak.Of))), muted("/"+rounded(int64(leak.Of))))
 	}
 	return st

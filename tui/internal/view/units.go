@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/spc"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 	"github.com/gated-downshift/gd/tui/internal/widget"
@@ -60,7 +61,7 @@ func (u *Units) Draw(width, height int) []widget.Line {
 		return widget.Spread(widget.Join(line, failed), at, room)
 	}
 	return u.draw(table[unitRow]{
-		box:   widget.Box{Title: bold(u.title), Note: muted(Count(len(u.all), "unit")), Ink: theme.Accent},
+		box:   widget.Box{Title: bold(u.title), Note: muted(plain.Count(len(u.all), "unit")), Ink: theme.Accent},
 		head:  row(nil, muted("plan"), muted("version"), muted("tier"), muted("executor"), muted("failed"), muted("judged")),
 		empty: widget.Wrap(theme.Muted, "No unit counts toward this figure yet.", width-widget.Padding),
 		row: func(r unitRow) widget.Line {
@@ -68,7 +69,7 @@ func (u *Units) Draw(width, height int) []widget.Line {
 				span := r.unit.Times[u.timedAt]
 				r.label = seconds(&span.Seconds)
 			}
-			return row(widget.Text(r.ink, r.label), plain(r.unit.ID), muted(r.unit.SHA256).Slice(0, 7), muted(r.unit.Tier),
+			return row(widget.Text(r.ink, r.label), plainText(r.unit.ID), muted(r.unit.SHA256).Slice(0, 7), muted(r.unit.Tier),
 				muted(r.unit.Model), failedAt(r.unit), muted(u.scene.moment(r.unit.At, "15:04")))
 		},
 	}, width, height)

@@ -6,16 +6,17 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
 
 const noData = "–"
 
-func plain(text string) widget.Line { return widget.Text(theme.Plain, text) }
-func bold(text string) widget.Line  { return widget.Text(theme.Bold, text) }
-func muted(text string) widget.Line { return widget.Text(theme.Muted, text) }
-func faint(text string) widget.Line { return widget.Text(theme.Faint, text) }
+func plainText(text string) widget.Line { return widget.Text(theme.Plain, text) }
+func bold(text string) widget.Line      { return widget.Text(theme.Bold, text) }
+func muted(text string) widget.Line     { return widget.Text(theme.Muted, text) }
+func faint(text string) widget.Line     { return widget.Text(theme.Faint, text) }
 
 func dotted(parts ...widget.Line) widget.Line { return widget.Between(muted(" · "), parts...) }
 
@@ -45,14 +46,6 @@ func stationName(station gate.Station) string {
 		return "on-call"
 	}
 	return string(station)
-}
-
-// Count writes a number with its noun, as in "1 run" and "2 runs".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 // NeedYou says how many items wait for the person.
@@ -96,16 +89,11 @@ func (s *Scene) moment(at time.Time, layout string) string {
 	return at.Format(layout)
 }
 
-func dollars(usd *float64) string {
-	switch {
-	case usd == nil:
+func cost(usd *float64) string {
+	if usd == nil {
 		return noData
-	case *usd < 0:
-		return "−" + dollars(new(-*usd))
-	case *usd > 0 && *usd < 0.005:
-		return "<$0.01"
 	}
-	return fmt.Sprintf("$%.2f", *usd)
+	return plain.Dollars(*usd, 2)
 }
 
 // rounded writes a count in at most five cells.

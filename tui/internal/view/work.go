@@ -144,7 +144,7 @@ func (l *Line) work(width, height int) []widget.Line {
 			return widget.Join(line, st.words())
 		}
 		if room-line.Width()-9-7 >= leastSummary {
-			line = widget.Join(line, plain(stationName(row.item.Station)).Fit(9))
+			line = widget.Join(line, plainText(stationName(row.item.Station)).Fit(9))
 		}
 		if rest := room - line.Width() - 7; rest >= 64 {
 			line = widget.Join(line, st.words().Fit(min(rest*2/5, 48)), widget.Gap(2), muted(row.item.Title))

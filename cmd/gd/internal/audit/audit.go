@@ -14,6 +14,7 @@ import (
 
 	"github.com/gated-downshift/gd/assets"
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // readOnly are the host's tools that can change no file and start no program or agent.
@@ -90,7 +91,7 @@ func judge(name string, text []byte, err error) gate.Outcome {
 }
 
 func frontMatter(text []byte) (agent definition, err error) {
-	lines := slices.Collect(bytes.Lines(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	lines := slices.Collect(bytes.Lines(plain.Decode(text)))
 	isFence := func(line []byte) bool { return string(bytes.TrimRight(line, " \t\r\n")) == "---" }
 	if len(lines) == 0 || !isFence(lines[0]) {
 		return agent, errors.New("it has no front matter, so it has every tool")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/retro"
 )
 
@@ -62,9 +63,9 @@ func retroBuildCommand(a *app) *cobra.Command {
 			case built.Lessons == "":
 				a.out.Printf("no plan has been judged here yet, so nothing is written\n")
 			case built.Changed:
-				a.out.Printf("wrote %s; %s\n", screen.FromRoot(line.Root(), built.Lessons), screen.Count(len(built.Candidates), "surprise"))
+				a.out.Printf("wrote %s; %s\n", screen.FromRoot(line.Root(), built.Lessons), plain.Count(len(built.Candidates), "surprise"))
 			default:
-				a.out.Printf("%s is up to date; %s\n", screen.FromRoot(line.Root(), built.Lessons), screen.Count(len(built.Candidates), "surprise"))
+				a.out.Printf("%s is up to date; %s\n", screen.FromRoot(line.Root(), built.Lessons), plain.Count(len(built.Candidates), "surprise"))
 			}
 			return nil
 		},

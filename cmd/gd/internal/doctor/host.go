@@ -3,7 +3,6 @@
 package doctor
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/gated-downshift/gd/assets"
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 const pluginID = gate.Plugin + "@" + gate.Plugin
@@ -52,7 +52,7 @@ func read(file string, value any) error {
 		return nil
 	}
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), value)
+		err = json.Unmarshal(plain.Decode(data), value)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", file, err)

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/gated-downshift/gd/gate/atomicfile"
 )
 
 // A tree is what a folder should hold, by slash-separated path. It owns the top-level folders that it has files in:
@@ -34,7 +36,7 @@ func (t tree) lay(dir, backup string) ([]Step, error) {
 	})
 	var steps []Step
 	if len(stale) > 0 {
-		steps = append(steps, each(stale, "move", backup, func(name string) error {
+		steps = append(steps, fileStep(stale, "move", backup, func(name string) error {
 			to := filepath.Join(backup, name)
 			if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 				return err
@@ -43,7 +45,7 @@ func (t tree) lay(dir, backup string) ([]Step, error) {
 		}))
 	}
 	if len(fresh) > 0 {
-		steps = append(steps, each(fresh, "write", dir, func(name string) error {
+		steps = append(steps, fileStep(fresh, "write", dir, func(name string) error {
 			return t[name].write(filepath.Join(dir, name))
 		}))
 	}
@@ -75,7 +77,7 @@ func (t tree) stale(dir string) ([]string, error) {
 	return stale, nil
 }
 
-func each(names []string, verb, dir string, do func(name string) error) Step {
+func fileStep(names []string, verb, dir string, do func(name string) error) Step {
 	files := fmt.Sprintf("%d files", len(names))
 	if len(names) == 1 {
 		files = names[0]
@@ -99,13 +101,7 @@ func (f file) isAt(path string) bool {
 	return err == nil && bytes.Equal(data, f.data)
 }
 
-// write renames the file into place, so that a session never starts half a program.
+// write replaces the file whole, so that a session never starts half a program.
 func (f file) write(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path+".part", f.data, f.mode); err != nil {
-		return err
-	}
-	return os.Rename(path+".part", path)
+	return atomicfile.File{Root: filepath.Dir(path), Name: filepath.Base(path), Mode: f.mode, Unsynced: true}.Write(f.data)
 }

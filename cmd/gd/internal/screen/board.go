@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -24,7 +25,7 @@ func (s *Screen) Board(b spc.Board) {
 	}
 	s.stations(b.Stations)
 	s.Line()
-	s.Line(Plain("%s: %d settled, %d pending, %d abandoned · %s apart", Count(b.Units, "unit"), b.Settled, b.Pending, b.Abandoned, Count(b.Prototypes, "prototype")))
+	s.Line(Plain("%s: %d settled, %d pending, %d abandoned · %s apart", plain.Count(b.Units, "unit"), b.Settled, b.Pending, b.Abandoned, plain.Count(b.Prototypes, "prototype")))
 	s.Line(Plain("first-pass yield %s", b.Yield))
 	s.matrix(b.Matrix)
 	s.trend(b.Period, b.Trend)
@@ -39,7 +40,7 @@ func (s *Screen) emptyBoard(b spc.Board) {
 	}
 	s.Line(Plain("0 units: nothing to measure, since no plan has been judged yet or none passes the filters"))
 	if b.Prototypes > 0 {
-		s.Line(In(gate.ToneMuted, "%s apart", Count(b.Prototypes, "prototype")))
+		s.Line(In(gate.ToneMuted, "%s apart", plain.Count(b.Prototypes, "prototype")))
 	}
 }
 
@@ -86,7 +87,7 @@ func (s *Screen) chart(c spc.Chart) {
 	shown := c.Points[max(len(c.Points)-mostPoints, 0):]
 	s.Heading("Control chart of false positives" + newest(len(shown), len(c.Points)))
 	if len(shown) == 0 {
-		s.Line(In(gate.ToneMuted, "the first point takes %s; there are %d", Count(c.Subgroup, "verified plan"), c.Partial))
+		s.Line(In(gate.ToneMuted, "the first point takes %s; there are %d", plain.Count(c.Subgroup, "verified plan"), c.Partial))
 		return
 	}
 	top := shown[0].UCL
@@ -105,7 +106,7 @@ func (s *Screen) chart(c spc.Chart) {
 		s.put(s.paint(tone, string(bars[height])))
 	}
 	s.Line()
-	s.Line(Plain("%s of %d · center %s · limits %s to %s", Count(len(c.Points), "point"), c.Subgroup, spc.Percent(*c.Center), spc.Percent(shown[0].LCL), spc.Percent(shown[0].UCL)))
+	s.Line(Plain("%s of %d · center %s · limits %s to %s", plain.Count(len(c.Points), "point"), c.Subgroup, spc.Percent(*c.Center), spc.Percent(shown[0].LCL), spc.Percent(shown[0].UCL)))
 	for i, p := range c.Points {
 		for _, signal := range p.Signals {
 			signals++

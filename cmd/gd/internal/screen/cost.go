@@ -1,11 +1,10 @@
 package screen
 
 import (
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -41,7 +40,7 @@ func (s *Screen) Costs(c spc.Costs, everyRun bool) {
 	}
 	s.Line(In(gate.ToneMuted, "a feature's row leaves out its tasks, which have their own"))
 	if c.Total.Unpriced > 0 {
-		s.Line(In(gate.ToneWarning, "no price for the model of %s; add it to .planning/pricing.json", Count(c.Total.Unpriced, "run")))
+		s.Line(In(gate.ToneWarning, "no price for the model of %s; add it to .planning/pricing.json", plain.Count(c.Total.Unpriced, "run")))
 	}
 	s.savings(c.Savings)
 	s.Line(In(gate.ToneMuted, "list prices as of %s", c.AsOf))
@@ -56,10 +55,10 @@ func (s *Screen) savings(e spc.Savings) {
 	if e.USD == nil {
 		s.Line(Plain("no savings estimate: no executor's run can be compared with its author's model"))
 	} else {
-		s.Line(Plain("estimated savings %s: %s from the downshift, less %s for review and verification", dollars(*e.USD), dollars(e.Gross), dollars(e.Overhead)))
+		s.Line(Plain("estimated savings %s: %s from the downshift, less %s for review and verification", plain.Dollars(*e.USD, costPlaces), plain.Dollars(e.Gross, costPlaces), plain.Dollars(e.Overhead, costPlaces)))
 	}
 	if e.LeftOut > 0 {
-		s.Line(In(gate.ToneMuted, "the estimate leaves out %s with an unpriced run or an unknown author", Count(e.LeftOut, "item")))
+		s.Line(In(gate.ToneMuted, "the estimate leaves out %s with an unpriced run or an unknown author", plain.Count(e.LeftOut, "item")))
 	}
 }
 
@@ -85,15 +84,10 @@ func price(usd *float64, lowerBound bool) gate.Text {
 	case usd == nil:
 		return figure(None)
 	case lowerBound:
-		return Plain("≥ %s", dollars(*usd))
+		return Plain("≥ %s", plain.Dollars(*usd, costPlaces))
 	}
-	return Plain("%s", dollars(*usd))
+	return Plain("%s", plain.Dollars(*usd, costPlaces))
 }
 
-// dollars has four decimals, because a cheap model's whole run can cost less than a cent.
-func dollars(usd float64) string {
-	if usd < 0 {
-		return fmt.Sprintf("-$%.4f", math.Abs(usd))
-	}
-	return fmt.Sprintf("$%.4f", usd)
-}
+// costPlaces is four, because a cheap model's whole run can cost less than a cent.
+const costPlaces = 4

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/retro"
 )
 
@@ -14,7 +15,7 @@ func (s *Screen) Retro(r retro.Report) {
 	if r.Units == 0 {
 		s.Printf("no plan has been judged here yet\n")
 	} else {
-		s.Printf("%s studied; each rate has its counts and its 95%% interval\n", Count(r.Units, "plan version"))
+		s.Printf("%s studied; each rate has its counts and its 95%% interval\n", plain.Count(r.Units, "plan version"))
 	}
 	shortlist(s, "Rules that block most", r.Blocks, []string{"RULE", ">BLOCKS", ">DISPUTED", "LAST FIX"},
 		func(b retro.Block) []any { return []any{b.Rule, b.Count, b.Disputed, b.Fix} })

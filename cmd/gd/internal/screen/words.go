@@ -23,14 +23,6 @@ func Duration(d time.Duration) string {
 	return fmt.Sprintf("%dd", d/(24*time.Hour))
 }
 
-// Count writes a number with its noun, as in "1 plan" or "2 plans".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // FromRoot writes a path as it is known inside the repository.
 func FromRoot(root, path string) string {
 	return filepath.ToSlash(strings.TrimPrefix(path, root+string(filepath.Separator)))
