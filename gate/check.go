@@ -1,14 +1,13 @@
 package gate
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"strings"
 
-	"github.com/gated-downshift/gd/gate/internal/brief"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
 	"github.com/gated-downshift/gd/gate/internal/view"
@@ -24,11 +23,11 @@ type (
 // Check judges an item's documents and records the result. It runs none of their commands.
 func (l *Line) Check(ctx context.Context, id ID) (Checked, error) {
 	var checked Checked
-	err := l.change(ctx, func(c *change) error {
-		c.drafts, c.world.From = true, l.ownCheckout(l.store.Checkout)
+	err := l.load.Change(ctx, func(c *load.Change) error {
+		c.Drafts, c.World.From = true, l.ownCheckout(l.store.Checkout)
 		it := c.Item(id)
-		checked = c.world.Check(it)
-		return c.append(c.world.Record(it)...)
+		checked = present.Check(c.World, it)
+		return c.Append(c.World.Record(it)...)
 	})
 	return checked, err
 }
@@ -47,12 +46,12 @@ func (l *Line) ownCheckout(checkout string) string {
 // valid plan replaces nothing.
 func (l *Line) HandIn(ctx context.Context, id ID, file string) (Checked, error) {
 	draft, refused := doc.Read[doc.Plan](file, file), []Finding(nil)
-	err := l.change(ctx, func(c *change) error {
+	err := l.load.Change(ctx, func(c *load.Change) error {
 		it := c.Item(id)
-		if refused = rule.Findings(draft); len(refused) > 0 || it.Kind == view.Feature || flow.Ended(it.Log) || c.ledgers[id] == nil {
+		if refused = rule.Findings(draft); len(refused) > 0 || it.Kind == view.Feature || flow.Ended(it.Log) || c.Ledger(id) == nil {
 			return nil
 		}
-		if err := c.append(c.world.Record(it)...); err != nil { // so that the version it replaces is kept
+		if err := c.Append(c.World.Record(it)...); err != nil { // so that the version it replaces is kept
 			return err
 		}
 		return l.store.Write(store.PlanFile(id), doc.AsWritten(draft, file))
@@ -61,49 +60,4 @@ func (l *Line) HandIn(ctx context.Context, id ID, file string) (Checked, error) 
 		return Checked{Outcome: view.No(id, refused...), Kind: view.Plan}, err
 	}
 	return l.Check(ctx, id)
-}
-
-// Next lists the steps of some items, or of all open ones, in the order in which to take them.
-func (l *Line) Next(ctx context.Context, ids ...ID) ([]Step, error) {
-	r := l.readAll(ctx)
-	steps := r.world.Next(ids...)
-	return steps, r.err
-}
-
-// Detail shows all that is known of an item. If there is none, the error is a *Refusal.
-func (l *Line) Detail(ctx context.Context, id ID) (Detail, error) {
-	r := l.readAll(ctx)
-	it, err := r.existing(id)
-	if err != nil {
-		return Detail{}, err
-	}
-	detail := r.world.Detail(it)
-	return detail, r.err
-}
-
-func (r *reader) existing(id ID) (*flow.Item, error) {
-	it := r.Item(id)
-	if it.Kind == "" {
-		return nil, cmp.Or[error](r.err, &Refusal{r.world.Locate(it).Findings})
-	}
-	return it, r.err
-}
-
-// Brief is the prompt that gd gives an agent of this role. Reading it grants nothing. If the documents cannot be
-// read, the error is a *Refusal.
-func (l *Line) Brief(ctx context.Context, role Role, ids ...ID) (string, error) {
-	r := l.read(ctx)
-	var items []*flow.Item
-	for _, id := range ids {
-		it := r.Item(id)
-		if findings := r.world.Briefable(role, it); len(findings) > 0 {
-			return "", cmp.Or[error](r.err, &Refusal{findings})
-		}
-		items = append(items, it)
-	}
-	if len(items) == 0 {
-		return "", errors.New("a brief needs an id")
-	}
-	text := brief.For(r.world, role, items...)
-	return text, r.err
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -18,16 +20,16 @@ func (l *Line) Card(ctx context.Context, kind CardKind, ids ...ID) (Card, error)
 	if len(ids) == 0 {
 		return Card{}, errors.New("a card needs an id")
 	}
-	r := l.readAll(ctx)
+	r := l.load.ReadAll(ctx)
 	var items []*flow.Item
 	for _, id := range ids {
 		if it := r.Item(id); !slices.Contains(items, it) {
 			items = append(items, it)
 		}
 	}
-	card, findings := r.world.Card(kind, items...)
-	if r.err != nil || len(findings) > 0 {
-		return Card{}, cmp.Or[error](r.err, &Refusal{findings})
+	card, findings := present.Card(r.World, kind, items...)
+	if r.Err != nil || len(findings) > 0 {
+		return Card{}, cmp.Or[error](r.Err, &Refusal{findings})
 	}
 	return card, nil
 }
@@ -49,22 +51,22 @@ func (l *Line) Decide(ctx context.Context, d Decision) ([]Outcome, error) {
 
 // cancel touches no file, so it waits for no job.
 func (l *Line) cancel(ctx context.Context, d Decision) ([]Outcome, error) {
-	id, work := d.Subjects[0].ID, evidence.Work{World: l.read(ctx).world}
+	id, work := d.Subjects[0].ID, evidence.Work{World: l.load.Read(ctx).World}
 	left, _ := work.Leave(ctx, work.Item(id), false) // at worst its files are drift for others, and git's trouble must not bar the way out
 	outcomes, err := l.decide(ctx, d, left...)
 	if err == nil && outcomes[0].Pass {
-		work.World = l.read(ctx).world
+		work.World = l.load.Read(ctx).World
 		outcomes[0].Notes = append(outcomes[0].Notes, work.Tidy(ctx, work.Item(id))...)
 	}
 	return outcomes, err
 }
 
 func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (outcomes []Outcome, err error) {
-	err = l.change(ctx, func(c *change) error {
-		c.drafts = d.Verb == VerbCancel || d.Verb == VerbRestore // a feature takes its tasks' drafts with it
+	err = l.load.Change(ctx, func(c *load.Change) error {
+		c.Drafts = d.Verb == VerbCancel || d.Verb == VerbRestore // a feature takes its tasks' drafts with it
 		writes, refused := before, []Finding(nil)
 		for _, subject := range d.Subjects {
-			more, findings := c.world.Decide(d, subject)
+			more, findings := c.World.Decide(d, subject)
 			writes, refused = append(writes, more...), append(refused, findings...)
 		}
 		for _, subject := range d.Subjects {
@@ -77,18 +79,18 @@ func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (ou
 		for _, subject := range d.Subjects {
 			seen[subject.ID] = len(c.Item(subject.ID).Log)
 		}
-		if err := c.append(writes...); err != nil {
+		if err := c.Append(writes...); err != nil {
 			return err
 		}
 		for i, subject := range d.Subjects {
 			it := c.Item(subject.ID)
 			outcomes[i] = view.Yes(it.ID)
-			for _, entry := range flow.Entries(it.ID, it.Log[len(it.Log)-1:]) {
+			for _, entry := range present.Entries(it.ID, it.Log[len(it.Log)-1:]) {
 				outcomes[i].Notes = append(outcomes[i].Notes, entry.Text)
 			}
-			outcomes[i].Then = c.world.Follows(it)
+			outcomes[i].Then = c.World.JobDue(it)
 			if d.Channel == ChannelDashboard || d.Channel == ChannelTerminal {
-				c.tell(it, seen[it.ID], outcomes[i].Then == nil)
+				l.tell(c, it, seen[it.ID], outcomes[i].Then == nil)
 			}
 		}
 		return nil
@@ -98,25 +100,25 @@ func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (ou
 
 // cancelAndRestore writes its intent with the cancellation, so that a crash leaves the files to the next command.
 func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Outcome, err error) {
-	id, r := d.Subjects[0].ID, l.read(ctx)
-	err = l.atBench(ctx, Job{}, r.world.Dir(r.Item(id)), func(b *bench) error {
-		before, err := b.Leave(ctx, b.Item(id), true)
+	id, r := d.Subjects[0].ID, l.load.Read(ctx)
+	err = l.inCheckout(ctx, Job{}, r.World.Dir(r.Item(id)), func(j *jobRun) error {
+		before, err := j.Leave(ctx, j.Item(id), true)
 		if err != nil {
 			return err
 		}
 		if outcomes, err = l.decide(ctx, d, before...); err != nil || !outcomes[0].Pass {
 			return err
 		}
-		b.reload(id)
-		it := b.Item(id)
-		notes, err := b.Finish(ctx, it)
+		j.reader.Reload(id)
+		it := j.Item(id)
+		notes, err := j.Finish(ctx, it)
 		if outcomes[0].Notes = append(outcomes[0].Notes, notes...); it.Base() != nil || it.Branched() != nil {
 			outcomes[0].Notes = append(outcomes[0].Notes, "its work is kept as refs/gd/"+string(id)+"/canceled")
 		}
 		if err != nil {
 			return err
 		}
-		notes, err = b.Uncommit(ctx, it)
+		notes, err = j.Uncommit(ctx, it)
 		outcomes[0].Notes = append(outcomes[0].Notes, notes...)
 		return err
 	})
@@ -125,24 +127,24 @@ func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Out
 
 // Incident records an escape against a landed item, which target names by its id or by a commit.
 func (l *Line) Incident(ctx context.Context, target, note string, by Channel) (Outcome, error) {
-	r := l.read(ctx)
+	r := l.load.Read(ctx)
 	id := ID(target)
 	if r.Item(id).Kind == "" {
-		id = cmp.Or(r.lander(target), id)
+		id = cmp.Or(landedAs(r, target), id)
 	}
 	return l.incident(ctx, id, event.Incident{By: event.By{Channel: by, Note: cmp.Or(note, "no details given")}})
 }
 
 func (l *Line) incident(ctx context.Context, id ID, incident event.Incident) (outcome Outcome, err error) {
-	err = l.change(ctx, func(c *change) error {
-		writes, findings := c.world.Incident(c.Item(id), incident)
+	err = l.load.Change(ctx, func(c *load.Change) error {
+		writes, findings := c.World.Incident(c.Item(id), incident)
 		if outcome = view.No(id, findings...); len(findings) > 0 {
 			return nil
 		}
 		if outcome = view.Yes(id); len(writes) > 0 {
 			outcome.Notes = []string{"incident against " + string(id) + ": " + incident.Note}
 		}
-		return c.append(writes...)
+		return c.Append(writes...)
 	})
 	return outcome, err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/proc"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
@@ -45,9 +47,9 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 	if l, err := Open(dir); err != nil {
 		ofLine = []Diagnosis{{"line", HealthWarning, err.Error(), "run `gd init` in your project's repository"}}
 	} else {
-		r := l.read(ctx)
-		needsGH = r.world.Settings.Land == doc.LandPR || r.world.Settings.Project != nil
-		ofLine = append(r.diagnoseSettings(), r.diagnoseLedgers()...)
+		r := l.load.Read(ctx)
+		needsGH = r.World.Settings.Land == doc.LandPR || r.World.Settings.Project != nil
+		ofLine = append(diagnoseSettings(r), diagnoseLedgers(r)...)
 		if cause, fix, faulty := strings.Cut(store.DiskFault(l.Planning()), ": "); faulty {
 			ofLine = append(ofLine, Diagnosis{"disk", HealthFault, cause, fix})
 		}
@@ -62,7 +64,7 @@ func diagnoseProgram(ctx context.Context, name string, major, minor int) Diagnos
 	fault := func(message string) Diagnosis {
 		return Diagnosis{name, HealthFault, message, fmt.Sprintf("install %s %d.%d or later", name, major, minor)}
 	}
-	if !installed(name) {
+	if _, err := exec.LookPath(name); err != nil {
 		return fault("not on PATH")
 	}
 	out, err := proc.Run(ctx, proc.Program{Path: name, Args: []string{"--version"}, Timeout: 10 * time.Second})
@@ -80,16 +82,16 @@ func diagnoseProgram(ctx context.Context, name string, major, minor int) Diagnos
 	return Diagnosis{name, HealthOK, number, ""}
 }
 
-func (r *reader) diagnoseSettings() []Diagnosis {
-	_, badPrices := r.prices()
-	_, badTargets := readTargets(r.store.Path(store.Targets))
-	found := lists.Map(slices.Concat(r.world.Problems, badPrices, badTargets), func(f Finding) Diagnosis {
+func diagnoseSettings(r *load.Reader) []Diagnosis {
+	_, badPrices := r.Prices()
+	_, badTargets := load.ReadTargets(r.Store.Path(store.Targets))
+	found := lists.Map(slices.Concat(r.World.Problems, badPrices, badTargets), func(f Finding) Diagnosis {
 		return Diagnosis{"settings", HealthFault, f.Message, f.Fix}
 	})
-	switch checks := lists.Map(r.world.Settings.Checks, func(c doc.Check) string { return c.Name }); {
+	switch checks := lists.Map(r.World.Settings.Checks, func(c doc.Check) string { return c.Name }); {
 	case len(found) > 0:
 		return found
-	case r.world.Shadow():
+	case r.World.Shadow():
 		return []Diagnosis{{"settings", HealthWarning, "shadow mode records, and blocks nothing", `remove "mode" from ` + string(store.Settings)}}
 	case len(checks) == 0:
 		return []Diagnosis{{"settings", HealthWarning, "no checks are set, so only a plan's own criteria are run", `add "checks" to ` + string(store.Settings)}}
@@ -98,23 +100,23 @@ func (r *reader) diagnoseSettings() []Diagnosis {
 	}
 }
 
-func (r *reader) diagnoseLedgers() []Diagnosis {
-	key, err := r.store.Key()
+func diagnoseLedgers(r *load.Reader) []Diagnosis {
+	key, err := r.Store.Key()
 	if err != nil {
-		return []Diagnosis{{"key", HealthFault, r.store.KeyPath() + " cannot be read as a key", "restore it; or else delete it, and " + runRepair}}
+		return []Diagnosis{{"key", HealthFault, r.Store.KeyPath() + " cannot be read as a key", "restore it; or else delete it, and " + runRepair}}
 	}
-	recorded, errRecorded := r.store.Recorded()
-	marked, errMarked := r.store.Open()
+	recorded, errRecorded := r.Store.Recorded()
+	marked, errMarked := r.Store.Open()
 	switch err := errors.Join(errRecorded, errMarked); {
 	case err != nil:
 		return []Diagnosis{{"ledgers", HealthFault, err.Error(), "make " + string(store.Ledgers) + " a readable folder"}}
 	case key == nil && len(recorded) > 0:
-		return []Diagnosis{{"key", HealthFault, r.store.KeyPath() + " is missing, so no ledger counts", "restore it; or else " + runRepair + ", which sets them all aside"}}
+		return []Diagnosis{{"key", HealthFault, r.Store.KeyPath() + " is missing, so no ledger counts", "restore it; or else " + runRepair + ", which sets them all aside"}}
 	}
 	var faults []Diagnosis
 	var open []ID
 	for _, id := range recorded {
-		ledger, fix := r.store.Read(key, id), runRepair
+		ledger, fix := r.Store.Read(key, id), runRepair
 		if errors.Is(ledger.Damage, event.ErrNewer) {
 			fix = "upgrade gd"
 		}
@@ -127,7 +129,7 @@ func (r *reader) diagnoseLedgers() []Diagnosis {
 	if lost := slices.DeleteFunc(slices.Clone(open), func(id ID) bool { return slices.Contains(marked, id) }); len(lost) > 0 {
 		faults = append(faults, Diagnosis{"ledgers", HealthFault, fmt.Sprintf("the index of open items lacks %v", lost), runRepair})
 	}
-	keyFound := Diagnosis{"key", HealthOK, r.store.KeyPath(), ""}
+	keyFound := Diagnosis{"key", HealthOK, r.Store.KeyPath(), ""}
 	if key == nil {
 		keyFound.Message = "none yet; the first event makes it"
 	}
@@ -141,14 +143,14 @@ func (r *reader) diagnoseLedgers() []Diagnosis {
 // items. No go or grant from before a repair counts. A ledger in a newer format is left alone. Only a person may
 // ask for this. The notes say what was done.
 func (l *Line) Repair(ctx context.Context) (notes []string, err error) {
-	err = l.change(ctx, func(c *change) error {
+	err = l.load.Change(ctx, func(c *load.Change) error {
 		recorded, errRecorded := l.store.Recorded()
 		marked, errMarked := l.store.Open()
 		if err := errors.Join(errRecorded, errMarked); err != nil {
 			return err
 		}
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(append(recorded, marked...)))) {
-			note, err := c.repair(c.Item(id), slices.Contains(marked, id))
+			note, err := repair(c, c.Item(id), slices.Contains(marked, id))
 			if err != nil {
 				return err
 			}
@@ -161,7 +163,7 @@ func (l *Line) Repair(ctx context.Context) (notes []string, err error) {
 	return notes, err
 }
 
-func (c *change) repair(it *flow.Item, marked bool) (note string, err error) {
+func repair(c *load.Change, it *flow.Item, marked bool) (note string, err error) {
 	if errors.Is(it.Damage, event.ErrNewer) {
 		return "left alone, because a newer gd wrote its ledger", nil
 	}
@@ -170,17 +172,17 @@ func (c *change) repair(it *flow.Item, marked bool) (note string, err error) {
 		if open && !marked {
 			note = "put back in the index of open items"
 		}
-		return note, c.writer.Mark(it.ID, open)
+		return note, c.Writer.Mark(it.ID, open)
 	}
-	aside, err := c.writer.SetAside(c.ledgers[it.ID], c.line.now())
+	aside, err := c.Writer.SetAside(c.Ledger(it.ID), c.World.Now)
 	if err != nil {
 		return "", err
 	}
-	if len(it.Log) == 0 && c.landedElsewhere(it.ID) { // with a ledger, however short, it would be open again
+	if len(it.Log) == 0 && c.LandedElsewhere(it.ID) { // with a ledger, however short, it would be open again
 		return "has landed, so it needs no ledger; the damaged one is " + string(aside),
-			errors.Join(os.Remove(c.store.Path(store.LedgerFile(it.ID))), c.writer.Mark(it.ID, false))
+			errors.Join(os.Remove(c.Store.Path(store.LedgerFile(it.ID))), c.Writer.Mark(it.ID, false))
 	}
 	note = fmt.Sprintf("kept its ledger up to line %d; the damaged one is %s", len(it.Log), aside)
 	it.Damage = nil
-	return note, c.append(flow.Write{ID: it.ID, Data: event.Repaired{SetAside: string(aside)}})
+	return note, c.Append(flow.Write{ID: it.ID, Data: event.Repaired{SetAside: string(aside)}})
 }

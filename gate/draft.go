@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -21,10 +22,10 @@ func (l *Line) New(ctx context.Context, d Draft) (files []string, err error) {
 	if _, err := doc.ParseID(string(d.ID)); err != nil {
 		return nil, err
 	}
-	err = l.change(ctx, func(c *change) error {
-		seed, writes, findings := c.world.Start(d)
-		if c.err != nil || len(findings) > 0 {
-			return cmp.Or[error](c.err, &Refusal{findings})
+	err = l.load.Change(ctx, func(c *load.Change) error {
+		seed, writes, findings := c.World.Start(d)
+		if c.Err != nil || len(findings) > 0 {
+			return cmp.Or[error](c.Err, &Refusal{findings})
 		}
 		write := func(name store.Name, text []byte) error {
 			files = append(files, l.store.Path(name))
@@ -38,13 +39,13 @@ func (l *Line) New(ctx context.Context, d Draft) (files []string, err error) {
 		}
 		for _, w := range writes {
 			if inherited, ok := w.Data.(event.Inherited); ok {
-				c.fail(evidence.Pin(ctx, c.world, d.ID, inherited.Tree))
+				c.Fail(evidence.Pin(ctx, c.World, d.ID, inherited.Tree))
 			}
 		}
-		if err := cmp.Or(write(store.PlanFile(d.ID), doc.PlanSkeleton(seed)), c.append(writes...)); err != nil || d.From == "" {
+		if err := cmp.Or(write(store.PlanFile(d.ID), doc.PlanSkeleton(seed)), c.Append(writes...)); err != nil || d.From == "" {
 			return err
 		}
-		return evidence.Unpin(ctx, c.world, c.Item(d.From))
+		return evidence.Unpin(ctx, c.World, c.Item(d.From))
 	})
 	if err != nil {
 		return nil, err

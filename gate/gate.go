@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -24,12 +24,7 @@ var (
 // A Line is one repository's line. It is safe for concurrent use, also beside other processes.
 type Line struct {
 	store store.Store
-	now   func() time.Time
-
-	files memo[pathIn, git.File]
-	blobs memo[git.OID, []byte]
-	// landed holds, for a commit, the items that its history shows to have landed.
-	landed memo[git.OID, map[ID]bool]
+	load  *load.Loader
 }
 
 // Open finds the line that dir belongs to, from any subfolder or linked worktree. It starts no process.
@@ -41,7 +36,7 @@ func Open(dir string) (*Line, error) {
 	if !s.Armed() {
 		return nil, fmt.Errorf("%s %w", s.Root, ErrUnarmed)
 	}
-	return &Line{store: s, now: time.Now}, nil
+	return &Line{store: s, load: &load.Loader{Store: s, Now: time.Now}}, nil
 }
 
 // Root is the main checkout.

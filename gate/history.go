@@ -12,6 +12,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/measure"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
@@ -41,34 +43,35 @@ type History struct {
 
 // History reads every ledger. It writes nothing, and starts no process.
 func (l *Line) History(ctx context.Context) (History, error) {
-	r := l.read(ctx)
+	r := l.load.Read(ctx)
 	ids, err := l.store.Recorded()
-	if err = cmp.Or(r.err, err); err != nil {
+	if err = cmp.Or(r.Err, err); err != nil {
 		return History{}, err
 	}
 	var h History
-	features, canceled := map[ID]Story{}, map[string]bool{}
+	features, outcomes, canceled := map[ID]Story{}, map[ID]measure.Shared{}, map[string]bool{}
 	for _, id := range ids {
 		if err := ctx.Err(); err != nil {
 			return History{}, err
 		}
-		ledger := l.store.Read(r.key, id)
+		ledger := l.store.Read(r.Key, id)
 		if ledger.Damage != nil {
 			h.Damaged = append(h.Damaged, id)
 		}
-		stories, shared := flow.Stories(id, ledger.Log)
+		stories, shared := measure.Stories(id, ledger.Log)
 		if c := event.First[event.Checked](ledger.Log); c != nil && c.Data.Docs != nil {
 			features[id], h.Features = shared, append(h.Features, shared)
+			_, outcomes[id] = measure.Units(id, ledger.Log)
 		}
 		h.Plans, canceled[string(id)] = append(h.Plans, stories...), event.Last[event.Canceled](ledger.Log) != nil
 	}
 	for i, s := range h.Plans {
 		if feature, ok := features[s.Feature]; ok && !canceled[s.ID] {
-			h.Plans[i].Unit, h.Plans[i].Shadow = flow.Carry(s.Unit, flow.SharedBy(feature)), slices.Concat(s.Shadow, feature.Shadow)
+			h.Plans[i].Unit, h.Plans[i].Shadow = measure.Carry(s.Unit, outcomes[s.Feature]), slices.Concat(s.Shadow, feature.Shadow)
 		}
 	}
 	slices.SortStableFunc(h.Plans, func(a, b Story) int { return a.At.Compare(b.At) })
-	h.Shadow = inShadow(r.world.Settings, h.Plans)
+	h.Shadow = inShadow(r.World.Settings, h.Plans)
 	return h, nil
 }
 
@@ -82,7 +85,7 @@ func inShadow(settings doc.Settings, stories []Story) (names []string) {
 	return names
 }
 
-// A Replay is today's gate's word on a kept plan.
+// A Replay is the result of checking an old plan with today's rules.
 type Replay struct {
 	// Plan is the document, indented. It is empty if the plan was not JSON or has been lost, and so is all else.
 	Plan []byte
@@ -98,40 +101,40 @@ type Replay struct {
 // Replay judges the plans of some stories again, by today's rules and settings. If routing names a file, that
 // stands in for .planning/routing.json. Nothing is recorded.
 func (l *Line) Replay(ctx context.Context, routing string, stories ...Story) ([]Replay, error) {
-	r := l.read(ctx)
-	problems := r.world.Problems
+	r := l.load.Read(ctx)
+	problems := r.World.Problems
 	if routing != "" {
 		file := doc.ReadRouting(routing, routing)
 		if file.Missing {
 			return nil, fmt.Errorf("%s: %w", routing, fs.ErrNotExist)
 		}
-		r.routing, problems = file.Value, append(problems, rule.Findings(file)...)
+		r.Routing, problems = file.Value, append(problems, rule.Findings(file)...)
 	}
 	if len(problems) > 0 {
 		return nil, &Refusal{problems}
 	}
 	replays := make([]Replay, len(stories))
 	for i, s := range stories {
-		replays[i] = r.replay(s)
-		if err := cmp.Or(r.err, ctx.Err()); err != nil {
+		replays[i] = replay(r, s)
+		if err := cmp.Or(r.Err, ctx.Err()); err != nil {
 			return nil, err
 		}
 	}
 	return replays, nil
 }
 
-func (r *reader) replay(s Story) Replay {
+func replay(r *load.Reader, s Story) Replay {
 	id := ID(s.ID)
-	kept, err := r.store.Kept(s.Plan)
+	kept, err := r.Store.Kept(s.Plan)
 	if err != nil || len(kept) == 0 {
 		return Replay{}
 	}
 	it := &flow.Item{ID: id, Kind: KindPlan, Plan: doc.Parse[doc.Plan](string(store.PlanFile(id)), kept)}
-	it.Route = route.For(it.Plan.Value, r.routing, r.world.Settings)
-	if base := r.surviving(r.Item(id).Base()); base != "" {
+	it.Route = route.For(it.Plan.Value, r.Routing, r.World.Settings)
+	if base := surviving(r, r.Item(id).Base()); base != "" {
 		it.Log = event.Log{{Seq: 1, Data: event.Rebased{Base: event.Base{Dir: flow.Main, Tree: base}}}}
 	}
-	r.forget()
+	r.Forget()
 	result := r.JudgePlan(it)
 	return Replay{
 		Plan: doc.Pretty(kept), Failures: result.Failures, Shadow: result.Shadow,
@@ -141,7 +144,7 @@ func (r *reader) replay(s Story) Replay {
 
 // surviving finds what git still has of a base. A finished plan's snapshot is not pinned, so git prunes it in time,
 // and the commit under it is then the nearest thing.
-func (r *reader) surviving(base *event.Base) event.OID {
+func surviving(r *load.Reader, base *event.Base) event.OID {
 	if base == nil {
 		return ""
 	}
@@ -149,9 +152,9 @@ func (r *reader) surviving(base *event.Base) event.OID {
 		if id == "" {
 			continue
 		}
-		_, err := git.Repo{Dir: r.store.Root}.Resolve(r.ctx, string(id))
+		_, err := git.Repo{Dir: r.Store.Root}.Resolve(r.Ctx, string(id))
 		if !errors.Is(err, git.ErrUnknownRevision) {
-			r.fail(err)
+			r.Fail(err)
 			return id
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/detect"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -25,7 +25,7 @@ func Init(_ context.Context, dir string) (notes []string, err error) {
 	if s.Armed() {
 		return []string{string(store.Settings) + " is there already"}, nil
 	}
-	settings := doc.Settings{Version: 1, Checks: project(s.Root).checks(), Setup: project(s.Root).setup()}
+	settings := detect.Settings(s.Root)
 	text, err := json.Marshal(settings, jsontext.WithIndent("  "))
 	if err != nil {
 		return nil, err

@@ -56,7 +56,7 @@ func TestAPlannersPlanIsStoredUnderItsModel(t *testing.T) {
 	log, err := s.Line.Log(s.Context(), "a")
 	s.ok(err)
 	s.equal(strings.Join(lists.Map(log, func(e Entry) string { return e.Type }), " "), "spawned drafted checked")
-	s.equal(string(s.read(s.Context()).Item("a").Author()), "haiku")
+	s.equal(string(s.load.Read(s.Context()).Item("a").Author()), "haiku")
 	s.review("a", approval)
 	s.refuses(RoleExecutor, "a", "QUESTION_OPEN", "GO_MISSING")
 }
@@ -65,7 +65,7 @@ func TestAPlannerLosesNobodysWork(t *testing.T) {
 	s := newStory(t, "")
 	s.plan("a")
 	s.review("a", revision)
-	old := s.read(s.Context()).Item("a").Plan
+	old := s.load.Read(s.Context()).Item("a").Plan
 	call, admission := s.spawn(RolePlanner, "a")
 	s.has(admission.Brief, "cover the empty case")
 	s.report(call, planText("a", "b"))
@@ -94,6 +94,6 @@ func TestATaskNamesItsPlan(t *testing.T) {
 	s := newStory(t, "")
 	s.put(".planning/plans/renew-a.json", planText("renew-a", "a"))
 	for task, want := range map[string]string{"Fix the (very) slow cart": "fix-the-very-slow", "直す": "task", "renew a": "renew-a-2", strings.Repeat("x", 99): strings.Repeat("x", 40)} {
-		s.equal(string(s.read(s.Context()).world.NameFor(task)), want)
+		s.equal(string(s.load.Read(s.Context()).World.NameFor(task)), want)
 	}
 }

@@ -10,8 +10,11 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/guard"
+	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/store"
+	"github.com/gated-downshift/gd/gate/internal/tree"
 )
 
 type (
@@ -36,26 +39,26 @@ type Permission struct {
 // Permit judges a tool call. For a caller with no role it reads no ledger, unless the call names an item or the
 // edit gate is armed.
 func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
-	guarded := flow.Guarded{
+	guarded := guard.Protected{
 		Ledger: l.store.Path(store.Ledgers), Key: l.store.KeyPath(), Refs: filepath.Join(l.store.Common, "refs", "gd"),
 		Settings: []string{l.store.Path(store.Settings), l.store.Path(store.Routing), l.store.Path(store.EnforceEdits)},
 		Recorded: l.recorded,
 	}
-	if forbidden := flow.Forbidden(call, guarded); len(forbidden) > 0 {
+	if forbidden := guard.Forbidden(call, guarded); len(forbidden) > 0 {
 		l.refuse(ctx, call, forbidden, false)
 		return Permission{Failures: forbidden}, nil
 	}
 	if findings, err := l.judgeCall(ctx, call); err != nil || len(findings) > 0 {
 		return Permission{Failures: findings}, err
 	}
-	if doubts := flow.Doubtful(call, guarded); len(doubts) > 0 {
+	if doubts := guard.NeedsAsking(call, guarded); len(doubts) > 0 {
 		// The line's agents work in the background, and nothing in their briefs calls for such a thing.
 		return Permission{Failures: doubts, Ask: call.Role == ""}, nil
 	}
 	var p Permission
-	if p.Own, p.Routine = flow.Known(call.Shell); p.Own && call.Role == "" {
-		l.attend(call.Session)
-		for _, id := range flow.TakesUp(call.Shell) {
+	if p.Own, p.Routine = guard.Known(call.Shell); p.Own && call.Role == "" {
+		l.noteLastSession(call.Session)
+		for _, id := range guard.TakesUp(call.Shell) {
 			if l.recorded(id) {
 				l.noteAuthor(ctx, id, "", call.Session)
 			}
@@ -71,71 +74,71 @@ func (l *Line) recorded(id ID) bool { return l.store.Has(store.LedgerFile(id)) }
 
 // judgeCall applies the rules that settings can turn to shadow, and gives the findings that block.
 func (l *Line) judgeCall(ctx context.Context, call Call) ([]Finding, error) {
-	if !flow.Acts(call) || call.Role == "" && !call.Resumes && (call.Edit == "" || !l.store.Has(store.EnforceEdits)) {
+	if !guard.Acts(call) || call.Role == "" && !call.Resumes && (call.Edit == "" || !l.store.Has(store.EnforceEdits)) {
 		return nil, nil
 	}
-	r, items := l.readSpawn(ctx, event.SpawnID(call.Spawn))
+	r, items := l.load.ReadSpawn(ctx, event.SpawnID(call.Spawn))
 	var findings []Finding
 	switch {
 	case call.Resumes:
-		findings = []Finding{flow.Resumed()}
+		findings = []Finding{guard.Resumed()}
 	case call.Role == "":
-		findings = r.unplanned(call.Edit)
+		findings = unplannedEdit(r, call.Edit)
 	case call.Role == RoleExecutor:
-		findings = r.executorCall(call, items)
+		findings = executorCall(r, call, items)
 	default:
-		findings = flow.Exceeds(call)
+		findings = guard.BeyondRole(call)
 	}
-	if r.err != nil && !call.Resumes { // whose sender has no role, so an error would not stop it
-		return nil, r.err
+	if r.Err != nil && !call.Resumes { // whose sender has no role, so an error would not stop it
+		return nil, r.Err
 	}
 	if len(findings) > 0 {
-		blocks := r.world.Blocks(findings)
+		blocks := guard.Blocks(r.World, findings)
 		if l.refuse(ctx, call, findings, !blocks); blocks {
 			return findings, nil
 		}
 	}
 	for _, it := range items {
-		l.store.Hear(it.ID, r.world.Now)
+		l.store.NoteAlive(it.ID, r.World.Now)
 	}
 	return nil, nil
 }
 
-func (r *reader) executorCall(call Call, items []*flow.Item) []Finding {
+func executorCall(r *load.Reader, call Call, items []*flow.Item) []Finding {
 	var it *flow.Item
 	if len(items) > 0 {
 		it = items[0]
 	}
-	if findings := r.world.Granted(it, event.SpawnID(call.Spawn)); len(findings) > 0 {
+	if findings := guard.Granted(r.World, it, event.SpawnID(call.Spawn)); len(findings) > 0 {
 		return findings
 	}
-	if findings := flow.Exceeds(call); len(findings) > 0 {
+	if findings := guard.BeyondRole(call); len(findings) > 0 {
 		return findings
 	}
 	if call.Shell != nil {
-		return r.world.MayRun(it, call.Shell, r.store.CurrentID)
+		return guard.MayRun(r.World, it, call.Shell, r.Store.CurrentID)
 	}
-	for _, file := range readings(call.Edit) {
-		path, inside := within(r.Abs(r.world.Dir(it)), file)
+	for _, file := range tree.Meanings(call.Edit) {
+		path, inside := tree.Within(r.Abs(r.World.Dir(it)), file)
 		if !inside {
-			return []Finding{r.world.Outside(it, file)}
+			return []Finding{guard.Outside(r.World, it, file)}
 		}
-		if findings := r.world.MayEdit(it, path); len(findings) > 0 {
+		if findings := guard.MayEdit(r.World, it, path); len(findings) > 0 {
 			return findings
 		}
 	}
 	return nil
 }
 
-// unplanned has no objection while the settings are broken, since that must not stop the user's own work.
-func (r *reader) unplanned(edit string) []Finding {
-	for _, file := range readings(edit) {
+// unplannedEdit has no objection while the settings are broken, since that must not stop the user's own work.
+func unplannedEdit(r *load.Reader, edit string) []Finding {
+	for _, file := range tree.Meanings(edit) {
 		at, err := store.Find(filepath.Dir(file))
-		if err != nil || at.Common != r.store.Common || len(r.world.Problems) > 0 {
+		if err != nil || at.Common != r.Store.Common || len(r.World.Problems) > 0 {
 			continue
 		}
-		path, _ := within(at.Checkout, file)
-		if findings := r.world.Unplanned(r.store.Rel(at.Checkout), path); len(findings) > 0 {
+		path, _ := tree.Within(at.Checkout, file)
+		if findings := guard.Unplanned(r.World, r.Store.Rel(at.Checkout), path); len(findings) > 0 {
 			return findings
 		}
 	}
@@ -150,7 +153,7 @@ func (l *Line) noteAuthor(ctx context.Context, id ID, author route.Model, sessio
 	if err != nil || len(news(&flow.Item{ID: id, Log: ledger.Log, Damage: ledger.Damage})) == 0 {
 		return
 	}
-	l.jot(ctx, func(c *change) error { return c.append(news(c.Item(id))...) })
+	l.tryChange(ctx, func(c *load.Change) error { return c.Append(news(c.Item(id))...) })
 }
 
 // documentOf names the item whose document a file is, or is empty.
@@ -158,7 +161,7 @@ func (l *Line) documentOf(file string) ID {
 	if filepath.Ext(file) != ".json" {
 		return ""
 	}
-	path, _ := within(l.store.Root, RealPath(file))
+	path, _ := tree.Within(l.store.Root, RealPath(file))
 	stem := strings.TrimSuffix(filepath.Base(path), ".json")
 	if id, err := doc.ParseID(stem); err == nil && store.Name(path) == store.PlanFile(id) {
 		return id
@@ -170,3 +173,6 @@ func (l *Line) documentOf(file string) ID {
 	}
 	return ""
 }
+
+// RealPath follows the symbolic links in an absolute path, as far as the path exists.
+func RealPath(path string) string { return store.Resolve(path) }

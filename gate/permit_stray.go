@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -24,14 +25,14 @@ type Stray struct {
 }
 
 // Strays lists the newest 500, oldest first. One that only repeats the last is left out.
-func (l *Line) Strays() []Stray { return store.Recall[[]Stray](l.store, straysFile) }
+func (l *Line) Strays() []Stray { return store.ReadNote[[]Stray](l.store, straysFile) }
 
 // refuse records a call's findings in its items' ledgers, or else as a stray. The answer stands without the record.
 func (l *Line) refuse(ctx context.Context, call Call, findings []Finding, shadow bool) {
-	l.jot(ctx, func(c *change) error {
-		items := c.spawnedFor(event.SpawnID(call.Spawn))
+	l.tryChange(ctx, func(c *load.Change) error {
+		items := c.SpawnedFor(event.SpawnID(call.Spawn))
 		for _, it := range items {
-			c.fail(c.append(c.world.Refuse(it, call.Role, findings, shadow)...))
+			c.Fail(c.Append(c.World.Refuse(it, call.Role, findings, shadow)...))
 		}
 		if len(items) > 0 {
 			return nil
@@ -42,14 +43,14 @@ func (l *Line) refuse(ctx context.Context, call Call, findings []Finding, shadow
 				return nil
 			}
 		}
-		stray.At = c.world.Now.UTC()
-		return store.Note(l.store, straysFile, append(strays[max(len(strays)-mostStrays+1, 0):], stray))
+		stray.At = c.World.Now.UTC()
+		return store.WriteNote(l.store, straysFile, append(strays[max(len(strays)-mostStrays+1, 0):], stray))
 	})
 }
 
-// jot makes a change that no answer depends on. It gives up soon, so that a stuck lock holds up nobody's own work.
-func (l *Line) jot(ctx context.Context, write func(*change) error) {
+// tryChange makes a change that no answer depends on. It gives up soon, so that a stuck lock holds up nobody's own work.
+func (l *Line) tryChange(ctx context.Context, write func(*load.Change) error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	_ = l.change(ctx, write)
+	_ = l.load.Change(ctx, write)
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
 	"github.com/gated-downshift/gd/spc"
@@ -70,14 +71,9 @@ func Targets(dir string) (spc.Targets, error) {
 	if l, err := Open(dir); err == nil {
 		path = l.store.Path(store.Targets)
 	}
-	targets, findings := readTargets(path)
+	targets, findings := load.ReadTargets(path)
 	if len(findings) > 0 {
 		return spc.Targets{}, &Refusal{findings}
 	}
 	return targets, nil
-}
-
-func readTargets(path string) (spc.Targets, []Finding) {
-	file := doc.ReadTargets(path, string(store.Targets))
-	return spc.Targets{FalsePositiveMax: &file.Value.FalsePositiveRateMax, FalseNegativeMax: &file.Value.FalseNegativeRateMax}, rule.Findings(file)
 }

@@ -1,10 +1,15 @@
 package gate
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
+	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
@@ -48,88 +53,87 @@ type Usage struct {
 // grant. If the verdict or the plan is malformed, sendBack tells the agent how to mend it. An agent that has been
 // sent back three times ends with none.
 func (l *Line) Report(ctx context.Context, report Report) (sendBack string, err error) {
+	switch bad, err := l.report(ctx, report); {
+	case bad == nil:
+		return "", err
+	case bad.Wanted == "plan":
+		return "gd cannot store this plan: " + bad.Error(), err
+	default:
+		return "gd cannot seal this verdict: " + bad.Error(), err
+	}
+}
+
+func (l *Line) report(ctx context.Context, report Report) (bad *doc.BadReport, err error) {
 	spawn, ran := event.SpawnID(report.Spawn), route.Model(report.Model)
-	err = l.change(ctx, func(c *change) error {
-		items := c.spawnedFor(spawn)
+	usage := lists.Map(report.Usage, func(u Usage) event.Used {
+		return event.Used{Spawn: spawn, Model: route.Model(u.Model), Tokens: u.Tokens, Long: u.Long, LowerBound: u.LowerBound}
+	})
+	err = l.load.Change(ctx, func(c *load.Change) error {
+		items := c.SpawnedFor(spawn)
 		if report.Text != nil {
-			if sendBack = c.deliver(items, spawn, ran, *report.Text); sendBack != "" && !c.mayMend(items[0].SpawnOf(spawn).Data) {
-				sendBack, report.Ending = "", EndingFinished
+			if bad = deliver(c, items, spawn, ran, *report.Text); bad != nil && !l.mayMend(c, items[0].SpawnOf(spawn).Data) {
+				bad, report.Ending = nil, EndingFinished
 			}
 		}
 		for i, it := range items {
 			if report.Ending != "" {
-				c.fail(c.append(flow.Stop(it, spawn, report.Ending, ran)...))
+				c.Fail(c.Append(flow.Stop(it, spawn, report.Ending, ran)...))
 			}
-			if i == 0 && it.Damage == nil { // a batch's tokens are counted once
-				c.fail(c.append(used(it, spawn, report.Usage)...))
+			if i == 0 { // a batch's tokens are counted once
+				c.Fail(c.Append(flow.Used(it, usage...)...))
 			}
 		}
 		return nil
 	})
-	return sendBack, err
+	return bad, err
 }
 
-// deliver records what a report means for each of the agent's items, or says how to mend it.
-func (c *change) deliver(items []*flow.Item, id event.SpawnID, ran route.Model, text string) (sendBack string) {
+// deliver records what a report means for each of the agent's items, or says what is wrong with it.
+func deliver(c *load.Change, items []*flow.Item, id event.SpawnID, ran route.Model, text string) *doc.BadReport {
 	for _, it := range items {
-		writes, malformed := c.hear(it, id, ran, text)
-		switch {
-		case malformed == nil:
-			c.fail(c.append(writes...))
-		case it.SpawnOf(id).Data.Role == RolePlanner:
-			sendBack = "gd cannot store this plan: " + malformed.Error()
-		default:
-			sendBack = "gd cannot seal this verdict: " + malformed.Error()
+		writes, err := reportEvents(c, it, id, ran, text)
+		if bad, ok := errors.AsType[*doc.BadReport](err); ok {
+			return bad
 		}
+		c.Fail(cmp.Or(err, c.Append(writes...)))
 	}
-	return sendBack
+	return nil
 }
 
 // mayMend counts one malformed report of an agent, and says whether it gets another try.
-func (c *change) mayMend(agent event.Spawned) bool {
-	s := c.line.Session(agent.Session)
+func (l *Line) mayMend(c *load.Change, agent event.Spawned) bool {
+	s := l.Session(agent.Session)
 	note := s.note()
 	if note.SentBack == nil {
 		note.SentBack = map[string]int{}
 	}
 	note.SentBack[string(agent.Spawn)]++
-	c.fail(s.keep(note))
+	c.Fail(s.keep(note))
 	return note.SentBack[string(agent.Spawn)] <= mostSentBack
 }
 
-// hear gives the events that a report means, having stored a planner's plan. The error is worded for the agent.
-func (c *change) hear(it *flow.Item, id event.SpawnID, ran route.Model, text string) ([]flow.Write, error) {
+// reportEvents gives the events that a report means, having stored a planner's plan. The error is worded for the agent.
+func reportEvents(c *load.Change, it *flow.Item, id event.SpawnID, ran route.Model, text string) ([]flow.Write, error) {
 	if !it.Awaits(id) || it.SpawnOf(id).Data.Role != RolePlanner {
-		return c.world.Hear(it, id, ran, text)
+		return c.World.RecordReport(it, id, ran, text)
 	}
 	handed := it.SpawnOf(id).Data.Subject
 	if it.Plan.Hash != handed { // someone's newer work, which stays
-		kept, err := c.store.Keep([]byte(text))
-		c.fail(err)
+		kept, err := c.Store.Keep([]byte(text))
+		c.Fail(err)
 		late := rule.NotReady.At("", string(it.ID)+" changed while the planner was at work, so its plan was not stored",
 			"take what you want from its report, which is kept in "+string(store.KeptFile(kept)))
-		return append(c.world.Refuse(it, RolePlanner, []Finding{late}, false), flow.Stop(it, id, event.Finished, ran)...), nil
+		return append(c.World.Refuse(it, RolePlanner, []Finding{late}, false), flow.Stop(it, id, event.Finished, ran)...), nil
 	}
 	plan, err := it.ParsePlan(text)
 	if err != nil {
 		return nil, err
 	}
-	if _, err = c.store.Keep(it.Plan.Canonical); err == nil { // under the hash that the spawn names
-		err = c.store.Write(store.PlanFile(it.ID), plan)
+	if _, err = c.Store.Keep(it.Plan.Canonical); err == nil { // under the hash that the spawn names
+		err = c.Store.Write(store.PlanFile(it.ID), plan)
 	}
-	c.fail(err)
-	c.loadDocuments(it)
-	c.forget()
-	return append(it.Delivered(id, ran), c.world.Record(it)...), nil
-}
-
-func used(it *flow.Item, spawn event.SpawnID, usage []Usage) []flow.Write {
-	var writes []flow.Write
-	for _, u := range usage {
-		now := event.Used{Spawn: spawn, Model: route.Model(u.Model), Tokens: u.Tokens, Long: u.Long, LowerBound: u.LowerBound}
-		if event.Last(it.Log, func(old event.Used) bool { return old == now }) == nil {
-			writes = append(writes, flow.Write{ID: it.ID, Data: now})
-		}
-	}
-	return writes
+	c.Fail(err)
+	c.LoadDocuments(it)
+	c.Forget()
+	return append(it.Delivered(id, ran), c.World.Record(it)...), nil
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -20,13 +22,13 @@ const ciPoll = 10 * time.Second
 // turns, and a plan's commands run only under a person's go on them.
 func (l *Line) Run(ctx context.Context, job Job) ([]Outcome, error) {
 	if job.Wake {
-		defer func() { _ = l.store.Ring(l.now()) }()
+		defer func() { _ = l.store.WakeSessions(l.load.Now()) }()
 	}
 	if _, err := l.Settle(ctx); err != nil {
 		return nil, err
 	}
 	var outcomes []Outcome
-	for _, batch := range l.read(ctx).batches(job) {
+	for _, batch := range batchesOf(l.load.Read(ctx), job) {
 		more, err := l.runUntilAnswered(ctx, job, batch)
 		if outcomes = append(outcomes, more...); err != nil {
 			return outcomes, err
@@ -40,8 +42,8 @@ type batch struct {
 	ids []ID
 }
 
-// batches groups the plans that are verified together: those that share a checkout.
-func (r *reader) batches(job Job) []batch {
+// batchesOf groups the plans that are verified together: those that share a checkout.
+func batchesOf(r *load.Reader, job Job) []batch {
 	var batches []batch
 	for i, id := range job.IDs {
 		it := r.Item(id)
@@ -49,9 +51,9 @@ func (r *reader) batches(job Job) []batch {
 			continue
 		}
 		if job.Kind == JobBranch {
-			it = r.world.Owner(it)
+			it = r.World.Owner(it)
 		}
-		dir := r.world.Dir(it)
+		dir := r.World.Dir(it)
 		with := slices.IndexFunc(batches, func(b batch) bool { return b.dir == dir && r.Item(b.ids[0]).Kind == view.Plan })
 		if job.Kind == JobVerify && it.Kind == view.Plan && with >= 0 {
 			batches[with].ids = append(batches[with].ids, id)
@@ -65,9 +67,9 @@ func (r *reader) batches(job Job) []batch {
 func (l *Line) runUntilAnswered(ctx context.Context, job Job, batch batch) (outcomes []Outcome, err error) {
 	for job.IDs = batch.ids; ; {
 		pending := false
-		err = l.atBench(ctx, job, batch.dir, func(b *bench) (err error) {
-			outcomes, err = b.run()
-			reading := b.Item(batch.ids[0]).Reading()
+		err = l.inCheckout(ctx, job, batch.dir, func(j *jobRun) (err error) {
+			outcomes, err = j.run()
+			reading := j.Item(batch.ids[0]).LastCI()
 			pending = job.Kind == JobCI && job.Wait && reading != nil && reading.Data.State == event.CIPending
 			return err
 		})
@@ -82,31 +84,31 @@ func (l *Line) runUntilAnswered(ctx context.Context, job Job, batch batch) (outc
 	}
 }
 
-func (b *bench) run() ([]Outcome, error) {
+func (j *jobRun) run() ([]Outcome, error) {
 	var outcomes []Outcome
 	var items []*flow.Item
-	for _, id := range b.job.IDs {
-		it := b.Item(id)
-		if landed := flow.Landed(it.Log); landed != nil && b.job.Kind == JobMerge {
+	for _, id := range j.job.IDs {
+		it := j.Item(id)
+		if landed := flow.Landed(it.Log); landed != nil && j.job.Kind == JobMerge {
 			outcomes = append(outcomes, view.Yes(id, "it has landed already, as "+landed.Data.Commit.Short()))
-		} else if findings := b.May(b.job.Kind, it); len(findings) > 0 {
+		} else if findings := j.May(j.job.Kind, it); len(findings) > 0 {
 			outcomes = append(outcomes, view.No(id, findings...))
 		} else {
 			items = append(items, it)
 		}
 	}
-	if b.reader.err != nil || len(items) == 0 {
-		return outcomes, b.reader.err
+	if j.reader.Err != nil || len(items) == 0 {
+		return outcomes, j.reader.Err
 	}
-	if err := b.Write(slices.Concat(lists.Map(items, b.Record)...)...); err != nil {
+	if err := j.Write(slices.Concat(lists.Map(items, j.Record)...)...); err != nil {
 		return outcomes, err
 	}
-	results, err := b.work(items)
+	results, err := j.work(items)
 	if err != nil {
 		return outcomes, err
 	}
 	for i, result := range results {
-		lapsed, err := b.writeIfStill(items[i], result.Writes...)
+		lapsed, err := j.writeIfStill(items[i], result.Writes...)
 		if err != nil {
 			return outcomes, err
 		}
@@ -116,36 +118,36 @@ func (b *bench) run() ([]Outcome, error) {
 		} else if len(lapsed) > 0 {
 			outcome = view.No(items[i].ID, lapsed...)
 		}
-		outcome.Evidence = b.Evidence(result.Runs)
+		outcome.Evidence = present.Evidence(j.World, result.Runs)
 		outcomes = append(outcomes, outcome)
 	}
-	slices.SortStableFunc(outcomes, func(x, y Outcome) int { return slices.Index(b.job.IDs, x.ID) - slices.Index(b.job.IDs, y.ID) })
+	slices.SortStableFunc(outcomes, func(x, y Outcome) int { return slices.Index(j.job.IDs, x.ID) - slices.Index(j.job.IDs, y.ID) })
 	return outcomes, nil
 }
 
-func (b *bench) work(items []*flow.Item) ([]evidence.Result, error) {
-	b.Say(string(b.job.Kind))
+func (j *jobRun) work(items []*flow.Item) ([]evidence.Result, error) {
+	j.Say(string(j.job.Kind))
 	var do func(context.Context, *flow.Item) (evidence.Result, error)
-	switch kind := b.job.Kind; {
+	switch kind := j.job.Kind; {
 	case kind == JobVerify && items[0].Kind == view.Plan:
-		return b.Verify(b.reader.ctx, items)
+		return j.Verify(j.reader.Ctx, items)
 	case kind == JobVerify:
-		do = b.VerifyFeature
-	case kind == JobRed && b.job.Replay:
-		do = b.Replay
+		do = j.VerifyFeature
+	case kind == JobRed && j.job.Replay:
+		do = j.Replay
 	case kind == JobRed:
-		do = b.Red
+		do = j.Red
 	case kind == JobCI:
-		do = b.CI
+		do = j.CI
 	case kind == JobMerge:
-		do = b.Merge
+		do = j.Merge
 	case kind == JobBranch:
-		do = b.MakeBranch
+		do = j.MakeBranch
 	case kind == JobRebase:
-		do = b.Rebase
+		do = j.Rebase
 	default:
 		return nil, fmt.Errorf("there is no job called %q", kind)
 	}
-	result, err := do(b.reader.ctx, items[0])
+	result, err := do(j.reader.Ctx, items[0])
 	return []evidence.Result{result}, err
 }

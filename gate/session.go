@@ -7,6 +7,8 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -32,19 +34,19 @@ type sessionNote struct {
 }
 
 func (s Session) note() sessionNote {
-	return store.Recall[sessionNote](s.line.store, store.SessionFile(s.name))
+	return store.ReadNote[sessionNote](s.line.store, store.SessionFile(s.name))
 }
 
 // keep replaces the note. The caller holds the lock.
 func (s Session) keep(note sessionNote) error {
-	return store.Note(s.line.store, store.SessionFile(s.name), note)
+	return store.WriteNote(s.line.store, store.SessionFile(s.name), note)
 }
 
 // amend changes the note under the lock.
-func (s Session) amend(ctx context.Context, do func(*change, *sessionNote) error) error {
-	return s.line.change(ctx, func(c *change) error {
+func (s Session) amend(ctx context.Context, do func(*load.Change, *sessionNote) error) error {
+	return s.line.load.Change(ctx, func(c *load.Change) error {
 		note := s.note()
-		if err := cmp.Or(do(c, &note), c.err); err != nil {
+		if err := cmp.Or(do(c, &note), c.Err); err != nil {
 			return err
 		}
 		return s.keep(note)
@@ -54,13 +56,13 @@ func (s Session) amend(ctx context.Context, do func(*change, *sessionNote) error
 // Start notes that the session has started or resumed, and lists the unfinished items that have a ledger.
 func (s Session) Start(ctx context.Context) ([]Item, error) {
 	if s.note().Ended {
-		if err := s.amend(ctx, func(_ *change, note *sessionNote) error { *note = sessionNote{}; return nil }); err != nil {
+		if err := s.amend(ctx, func(_ *load.Change, note *sessionNote) error { *note = sessionNote{}; return nil }); err != nil {
 			return nil, err
 		}
 	}
-	r := s.line.read(ctx)
-	items := lists.Map(r.Open(), func(id ID) Item { return r.world.Row(r.Item(id)) })
-	return slices.DeleteFunc(items, func(it Item) bool { return it.State.Finished() }), r.err
+	r := s.line.load.Read(ctx)
+	items := lists.Map(r.Open(), func(id ID) Item { return present.Row(r.World, r.Item(id)) })
+	return slices.DeleteFunc(items, func(it Item) bool { return it.State.Finished() }), r.Err
 }
 
 // End notes that the session has ended, and its agents with it.
@@ -79,8 +81,8 @@ func (s Session) leave(ctx context.Context, last func(*flow.Item) []flow.Write) 
 	if err != nil || s.name == "" || len(open) == 0 {
 		return err
 	}
-	return s.amend(ctx, func(c *change, note *sessionNote) error {
+	return s.amend(ctx, func(c *load.Change, note *sessionNote) error {
 		*note = sessionNote{Ended: true}
-		return c.append(slices.Concat(lists.Map(open, func(id ID) []flow.Write { return last(c.Item(id)) })...)...)
+		return c.Append(slices.Concat(lists.Map(open, func(id ID) []flow.Write { return last(c.Item(id)) })...)...)
 	})
 }

@@ -9,13 +9,14 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
 // Settle brings the ledger up to date with the repository. It finishes steps that a crash interrupted, and notices
 // verified work that was committed by hand and landed work that was reverted. The notes say what it did.
 func (l *Line) Settle(ctx context.Context) (notes []string, err error) {
-	r := l.read(ctx)
+	r := l.load.Read(ctx)
 	for _, id := range r.Open() {
 		more, err := l.settle(r, r.Item(id))
 		if notes = append(notes, more...); err != nil {
@@ -23,75 +24,75 @@ func (l *Line) Settle(ctx context.Context) (notes []string, err error) {
 		}
 	}
 	more, err := l.noticeReverts(r)
-	return append(notes, more...), errors.Join(r.err, err)
+	return append(notes, more...), errors.Join(r.Err, err)
 }
 
-func (l *Line) settle(r *reader, it *flow.Item) (notes []string, err error) {
+func (l *Line) settle(r *load.Reader, it *flow.Item) (notes []string, err error) {
 	if it.Damage != nil {
 		return nil, nil
 	}
 	if flow.Pending(it.Log) == nil {
-		if landed, err := evidence.ByHand(r.ctx, r.world, it); err != nil || landed == nil {
+		if landed, err := evidence.ByHand(r.Ctx, r.World, it); err != nil || landed == nil {
 			return nil, err
 		}
 	}
-	// A bench that is taken has a live job, which needs no help.
-	patience, cancel := context.WithTimeout(r.ctx, 100*time.Millisecond)
+	// A checkout that is locked has a live job, which needs no help.
+	patience, cancel := context.WithTimeout(r.Ctx, 100*time.Millisecond)
 	defer cancel()
-	err = l.atBenchWithin(r.ctx, patience, Job{}, r.world.Dir(it), func(b *bench) error {
-		it := b.Item(it.ID)
-		landed, err := evidence.ByHand(r.ctx, b.World, it)
-		if notes = b.notes; err != nil || landed == nil {
+	err = l.inCheckoutWithin(r.Ctx, patience, Job{}, r.World.Dir(it), func(j *jobRun) error {
+		it := j.Item(it.ID)
+		landed, err := evidence.ByHand(r.Ctx, j.World, it)
+		if notes = j.notes; err != nil || landed == nil {
 			return err
 		}
-		more, err := b.Arrived(r.ctx, it, *landed)
+		more, err := j.Arrived(r.Ctx, it, *landed)
 		notes = append(append(notes, string(it.ID)+" is in commit "+landed.Commit.Short()+" already, so it has landed"), more...)
 		return err
 	})
-	if errors.Is(err, context.DeadlineExceeded) && r.ctx.Err() == nil {
+	if errors.Is(err, context.DeadlineExceeded) && r.Ctx.Err() == nil {
 		return notes, nil
 	}
 	return notes, err
 }
 
 // noticeReverts searches the commits that are new since it last looked.
-func (l *Line) noticeReverts(r *reader) (notes []string, err error) {
+func (l *Line) noticeReverts(r *load.Reader) (notes []string, err error) {
 	if !l.store.Has(store.Ledgers) {
 		return nil, nil
 	}
-	repo, from := git.Repo{Dir: l.store.Root}, store.Recall[git.OID](l.store, store.Cursor)
-	head, err := repo.Head(r.ctx)
+	repo, from := git.Repo{Dir: l.store.Root}, store.ReadNote[git.OID](l.store, store.Cursor)
+	head, err := repo.Head(r.Ctx)
 	if err != nil || head == from || head == "" {
 		return nil, err
 	}
-	if known, _ := repo.Resolve(r.ctx, string(from)); known == "" {
+	if known, _ := repo.Resolve(r.Ctx, string(from)); known == "" {
 		from = ""
 	}
-	reverts, err := repo.Reverts(r.ctx, from, head)
+	reverts, err := repo.Reverts(r.Ctx, from, head)
 	if err != nil {
 		return nil, err
 	}
 	for _, revert := range reverts {
-		if id := r.lander(string(revert.Of)); id != "" {
-			outcome, err := l.incident(r.ctx, id, event.Incident{Revert: event.OID(revert.Commit), By: event.By{Note: "reverted by " + revert.Commit.Short()}})
+		if id := landedAs(r, string(revert.Of)); id != "" {
+			outcome, err := l.incident(r.Ctx, id, event.Incident{Revert: event.OID(revert.Commit), By: event.By{Note: "reverted by " + revert.Commit.Short()}})
 			if notes = append(notes, outcome.Notes...); err != nil {
 				return notes, err
 			}
 		}
 	}
-	return notes, store.Note(l.store, store.Cursor, head)
+	return notes, store.WriteNote(l.store, store.Cursor, head)
 }
 
-// lander finds the item that landed as a commit: by the commit's trailer, which outlasts a rebase, or else in the
+// landedAs finds the item that landed as a commit: by the commit's trailer, which outlasts a rebase, or else in the
 // ledgers.
-func (r *reader) lander(revision string) ID {
-	repo := git.Repo{Dir: r.store.Root}
-	commit, err := repo.Resolve(r.ctx, revision)
+func landedAs(r *load.Reader, revision string) ID {
+	repo := git.Repo{Dir: r.Store.Root}
+	commit, err := repo.Resolve(r.Ctx, revision)
 	if err != nil {
 		return ""
 	}
-	parent, _ := repo.Resolve(r.ctx, string(commit)+"^") // a first commit has none
-	commits, _ := repo.Log(r.ctx, parent, commit)
+	parent, _ := repo.Resolve(r.Ctx, string(commit)+"^") // a first commit has none
+	commits, _ := repo.Log(r.Ctx, parent, commit)
 	for _, c := range commits[:min(len(commits), 1)] {
 		for _, id := range evidence.Refs(c.Message) {
 			if flow.Landed(r.Item(id).Log) != nil {
@@ -99,10 +100,10 @@ func (r *reader) lander(revision string) ID {
 			}
 		}
 	}
-	recorded, err := r.store.Recorded()
-	r.fail(err)
+	recorded, err := r.Store.Recorded()
+	r.Fail(err)
 	for _, id := range recorded {
-		if r.store.Mentions(id, string(commit)) {
+		if r.Store.Mentions(id, string(commit)) {
 			if landed := flow.Landed(r.Item(id).Log); landed != nil && landed.Data.Commit == event.OID(commit) {
 				return id
 			}

@@ -8,6 +8,9 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/measure"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -41,16 +44,16 @@ type digest struct {
 	last  time.Time
 	units []spc.Unit
 	// shared holds a feature's outcomes, which its committed tasks carry.
-	shared flow.Shared
+	shared measure.Shared
 	runs   []spc.Run
 }
 
-func (r *reader) digest(it *flow.Item) *digest {
-	d := &digest{Item: r.world.Row(it), closed: it.Damage == nil && flow.Closed(it.Log) || it.Elsewhere, runs: flow.AgentRuns(it)}
+func digestOf(r *load.Reader, it *flow.Item) *digest {
+	d := &digest{Item: present.Row(r.World, it), closed: it.Damage == nil && flow.Closed(it.Log) || it.Elsewhere, runs: measure.AgentRuns(it)}
 	if len(it.Log) > 0 {
 		d.last = it.Log[len(it.Log)-1].At
 	}
-	d.units, d.shared = flow.Units(it.ID, it.Log)
+	d.units, d.shared = measure.Units(it.ID, it.Log)
 	return d
 }
 
@@ -78,7 +81,7 @@ func (s *Snapshot) units(digests map[ID]*digest) []spc.Unit {
 		feature := s.digests[d.Feature]
 		for _, u := range d.units {
 			if feature != nil && d.State != StateCanceled {
-				u = flow.Carry(u, feature.shared)
+				u = measure.Carry(u, feature.shared)
 			}
 			units = append(units, u)
 		}

@@ -13,6 +13,9 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/guard"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
@@ -74,11 +77,11 @@ func (l *Line) Spawn(ctx context.Context, s Spawn) (Admission, error) {
 	var base *event.Base
 	for {
 		var wanted func() (event.Base, error)
-		err := l.change(ctx, func(c *change) (err error) {
+		err := l.load.Change(ctx, func(c *load.Change) (err error) {
 			if s.Role == RoleExecutor {
-				c.world.From = l.ownCheckout(l.store.Abs(dir))
+				c.World.From = l.ownCheckout(l.store.Abs(dir))
 			}
-			admission, wanted, err = c.admit(s, flow.Launch{Role: s.Role, Visual: s.Visual, Dir: dir, On: s.on}, base)
+			admission, wanted, err = admit(c, s, flow.Launch{Role: s.Role, Visual: s.Visual, Dir: dir, On: s.on}, base)
 			return err
 		})
 		if err != nil || wanted == nil {
@@ -94,26 +97,26 @@ func (l *Line) Spawn(ctx context.Context, s Spawn) (Admission, error) {
 }
 
 // admit decides a spawn. If all that an executor lacks is a snapshot, it gives the function that takes one.
-func (c *change) admit(s Spawn, launch flow.Launch, base *event.Base) (Admission, func() (event.Base, error), error) {
-	w := c.world
-	items, findings := w.Bind(s.Role, flow.Naming{PlanID: s.PlanID, PlanPath: s.PlanPath, Prompt: s.Prompt, Current: c.store.CurrentID()})
+func admit(c *load.Change, s Spawn, launch flow.Launch, base *event.Base) (Admission, func() (event.Base, error), error) {
+	w := c.World
+	items, findings := guard.Bind(w, s.Role, guard.Naming{PlanID: s.PlanID, PlanPath: s.PlanPath, Prompt: s.Prompt, Current: c.Store.CurrentID()})
 	admission := Admission{Failures: findings}
 	for _, it := range items {
 		admission.IDs = append(admission.IDs, it.ID)
-		refusal, err := c.judge(s, launch, it)
+		refusal, err := judgeSpawn(c, s, launch, it)
 		if admission.Failures = append(admission.Failures, refusal...); err != nil {
 			return Admission{}, nil, err
 		}
 	}
 	admission.Pass = len(admission.Failures) == 0 || w.Shadow()
 	if s.Role == RoleExecutor {
-		c.publish(admission, items)
+		publish(c, admission, items)
 	}
 	if !admission.Pass || len(items) == 0 || slices.ContainsFunc(items, func(it *flow.Item) bool { return len(w.Briefable(s.Role, it)) > 0 }) {
 		return admission, nil, nil
 	}
 	if it := items[0]; s.Role == RoleExecutor && (base == nil || base.Dir != w.Dir(it)) {
-		return Admission{}, func() (event.Base, error) { return evidence.Snapshot(c.ctx, w, it) }, nil
+		return Admission{}, func() (event.Base, error) { return evidence.Snapshot(c.Ctx, w, it) }, nil
 	}
 
 	// An executor's brief tells what went wrong last, which its own start would hide.
@@ -124,12 +127,12 @@ func (c *change) admit(s Spawn, launch flow.Launch, base *event.Base) (Admission
 		case RoleExecutor:
 			spawned.Grant.Base, spawned.Grant.Unapproved = *base, len(admission.Failures) > 0
 		case RoleVerifier:
-			spawned.Model = flow.OneVerifier(items)
+			spawned.Model = flow.ModelFor(s.Role, items...)
 		case RolePlanner:
-			spawned.Model = route.Model(c.routing.Ladder[0])
+			spawned.Model = route.Model(c.Routing.Ladder[0])
 		}
 		spawned.Model = cmp.Or(s.on, spawned.Model)
-		if err := c.append(flow.Write{ID: it.ID, Data: spawned}); err != nil {
+		if err := c.Append(flow.Write{ID: it.ID, Data: spawned}); err != nil {
 			return Admission{}, nil, err
 		}
 		admission.Model = string(spawned.Model)
@@ -141,33 +144,33 @@ func (c *change) admit(s Spawn, launch flow.Launch, base *event.Base) (Admission
 }
 
 func (s Spawn) brief(w flow.World, items []*flow.Item) string {
-	if s.Role == RoleExecutor && s.on == onCodex {
-		return brief.ForCodex(w, items[0])
+	if s.Role == RoleExecutor && s.on != "" {
+		return brief.ForLane(w, items[0])
 	}
 	return brief.For(w, s.Role, items...)
 }
 
-// judge records what is learnt of an item at a spawn, and says why the agent may not start on it.
-func (c *change) judge(s Spawn, launch flow.Launch, it *flow.Item) ([]Finding, error) {
+// judgeSpawn records what is learnt of an item at a spawn, and says why the agent may not start on it.
+func judgeSpawn(c *load.Change, s Spawn, launch flow.Launch, it *flow.Item) ([]Finding, error) {
 	var writes []flow.Write
 	if s.Role != RolePlanner { // whose skeleton is nobody's draft, and must not count as a blocked one
-		writes = c.world.Record(it)
+		writes = c.World.Record(it)
 	}
 	if s.Role == RoleReviewer && it.Author() == "" {
 		writes = append(writes, flow.Authored(it, route.Model(s.Author), s.Session)...)
 	}
-	if err := c.append(writes...); err != nil {
+	if err := c.Append(writes...); err != nil {
 		return nil, err
 	}
-	refusal := c.world.Admit(launch, it)
+	refusal := c.World.Admit(launch, it)
 	if len(refusal) == 0 {
-		return nil, c.err
+		return nil, c.Err
 	}
-	return refusal, c.append(c.world.Refuse(it, s.Role, refusal, c.world.Shadow())...)
+	return refusal, c.Append(c.World.Refuse(it, s.Role, refusal, c.World.Shadow())...)
 }
 
 // publish writes gate-result.json for other tools. gd never reads it back, so failing to write it stops nothing.
-func (c *change) publish(a Admission, items []*flow.Item) {
+func publish(c *load.Change, a Admission, items []*flow.Item) {
 	result := struct {
 		ID       ID        `json:"plan_id"`
 		Hash     Hash      `json:"plan_sha256"`
@@ -175,11 +178,11 @@ func (c *change) publish(a Admission, items []*flow.Item) {
 		Failures []Finding `json:"failures"`
 		Shadow   []Finding `json:"shadow_failures"`
 		At       time.Time `json:"at"`
-	}{Pass: len(a.Failures) == 0, Failures: a.Failures, At: c.world.Now.UTC()}
+	}{Pass: len(a.Failures) == 0, Failures: a.Failures, At: c.World.Now.UTC()}
 	for _, it := range items {
-		result.ID, result.Hash, result.Shadow = it.ID, it.Hash(), c.world.Check(it).ShadowFailures
+		result.ID, result.Hash, result.Shadow = it.ID, it.Hash(), present.Check(c.World, it).ShadowFailures
 	}
 	if text, err := json.Marshal(result, jsontext.Multiline(true), jsontext.AllowInvalidUTF8(true)); err == nil {
-		_ = c.store.WriteUnsynced(store.GateResult, append(text, '\n'))
+		_ = c.Store.WriteUnsynced(store.GateResult, append(text, '\n'))
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -55,79 +57,79 @@ func (l *Line) Move(ctx context.Context, m Move) (moved Moved, err error) {
 	if _, err := l.Settle(ctx); err != nil {
 		return moved, err
 	}
-	r := l.read(ctx)
-	it := r.world.Subject(m)
+	r := l.load.Read(ctx)
+	it := r.World.Subject(m)
 	job := Job{Kind: JobVerify, IDs: []ID{it.ID}, Subject: m.Subject, Progress: m.Progress}
-	err = l.atBench(ctx, job, r.world.Dir(it), func(b *bench) (err error) {
-		it := b.Item(it.ID)
-		if moved.Outcome, err = b.move(m, it); err != nil {
+	err = l.inCheckout(ctx, job, r.World.Dir(it), func(j *jobRun) (err error) {
+		it := j.Item(it.ID)
+		if moved.Outcome, err = j.move(m, it); err != nil {
 			return err
 		}
-		if moved.Stage = b.Stage(it); !moved.Pass {
-			return b.Write(flow.Blocked(it, m, moved.Failures[0])...)
+		if moved.Stage = j.Stage(it); !moved.Pass {
+			return j.Write(flow.Blocked(it, m, moved.Failures[0])...)
 		}
 		if m.Kind == MoveClaim {
-			moved.Brief = brief.ForPost(b.World, m.Post, it)
+			moved.Brief = brief.ForPost(j.World, m.Post, it)
 		}
-		return b.reader.err
+		return j.reader.Err
 	})
 	return moved, err
 }
 
-func (b *bench) move(m Move, it *flow.Item) (Outcome, error) {
-	ctx := b.reader.ctx
-	moved, findings := b.Move(m, it)
-	if b.reader.err != nil || len(findings) > 0 {
-		return view.No(it.ID, findings...), b.reader.err
+func (j *jobRun) move(m Move, it *flow.Item) (Outcome, error) {
+	ctx := j.reader.Ctx
+	moved, findings := j.Move(m, it)
+	if j.reader.Err != nil || len(findings) > 0 {
+		return view.No(it.ID, findings...), j.reader.Err
 	}
 	outcome, base, err := view.Yes(it.ID), event.Base{}, error(nil)
 	if m.Kind == MoveDone {
-		outcome, err = b.prove(it, moved.Post)
+		outcome, err = j.prove(it, moved.Post)
 	} else if moved.To == view.Coding {
-		base, err = evidence.Snapshot(ctx, b.World, it)
+		base, err = evidence.Snapshot(ctx, j.World, it)
 	}
 	if err != nil || !outcome.Pass {
 		return outcome, err
 	}
 
-	feature := b.Owner(it)
-	rows := b.Board(feature)
+	feature := j.Owner(it)
+	rows := present.Board(j.World, feature)
 	rows[slices.IndexFunc(rows, func(row StagedTask) bool { return row.Task == it.Plan.Value.TaskID })].Stage = moved.To
-	if findings, err = b.Mirror(ctx, feature, rows, false); err == nil && len(findings) == 0 {
-		err = b.reader.line.change(ctx, func(c *change) error {
+	if findings, err = j.Mirror(ctx, feature, rows, false); err == nil && len(findings) == 0 {
+		err = j.line.load.Change(ctx, func(c *load.Change) error {
 			now := c.Item(it.ID)
-			if moved, findings = c.world.Move(m, now); len(findings) > 0 {
+			if moved, findings = c.World.Move(m, now); len(findings) > 0 {
 				return nil
 			}
-			return c.append(c.world.Moving(now, moved, base)...)
+			return c.Append(c.World.MoveEvents(now, moved, base)...)
 		})
 	}
-	if b.reload(it.ID); err != nil || len(findings) > 0 {
+	if j.reader.Reload(it.ID); err != nil || len(findings) > 0 {
 		return view.No(it.ID, findings...), err
 	}
 	if moved.To == view.StageDone {
-		return b.then(JobMerge, outcome)
+		return j.then(JobMerge, outcome)
 	}
 	return outcome, nil
 }
 
 // prove is the gate of a done: gd verifies the task again, and commits what a maker has changed.
-func (b *bench) prove(it *flow.Item, post Post) (Outcome, error) {
-	if findings, err := b.unrelated(it); err != nil || len(findings) > 0 {
+func (j *jobRun) prove(it *flow.Item, post Post) (Outcome, error) {
+	if findings, err := j.unrelated(it); err != nil || len(findings) > 0 {
 		return view.No(it.ID, findings...), err
 	}
-	b.AllChecks = post != view.Coder
-	outcome, err := b.then(JobVerify, view.Yes(it.ID))
+	j.AllChecks = post != view.Coder
+	outcome, err := j.then(JobVerify, view.Yes(it.ID))
 	if err != nil || !outcome.Pass {
 		return outcome, err
 	}
 	if post == view.Reviewer {
-		if findings := flow.Untouched(it); len(findings) > 0 {
+		if findings := flow.ChangedSinceHandover(it); len(findings) > 0 {
 			return view.No(it.ID, findings...), nil
 		}
 		return outcome, nil
 	}
-	result, err := b.Checkpoint(b.reader.ctx, it)
+	result, err := j.Checkpoint(j.reader.Ctx, it)
 	if outcome.Notes = append(outcome.Notes, result.Notes...); len(result.Failures) > 0 {
 		outcome.Pass, outcome.Failures = false, result.Failures
 	}
@@ -135,23 +137,23 @@ func (b *bench) prove(it *flow.Item, post Post) (Outcome, error) {
 }
 
 // unrelated finds what has been committed on the feature's branch, since a task began, that is no task's work.
-func (b *bench) unrelated(it *flow.Item) (findings []Finding, err error) {
-	ctx, repo := b.reader.ctx, git.Repo{Dir: b.Abs(b.Dir(it))}
+func (j *jobRun) unrelated(it *flow.Item) (findings []Finding, err error) {
+	ctx, repo := j.reader.Ctx, git.Repo{Dir: j.Abs(j.Dir(it))}
 	head, err := repo.Head(ctx)
 	if err != nil {
 		return nil, err
 	}
 	changes, err := repo.Diff(ctx, git.OID(it.Base().Head), head)
 	for _, c := range changes {
-		findings = append(findings, b.Unrelated(it, c.Path(), event.OID(c.New.Blob))...)
+		findings = append(findings, j.Unrelated(it, c.Path(), event.OID(c.New.Blob))...)
 	}
 	return findings, err
 }
 
-// then runs another job at the same bench, and adds its outcome to the one so far.
-func (b *bench) then(kind JobKind, so Outcome) (Outcome, error) {
-	b.job.Kind = kind
-	outcomes, err := b.run()
+// then runs another job in the same checkout, and adds its outcome to the one so far.
+func (j *jobRun) then(kind JobKind, so Outcome) (Outcome, error) {
+	j.job.Kind = kind
+	outcomes, err := j.run()
 	if err != nil {
 		return so, err
 	}
@@ -162,39 +164,39 @@ func (b *bench) then(kind JobKind, so Outcome) (Outcome, error) {
 
 // Stages lists the tasks of some staged features, or of all that are open.
 func (l *Line) Stages(ctx context.Context, ids ...ID) ([]StagedTask, error) {
-	r := l.readAll(ctx)
+	r := l.load.ReadAll(ctx)
 	if len(ids) == 0 {
-		ids = slices.DeleteFunc(slices.Clone(r.Open()), func(id ID) bool { return r.Item(id).Kind != KindFeature || !r.world.IsStaged(r.Item(id)) })
+		ids = slices.DeleteFunc(slices.Clone(r.Open()), func(id ID) bool { return r.Item(id).Kind != KindFeature || !r.World.IsStaged(r.Item(id)) })
 	}
 	rows := []StagedTask{}
 	for _, id := range ids {
-		it, err := r.existing(id)
+		it, err := existing(r, id)
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, r.world.Board(r.world.Owner(it))...)
+		rows = append(rows, present.Board(r.World, r.World.Owner(it))...)
 	}
-	return rows, r.err
+	return rows, r.Err
 }
 
 // Sync makes the GitHub Project show a staged feature as the ledger has it, whatever has been moved there by hand.
 func (l *Line) Sync(ctx context.Context, id ID) (outcome Outcome, err error) {
-	r := l.read(ctx)
-	it, err := r.existing(id)
+	r := l.load.Read(ctx)
+	it, err := existing(r, id)
 	if err != nil {
 		return outcome, err
 	}
-	feature := r.world.Owner(it)
-	err = l.atBench(ctx, Job{}, r.world.Dir(feature), func(b *bench) error {
-		feature := b.Item(feature.ID)
-		findings := b.Mirrorable(feature)
+	feature := r.World.Owner(it)
+	err = l.inCheckout(ctx, Job{}, r.World.Dir(feature), func(j *jobRun) error {
+		feature := j.Item(feature.ID)
+		findings := j.Mirrorable(feature)
 		if len(findings) == 0 {
-			findings, err = b.Mirror(ctx, feature, b.Board(feature), true)
+			findings, err = j.Mirror(ctx, feature, present.Board(j.World, feature), true)
 		}
 		if outcome = view.Yes(feature.ID, "the Project shows what the ledger has"); len(findings) > 0 {
 			outcome = view.No(feature.ID, findings...)
 		}
-		return cmp.Or(err, b.reader.err)
+		return cmp.Or(err, j.reader.Err)
 	})
 	return outcome, err
 }

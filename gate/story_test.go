@@ -50,7 +50,7 @@ func newStory(t testing.TB, settings string) *story {
 	if s.Line, err = Open(dir); err != nil {
 		t.Fatal(err)
 	}
-	s.now = func() time.Time { return time.Now().Add(s.later) }
+	s.load.Now = func() time.Time { return time.Now().Add(s.later) }
 	return s
 }
 
@@ -108,8 +108,8 @@ func (s *story) plan(id ID, edits ...string) {
 }
 
 func (s *story) dir(id ID) string {
-	r := s.read(s.Context())
-	return r.Abs(r.world.Dir(r.Item(id)))
+	r := s.load.Read(s.Context())
+	return r.Abs(r.World.Dir(r.Item(id)))
 }
 
 func (s *story) spawn(role Role, ids ...ID) (string, Admission) {

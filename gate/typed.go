@@ -8,7 +8,10 @@ import (
 	"unicode/utf16"
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/guard"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -41,17 +44,17 @@ type typedGo struct {
 // Show gives what the session should put before its person as it falls idle: a go card that waits for them, once, and
 // one line about it after each later exchange. The card must fit in limit UTF-16 units to take a typed go.
 func (s Session) Show(ctx context.Context, limit int) (string, error) {
-	r := s.line.read(ctx)
-	now, items := r.awaited(s.name)
-	if r.err != nil || len(items) == 0 {
-		return "", r.err
+	r := s.line.load.Read(ctx)
+	now, items := s.awaited(r)
+	if r.Err != nil || len(items) == 0 {
+		return "", r.Err
 	}
 	var text string
 	switch last := s.note().Shown; {
 	case last == nil || last.Kind != now.Kind || !slices.Equal(last.Subjects, now.Subjects):
-		card, findings := r.world.Card(now.Kind, items...)
-		if r.err != nil || len(findings) > 0 {
-			return "", r.err
+		card, findings := present.Card(r.World, now.Kind, items...)
+		if r.Err != nil || len(findings) > 0 {
+			return "", r.Err
 		}
 		text = card.String() + "\nType go to approve this, or say what should change. `gd tui` shows more."
 		if now.Cut = len(utf16.Encode([]rune(text))) > limit; now.Cut {
@@ -62,17 +65,17 @@ func (s Session) Show(ctx context.Context, limit int) (string, error) {
 	default:
 		return "", nil
 	}
-	return text, s.amend(ctx, func(_ *change, note *sessionNote) error { note.Shown = &now; return nil })
+	return text, s.amend(ctx, func(_ *load.Change, note *sessionNote) error { note.Shown = &now; return nil })
 }
 
 // awaited finds the first go that a session's items wait for. Spend gos come together.
-func (r *reader) awaited(name string) (card shown, items []*flow.Item) {
+func (s Session) awaited(r *load.Reader) (card shown, items []*flow.Item) {
 	for _, id := range r.Open() {
 		it := r.Item(id)
-		if r.listener(it) != name {
+		if s.line.listener(r, it) != s.name {
 			continue
 		}
-		row := r.world.Row(it)
+		row := present.Row(r.World, it)
 		if flow.IsGo(row.WaitingFor) && (card.Kind == "" || card.Kind == CardSpend && row.WaitingFor == CardSpend) {
 			card.Kind, items = row.WaitingFor, append(items, it)
 			card.Subjects = append(card.Subjects, Subject{ID: id, Digest: row.Cards[card.Kind]})
@@ -84,11 +87,11 @@ func (r *reader) awaited(name string) (card shown, items []*flow.Item) {
 // Prompted takes note of a prompt. A go on the card that the session last showed is kept until Confirm learns who
 // sent it, and then the text is for the session's model.
 func (s Session) Prompted(ctx context.Context, prompt Prompt) (text string, err error) {
-	id, isGo := flow.ParseGo(prompt.Text)
+	id, isGo := guard.ParseGo(prompt.Text)
 	if note := s.note(); !note.heeds(isGo) {
 		return "", nil
 	}
-	err = s.amend(ctx, func(c *change, note *sessionNote) error {
+	err = s.amend(ctx, func(c *load.Change, note *sessionNote) error {
 		if isGo { // whose line in the transcript would else confirm an earlier go, on an earlier card
 			note.Typed = nil
 		}
@@ -98,7 +101,7 @@ func (s Session) Prompted(ctx context.Context, prompt Prompt) (text string, err 
 		card := *note.Shown
 		card.Subjects = slices.DeleteFunc(slices.Clone(card.Subjects), func(subject Subject) bool {
 			// What was decided elsewhere, or has gone on since, leaves "go" an everyday word again.
-			return id != "" && subject.ID != id || c.world.Row(c.Item(subject.ID)).WaitingFor != card.Kind
+			return id != "" && subject.ID != id || present.Row(c.World, c.Item(subject.ID)).WaitingFor != card.Kind
 		})
 		if note.Shown.Buried = true; !isGo || len(card.Subjects) == 0 {
 			return nil
@@ -129,7 +132,7 @@ func (s Session) Unconfirmed() (Prompt, bool) {
 
 // Dismiss drops a go that Unconfirmed gave, because it is not the last thing that a person typed.
 func (s Session) Dismiss(ctx context.Context, prompt Prompt) error {
-	return s.amend(ctx, func(_ *change, note *sessionNote) error { note.take(prompt); return nil })
+	return s.amend(ctx, func(_ *load.Change, note *sessionNote) error { note.take(prompt); return nil })
 }
 
 // Confirm says that a go which Unconfirmed gave is the last thing that a person typed. It counts if its card is
@@ -154,7 +157,7 @@ func (s *sessionNote) take(prompt Prompt) (card shown, ok bool) {
 
 func (s Session) confirm(ctx context.Context, prompt Prompt, idle bool) (text string, err error) {
 	ring := false
-	err = s.amend(ctx, func(c *change, note *sessionNote) error {
+	err = s.amend(ctx, func(c *load.Change, note *sessionNote) error {
 		card, ok := note.take(prompt)
 		if !ok {
 			return nil
@@ -162,7 +165,7 @@ func (s Session) confirm(ctx context.Context, prompt Prompt, idle bool) (text st
 		d := Decision{Card: card.Kind, Subjects: card.Subjects, Verb: VerbGo, Channel: view.Typed}
 		var writes []flow.Write
 		for _, subject := range d.Subjects {
-			more, findings := c.world.Decide(d, subject)
+			more, findings := c.World.Decide(d, subject)
 			if writes = append(writes, more...); len(findings) > 0 {
 				text = fmt.Sprintf("gd: the typed go on %s did not count. %s", card, findings[0])
 				return nil
@@ -174,13 +177,13 @@ func (s Session) confirm(ctx context.Context, prompt Prompt, idle bool) (text st
 			}
 		}
 		text, note.Shown = fmt.Sprintf("gd: the typed go on %s is recorded.", card), nil
-		return c.append(writes...)
+		return c.Append(writes...)
 	})
 	if err != nil {
 		return "", err
 	}
 	if ring {
-		_ = s.line.store.Ring(s.line.now()) // the go stands whether or not the session hears of it
+		_ = s.line.store.WakeSessions(s.line.load.Now()) // the go stands whether or not the session hears of it
 	}
 	return text, nil
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -22,32 +24,32 @@ func WakeFile(dir string) (string, error) {
 	return s.WakePath(), nil
 }
 
-// attend notes the session that used gd last. Without the note, a decision only goes untold.
-func (l *Line) attend(name string) {
-	if name != "" && store.Recall[string](l.store, store.Attending) != name && (l.store.Has(store.Ledgers) || l.store.Ignore() == nil) {
-		_ = store.Note(l.store, store.Attending, name)
+// noteLastSession notes the session that used gd last. Without the note, a decision only goes untold.
+func (l *Line) noteLastSession(name string) {
+	if name != "" && store.ReadNote[string](l.store, store.LastSession) != name && (l.store.Has(store.Ledgers) || l.store.Ignore() == nil) {
+		_ = store.WriteNote(l.store, store.LastSession, name)
 	}
 }
 
 // listener is the item's session, or the one that used gd last if that has ended.
-func (r *reader) listener(it *flow.Item) string {
-	name := cmp.Or(it.Session(), r.world.Owner(it).Session())
-	if name == "" || r.line.Session(name).note().Ended {
-		return store.Recall[string](r.store, store.Attending)
+func (l *Line) listener(r *load.Reader, it *flow.Item) string {
+	name := cmp.Or(it.Session(), r.World.Owner(it).Session())
+	if name == "" || l.Session(name).note().Ended {
+		return store.ReadNote[string](r.Store, store.LastSession)
 	}
 	return name
 }
 
 // tell leaves word of a decision for the item's listener. The decision stands whether or not anyone can be told.
-func (c *change) tell(it *flow.Item, known int, ring bool) {
-	if name := c.listener(it); name != "" {
-		s := c.line.Session(name)
+func (l *Line) tell(c *load.Change, it *flow.Item, known int, ring bool) {
+	if name := l.listener(c.Reader, it); name != "" {
+		s := l.Session(name)
 		note := s.note()
 		note.learn(it.ID, known)
 		_ = s.keep(note)
 	}
 	if ring {
-		_ = c.store.Ring(c.world.Now)
+		_ = c.Store.WakeSessions(c.World.Now)
 	}
 }
 
@@ -64,13 +66,13 @@ func (s Session) Wake(ctx context.Context) (news string, err error) {
 	if len(s.note().News) == 0 {
 		return "", nil
 	}
-	err = s.amend(ctx, func(c *change, note *sessionNote) error {
+	err = s.amend(ctx, func(c *load.Change, note *sessionNote) error {
 		var b strings.Builder
 		for _, id := range slices.Sorted(maps.Keys(note.News)) {
-			for _, entry := range flow.Entries(id, c.Item(id).Log.After(note.News[id])) {
+			for _, entry := range present.Entries(id, c.Item(id).Log.After(note.News[id])) {
 				fmt.Fprintf(&b, "%s: %s\n", id, entry.Text)
 			}
-			for _, step := range c.world.Next(id) {
+			for _, step := range c.World.Next(id) {
 				fmt.Fprintf(&b, "next for %s: %s\n", step.ID, step.Text)
 			}
 		}

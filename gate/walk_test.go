@@ -15,6 +15,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/load"
 )
 
 var walks = flag.Int("walks", 12, "the number of seeds for TestAnyWalkKeepsTheChainAndEnds")
@@ -221,7 +222,7 @@ func (w *walk) crash(id ID) {
 	w.Logf("crash on %s", id)
 	_, err := w.Settle(w.Context())
 	w.ok(err)
-	if name := "src/" + string(id) + ".sh"; id != "f" && w.item(id).Cards[CardCancel] != "" && w.read(w.Context()).Item(id).Base() != nil {
+	if name := "src/" + string(id) + ".sh"; id != "f" && w.item(id).Cards[CardCancel] != "" && w.load.Read(w.Context()).Item(id).Base() != nil {
 		repo := git.Repo{Dir: w.dir(id)}
 		now, err := repo.Snapshot(w.Context())
 		w.ok(err)
@@ -229,7 +230,7 @@ func (w *walk) crash(id ID) {
 		w.ok(err)
 		want := []event.File{{Path: name, Mode: files[0].Mode, Blob: event.OID(files[0].Blob)}}
 		intent := event.Intent{Dir: w.store.Rel(repo.Dir), Restore: &event.Restore{Want: want, From: []event.File{{Path: name}}, Ref: "aside"}}
-		w.ok(w.change(w.Context(), func(c *change) error { return c.append(flow.Write{ID: id, Data: intent}) }))
+		w.ok(w.load.Change(w.Context(), func(c *load.Change) error { return c.Append(flow.Write{ID: id, Data: intent}) }))
 		w.ok(os.Remove(repo.Dir + "/" + name))
 	}
 	if ledger := ".planning/ledger/" + string(id) + ".jsonl"; w.get(ledger) != "" {

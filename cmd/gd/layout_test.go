@@ -20,8 +20,8 @@ var layers = []string{
 	"gate/internal/doc", "gate/internal/route", "gate/internal/rule", "gate/internal/view", "gate/internal/event",
 	"gate/internal/flow", "gate/internal/guard", "gate/internal/measure", "gate/internal/present",
 	"gate/internal/brief", "gate/internal/store", "gate/internal/tree",
-	"gate/internal/proc", "gate/internal/git", "gate/internal/gh", "gate/internal/codex", "gate/internal/detect",
-	"gate/internal/evidence", "gate/internal/load", "gate/internal/lane",
+	"gate/internal/proc", "gate/internal/git", "gate/internal/gh", "gate/internal/detect",
+	"gate/internal/evidence", "gate/internal/load", "gate/internal/lane", "gate/internal/codex",
 	"gate", "retro", "watcher", "hook", "tui", "cmd",
 }
 

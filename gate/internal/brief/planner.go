@@ -63,8 +63,8 @@ func (p *page) fields(of gist, indent string) {
 	}
 }
 
-// ForCodex writes what all of Codex's write passes on a plan start from. CodexPass gives the rest.
-func ForCodex(w flow.World, it *flow.Item) string {
+// ForLane writes what all of Codex's write passes on a plan start from. LanePass gives the rest.
+func ForLane(w flow.World, it *flow.Item) string {
 	p := &page{World: w}
 	p.standing("executor")
 	p.where(it)
@@ -84,8 +84,8 @@ func ForCodex(w flow.World, it *flow.Item) string {
 	return p.String()
 }
 
-// CodexPass says what the next write pass is for: the tests while some are unproven, and then the code.
-func CodexPass(it *flow.Item) string {
+// LanePass says what the next write pass is for: the tests while some are unproven, and then the code.
+func LanePass(it *flow.Item) string {
 	p := &page{}
 	p.heading("This pass")
 	if len(it.Unproven()) > 0 {
@@ -100,8 +100,8 @@ func CodexPass(it *flow.Item) string {
 	return p.String()
 }
 
-// CodexReply ends a planner's or a reviewer's brief when Codex reads it.
-func CodexReply() string {
+// LaneReply ends a planner's or a reviewer's brief when Codex reads it.
+func LaneReply() string {
 	p := &page{}
 	p.heading("In this runtime")
 	p.standing("codex-reply")

@@ -7,6 +7,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -24,7 +25,7 @@ func (p *page) reviewer(it *flow.Item) {
 		}
 		p.line("\nEarlier messages may be about work that is done, and one message may ask for several changes. Judge what")
 		p.line("concerns this request: has the author kept it as it was meant?")
-		p.list("Other open work, which is not yours to judge", p.OtherWork(it))
+		p.list("Other open work, which is not yours to judge", present.OtherWork(p.World, it))
 	} else {
 		p.line("What the person typed is not known; the request below is in the author's words.")
 	}

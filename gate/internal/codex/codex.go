@@ -13,7 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/lane"
 	"github.com/gated-downshift/gd/gate/internal/proc"
+	"github.com/gated-downshift/gd/gate/internal/route"
 )
 
 // timeout bounds one pass.
@@ -29,20 +31,16 @@ var (
 // writeProfile is Codex's workspace sandbox, which keeps .git read-only, with .planning read-only too.
 const writeProfile = `permissions.gd={extends=":workspace",filesystem={":workspace_roots"={".planning"="read"}}}`
 
-// A Pass is one fresh run of Codex, which remembers no other.
-type Pass struct {
-	// Dir is the checkout, and Scratch a folder for the pass's own files that it cannot write.
-	Dir, Scratch string
-	Prompt       string
-	// Write lets it change the checkout.
-	Write bool
-	// Schema, if set, is the JSON Schema of the reply.
-	Schema []byte
-	// Progress hears what Codex is doing now, on another goroutine.
-	Progress func(doing string)
-}
+// Host is the codex on PATH.
+type Host struct{}
 
-func (p Pass) arguments(schema string) []string {
+// Name implements lane.Host.
+func (Host) Name() string { return "Codex" }
+
+// Model stands for whichever model Codex runs, which it does not report. It has no price.
+func (Host) Model() route.Model { return "codex" }
+
+func arguments(p lane.Pass, schema string) []string {
 	// A user's allow rule or automatic reviewer would else let a command out of the sandbox.
 	args := []string{
 		"exec", "--json", "--ephemeral", "--ignore-rules", "-c", "approval_policy=never", "-c", "approvals_reviewer=user",
@@ -59,15 +57,15 @@ func (p Pass) arguments(schema string) []string {
 	return append(args, "-")
 }
 
-// Run runs a pass to its end. The error is a fault of the environment; the result then holds what is known.
-func Run(ctx context.Context, p Pass) (Result, error) {
+// Run implements lane.Host.
+func (Host) Run(ctx context.Context, p lane.Pass) (lane.Result, error) {
 	file := func(name string) string { return filepath.Join(p.Scratch, name) }
 	prompt, schema, events, stderr := file("prompt.md"), file("schema.json"), file("events.jsonl"), file("stderr.txt")
-	if err := p.prepare(prompt, schema, events, stderr); err != nil {
-		return Result{}, err
+	if err := prepare(p, prompt, schema, events, stderr); err != nil {
+		return lane.Result{}, err
 	}
 	ran, err := proc.Shell(ctx, proc.Command{
-		Line: fmt.Sprintf("codex %s <%s 2>%s | tee %s", quoted(p.arguments(schema)...), quoted(prompt), quoted(stderr), quoted(events)),
+		Line: fmt.Sprintf("codex %s <%s 2>%s | tee %s", quoted(arguments(p, schema)...), quoted(prompt), quoted(stderr), quoted(events)),
 		Dir:  p.Dir, Timeout: timeout,
 		Progress: func(line string) {
 			if doing := parse([]byte(line)).doing(p.Dir); doing != "" {
@@ -95,7 +93,7 @@ func Run(ctx context.Context, p Pass) (Result, error) {
 }
 
 // prepare writes a pass's inputs, and removes the last one's outputs so that they cannot stand in for its own.
-func (p Pass) prepare(prompt, schema string, outputs ...string) error {
+func prepare(p lane.Pass, prompt, schema string, outputs ...string) error {
 	errs := []error{os.MkdirAll(p.Scratch, 0o755), os.WriteFile(prompt, []byte(p.Prompt), 0o644)}
 	if p.Schema != nil {
 		text, err := strict(p.Schema)

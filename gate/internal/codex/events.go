@@ -11,17 +11,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/gated-downshift/gd/gate/internal/lane"
 	"github.com/gated-downshift/gd/spc"
 )
-
-// A Result is what a pass said and used.
-type Result struct {
-	// Reply is its last message. It may be empty, or break the schema.
-	Reply string
-	// Completed says that its turn ended. Only then does Codex report Tokens.
-	Completed bool
-	Tokens    spc.Tokens
-}
 
 // An event is one line of `codex exec --json`.
 type event struct {
@@ -57,7 +49,7 @@ func parse(line []byte) event {
 	return e
 }
 
-func read(stream []byte) (result Result, fault error) {
+func read(stream []byte) (result lane.Result, fault error) {
 	for line := range bytes.Lines(stream) {
 		switch e := parse(line); {
 		case e.Type == "turn.completed":

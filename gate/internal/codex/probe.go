@@ -12,7 +12,7 @@ import (
 const probeScript = `for f in probe .planning/probe; do if (: >"$f") 2>/dev/null; then echo WROTE; else echo DENIED; fi; done`
 
 // Probe tries the sandbox of a read-only or a write pass, in a folder of its own. It needs no model.
-func Probe(ctx context.Context, write bool) error {
+func (Host) Probe(ctx context.Context, write bool) error {
 	dir, err := os.MkdirTemp("", "gd-probe")
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -98,9 +97,18 @@ func agree(verdict, yes, no Verdict, findings []Remark) error {
 	return nil
 }
 
-func sendBack(why string) error {
-	return errors.New(why + ". End your report with the whole verdict, as one JSON object in a ```json block")
+// A BadReport is an agent's report that does not end with the document that was asked for.
+type BadReport struct {
+	// Wanted is "verdict" or "plan".
+	Wanted, Why string
 }
+
+// Error tells the agent how to mend its report.
+func (b *BadReport) Error() string {
+	return b.Why + ". End your report with the whole " + b.Wanted + ", as one JSON object in a ```json block"
+}
+
+func sendBack(why string) error { return &BadReport{Wanted: "verdict", Why: why} }
 
 func parseVerdict[T Document](report string) (T, error) {
 	text, ok := verdictText(report)

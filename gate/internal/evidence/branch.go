@@ -95,7 +95,7 @@ func (w Work) move(ctx context.Context, it *flow.Item, s survey, b event.Branche
 	if err != nil {
 		return nil, err
 	}
-	writes := w.Vacate(it, intent.Restore.Want)
+	writes := w.LeaveCheckout(it, intent.Restore.Want)
 	for _, data := range []event.Data{b, event.Rebased{Base: event.Base{Dir: b.Dir, Tree: event.OID(tree), Head: event.OID(s.head)}}, intent} {
 		writes = append(writes, flow.Write{ID: it.ID, Data: data})
 	}

@@ -41,13 +41,13 @@ func (w Work) Leave(ctx context.Context, it *flow.Item, restore bool) ([]flow.Wr
 	}
 	s, err := w.surveyNow(ctx, it)
 	if err != nil || !restore {
-		return w.Vacate(it, lists.Map(lists.Map(w.granted(it, s), news), stored)), err
+		return w.LeaveCheckout(it, lists.Map(lists.Map(w.granted(it, s), news), stored)), err
 	}
 	intent, err := w.takeOut(ctx, it, s, dir, "canceled")
 	if err != nil {
 		return nil, err
 	}
-	return append(w.Vacate(it, intent.Restore.Want), flow.Write{ID: it.ID, Data: intent}), nil
+	return append(w.LeaveCheckout(it, intent.Restore.Want), flow.Write{ID: it.ID, Data: intent}), nil
 }
 
 // Uncommit says how to take a canceled task's checkpoints off its feature's branch, once its files are put back.

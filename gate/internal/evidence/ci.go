@@ -44,7 +44,7 @@ func (w Work) CI(ctx context.Context, it *flow.Item) (Result, error) {
 	}
 
 	var result Result
-	if last := it.Reading(); last == nil || doc.HashOf(last.Data) != doc.HashOf(reading) {
+	if last := it.LastCI(); last == nil || doc.HashOf(last.Data) != doc.HashOf(reading) {
 		result.Writes = []flow.Write{{ID: it.ID, Data: reading}}
 	}
 	if reading.Run != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -20,10 +21,12 @@ func (w Work) message(it *flow.Item) string {
 	if feature := w.Owner(it); feature.Kind == view.Feature {
 		trailers += featureTrailer + string(feature.ID) + "\n"
 	}
-	return w.subject(it) + "\n\n" + flow.OneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + trailers
+	return w.subject(it) + "\n\n" + present.OneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + trailers
 }
 
-func (w Work) subject(it *flow.Item) string { return cmp.Or(flow.OneLine(w.Subject), it.Subject()) }
+func (w Work) subject(it *flow.Item) string {
+	return cmp.Or(present.OneLine(w.Subject), present.CommitSubject(it))
+}
 
 // LandedElsewhere lists the items that a commit's history shows gd to have landed, in any clone.
 func LandedElsewhere(ctx context.Context, root string, head git.OID) (map[doc.ID]bool, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/gh"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -65,7 +66,7 @@ func (w Work) mirror(ctx context.Context, feature *flow.Item, rows []view.Staged
 }
 
 func itemTitle(row view.StagedTask) string {
-	return fmt.Sprintf("[%s %s] %s", row.Feature, row.Task, flow.OneLine(row.Title))
+	return fmt.Sprintf("[%s %s] %s", row.Feature, row.Task, present.OneLine(row.Title))
 }
 
 func sameStatus(a, b view.Stage) bool { return strings.EqualFold(string(a), string(b)) }

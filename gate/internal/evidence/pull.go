@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/gh"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -44,7 +45,7 @@ func (w Work) publish(ctx context.Context, it *flow.Item) (gh.PR, error) {
 
 // pullRequestBody indents the plan's words as a code block, where they can mention nobody and close no issue.
 func (w Work) pullRequestBody(it *flow.Item) string {
-	return "    " + flow.OneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + refsTrailer + string(it.ID) + "\n"
+	return "    " + present.OneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + refsTrailer + string(it.ID) + "\n"
 }
 
 func (w Work) mergePullRequest(ctx context.Context, it *flow.Item) (Result, error) {

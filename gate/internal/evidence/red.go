@@ -29,14 +29,14 @@ func (w Work) Red(ctx context.Context, it *flow.Item) (Result, error) {
 	if len(it.Unproven()) == 0 {
 		return noted("already proven; production files are open"), nil
 	}
-	touched, err := w.production(ctx, it, it.Found(), s.now)
+	touched, err := w.production(ctx, it, it.StartTree(), s.now)
 	if err != nil {
 		return Result{}, err
 	}
 	if len(touched) > 0 {
 		return refused(lists.Map(touched, func(c git.Change) rule.Finding { return s.touched(it, c.Path()) })...), nil
 	}
-	return w.prove(ctx, it, false, map[event.OID][]doc.Criterion{it.Found(): it.Unproven()})
+	return w.prove(ctx, it, false, map[event.OID][]doc.Criterion{it.StartTree(): it.Unproven()})
 }
 
 func (s survey) touched(it *flow.Item, path string) rule.Finding {

@@ -15,7 +15,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
-// Work is one job's means. Its holder has the bench of the checkout in which the job's items live.
+// Work is what one job works with. Its caller has locked the checkout in which the job's items live.
 type Work struct {
 	flow.World
 	// Keep stores an output or a diff.

@@ -14,13 +14,13 @@ import (
 // Chain judges everything that must hold before a plan's executor writes or its commands run. It gives all the
 // reasons at once, so that nobody finds them out one refusal at a time.
 func (w World) Chain(it *Item) []rule.Finding {
-	if p := firstOf(it, w.standing, planOnly, w.planGate); p != nil {
-		return p.refusal(it)
+	if p := firstOf(it, w.Standing, planOnly, w.planGate); p != nil {
+		return p.Refusal(it)
 	}
 	var findings []rule.Finding
-	for _, s := range []stage{w.upstream, w.review, w.questions, w.spend} {
+	for _, s := range []stage{w.upstream, w.review, w.questions, w.NeedsSpendGo} {
 		if p := s(it); p != nil {
-			findings = append(findings, p.refusal(it)...)
+			findings = append(findings, p.Refusal(it)...)
 		}
 	}
 	return findings
@@ -30,7 +30,7 @@ func planOnly(it *Item) *Position {
 	if it.Kind == view.Plan {
 		return nil
 	}
-	step := run(it, command("next", it.ID), "see which of its tasks is next")
+	step := run(it, CommandLine("next", it.ID), "see which of its tasks is next")
 	return blocked(rule.Execute, step, rule.PlanUnbound.At("", string(it.ID)+" is a feature, not a plan", step.Text))
 }
 
@@ -39,18 +39,18 @@ func (w World) planGate(it *Item) *Position {
 	if result.Pass() {
 		return nil
 	}
-	if it.untouched() {
-		return ready(rule.Plan, "being written", w.write(it, planFile(it.ID), "fill in the skeleton"), result.Failures...)
+	if it.Untouched() {
+		return ready(rule.Plan, "being written", w.write(it, PlanFile(it.ID), "fill in the skeleton"), result.Failures...)
 	}
-	step := w.write(it, planFile(it.ID), "mend "+ruleNames(result.Failures))
+	step := w.write(it, PlanFile(it.ID), "mend "+rule.Names(result.Failures))
 	if c := event.Last(it.Log, func(c event.Checked) bool { return c.Hash != "" }); c != nil && it.Plan.Missing {
-		step.Text = fmt.Sprintf("copy .planning/ledger/kept/%s back to %s, or have a person run `%s`", c.Data.Hash, planFile(it.ID), command("cancel", it.ID))
+		step.Text = fmt.Sprintf("copy .planning/ledger/kept/%s back to %s, or have a person run `%s`", c.Data.Hash, PlanFile(it.ID), CommandLine("cancel", it.ID))
 	}
 	return blocked(rule.Plan, step, result.Failures...)
 }
 
-// untouched reports whether the item is a skeleton that nobody has asked the gate about yet.
-func (it *Item) untouched() bool {
+// Untouched reports whether the item is a skeleton that nobody has asked the gate about yet.
+func (it *Item) Untouched() bool {
 	return isHint(it.Plan.Value.Claim+it.Spec.Value.Goal) && event.Last[event.Checked](it.Log) == nil
 }
 
@@ -63,7 +63,7 @@ func (it *Item) Answer(q doc.Question) (string, bool) {
 	return "", false
 }
 
-func (it *Item) openQuestions() []doc.Question {
+func (it *Item) OpenQuestions() []doc.Question {
 	return slices.DeleteFunc(slices.Clone(it.Plan.Value.Questions), func(q doc.Question) bool {
 		_, answered := it.Answer(q)
 		return answered
@@ -71,7 +71,7 @@ func (it *Item) openQuestions() []doc.Question {
 }
 
 func (w World) questions(it *Item) *Position {
-	open := it.openQuestions()
+	open := it.OpenQuestions()
 	if len(open) == 0 {
 		return nil
 	}
@@ -116,8 +116,8 @@ func CheckLine(check doc.Check) string {
 	return "(in " + check.Cwd + ") " + check.Run
 }
 
-// pushes names the remote to which gd will push the item's branch, or is empty.
-func (w World) pushes(it *Item) string {
+// Pushes names the remote to which gd will push the item's branch, or is empty.
+func (w World) Pushes(it *Item) string {
 	if w.Settings.Land != doc.LandPR || it.IsTask() {
 		return ""
 	}
@@ -139,7 +139,7 @@ func (w World) Binding(it *Item) doc.Hash {
 		Hash, Upstream    doc.Hash
 		Executor, Pushes  string
 		Commands, Answers []string
-	}{it.Hash(), upstream, string(it.Route.Executor), w.pushes(it) + w.mirrors(it), w.Commands(it), answers})
+	}{it.Hash(), upstream, string(it.Route.Executor), w.Pushes(it) + w.Mirrors(it), w.Commands(it), answers})
 }
 
 // approval finds the go that stands on a card's content, or else the note with which it was sent back.
@@ -152,15 +152,15 @@ func (it *Item) approval(card view.CardKind, digest doc.Hash) (*event.Record[eve
 	return given, nil
 }
 
-func (w World) spend(it *Item) *Position {
+func (w World) NeedsSpendGo(it *Item) *Position {
 	if it.Route.Prototype {
 		return nil
 	}
-	return w.upFront(it, rule.Execute, view.SpendCard, planFile(it.ID))
+	return w.requireApproval(it, rule.Execute, view.SpendCard, PlanFile(it.ID))
 }
 
-// upFront holds an item until a person has given the go that comes before any work on it.
-func (w World) upFront(it *Item, station rule.Station, card view.CardKind, file string) *Position {
+// requireApproval holds an item until a person has given the go that comes before any work on it.
+func (w World) requireApproval(it *Item, station rule.Station, card view.CardKind, file string) *Position {
 	given, back := it.approval(card, w.Binding(it))
 	switch {
 	case given != nil:
@@ -184,7 +184,7 @@ func (w World) worktree(it *Item) *Position {
 		return ready(rule.Execute, "needs its worktree", step, rule.WrongTree.At("", string(owner.ID)+" has no worktree", step.Text))
 	}
 	if dir := w.Dir(it); !w.IsCheckout(dir) {
-		step := view.Step{ID: it.ID, Action: view.Decide, Command: command("cancel", it.ID)}
+		step := view.Step{ID: it.ID, Action: view.Decide, Command: CommandLine("cancel", it.ID)}
 		step.Text = "a person brings that checkout back, or runs `" + step.Command + "`"
 		return blocked(rule.Execute, step, rule.WrongTree.At(dir, "the checkout in which "+string(it.ID)+" was started is gone", step.Text))
 	}

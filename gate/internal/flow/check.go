@@ -26,51 +26,16 @@ func (w World) Judge(it *Item) rule.Result {
 	}
 }
 
-// Check answers gd check.
-func (w World) Check(it *Item) view.Checked {
-	checked := view.Checked{Outcome: view.Yes(it.ID), Kind: it.Kind}
-	if p := w.standing(it); p != nil {
-		checked.Outcome = view.No(it.ID, p.refusal(it)...)
-		return checked
-	}
-	result := w.Judge(it)
-	checked.Pass = result.Pass()
-	checked.Failures = append(checked.Failures, result.Failures...)
-	checked.ShadowFailures = append(checked.ShadowFailures, result.Shadow...)
-	checked.Hash, checked.Tier, checked.Prototype = it.Hash(), it.Route.Tier, it.Route.Prototype
-	if it.Kind == view.Feature || !it.Plan.OK() {
-		return checked
-	}
-	checked.VerifyRequired = w.NeedsVerifier(it)
-	checked.Route = view.Route{Executor: string(it.Route.Executor), Verifier: string(it.Route.Verifier(it.Route.Executor))}
-	if !it.skipsReview() {
-		checked.Route.Reviewer = string(it.Route.Reviewer(it.Author()))
-	}
-	if it.Route.Raised {
-		checked.Notes = append(checked.Notes, "raised from "+string(it.Plan.Value.Complexity)+" to "+string(it.Route.Tier)+" to fit its production files")
-	}
-	if it.Route.Bumped {
-		checked.Notes = append(checked.Notes, "the weak warrant moves the executor up to "+string(it.Route.Executor))
-	}
-	if w.IsStaged(it) {
-		checked.Route.Executor, checked.Route.Verifier = "", ""
-		checked.Notes = append(checked.Notes, "it is staged: a coder, a debugger and a reviewer claim it in turn")
-	} else if checked.VerifyRequired {
-		checked.Notes = append(checked.Notes, "a model must verify it: "+plain.Join(it.Route.VerifyReasons, "; "))
-	}
-	return checked
-}
-
 // Record gives the event that notes the gate's word on the item's documents, unless the ledger has it already.
 // Judging one version many times therefore changes nothing.
 func (w World) Record(it *Item) []Write {
-	if w.standing(it) != nil || it.Kind == view.Plan && it.Plan.Missing {
+	if w.Standing(it) != nil || it.Kind == view.Plan && it.Plan.Missing {
 		return nil
 	}
 	result, plan := w.Judge(it), it.Plan.Value
 	now := event.Checked{
 		Hash: it.Hash(), Docs: it.Docs(), Failures: result.Failures[:min(len(result.Failures), mostRecorded)],
-		Title: it.title(), Tier: it.Route.Tier, Prototype: it.Route.Prototype, GroundedBy: plan.GroundedBy, Dir: w.Dir(it),
+		Title: it.Title(), Tier: it.Route.Tier, Prototype: it.Route.Prototype, GroundedBy: plan.GroundedBy, Dir: w.Dir(it),
 	}
 	now.Feature, now.Task = it.Feature()
 	for _, f := range result.Shadow {
@@ -85,4 +50,4 @@ func (w World) Record(it *Item) []Write {
 	return []Write{{it.ID, now}}
 }
 
-func (it *Item) title() string { return plain.Clip(it.Plan.Value.Request+it.Spec.Value.Request, 300) }
+func (it *Item) Title() string { return plain.Clip(it.Plan.Value.Request+it.Spec.Value.Request, 300) }

@@ -15,8 +15,8 @@ func (w World) needsCI(it *Item) bool {
 	return it.Kind == view.Feature || w.Settings.CI.Command != "" || w.Landing(it) == doc.LandPR
 }
 
-// Reading is the newest reading of CI that speaks of the verified content, or nil.
-func (it *Item) Reading() *event.Record[event.CI] {
+// LastCI is the newest reading of CI that speaks of the verified content, or nil.
+func (it *Item) LastCI() *event.Record[event.CI] {
 	v := it.LastVerified()
 	content := v.Content()
 	since := max(event.Last[event.Rebased](it.Log).Order(),
@@ -44,12 +44,12 @@ func (w World) ci(it *Item) *Position {
 	if it.IsTask() || it.ciExcused() != nil {
 		return nil
 	}
-	step, reading := job(it, view.CIJob, "ask CI"), it.Reading()
+	step, reading := job(it, view.CIJob, "ask CI"), it.LastCI()
 	if reading == nil {
 		if !w.needsCI(it) {
 			return nil
 		}
-		if p := w.quiet(it); p != nil {
+		if p := w.noRedNeighbour(it); p != nil {
 			return p
 		}
 		return ready(rule.CI, "ready for CI", step, rule.CINotGreen.At("", "CI has not been asked about "+string(it.ID)+" as it is now", step.Text))
@@ -68,42 +68,49 @@ func (w World) ci(it *Item) *Position {
 	return blocked(rule.CI, step, *failure).saying("CI gave no answer")
 }
 
-// quiet holds a plan whose CI command would meet another plan's failing tests.
-func (w World) quiet(it *Item) *Position {
+// noRedNeighbour holds a plan whose CI command would meet another plan's failing tests.
+func (w World) noRedNeighbour(it *Item) *Position {
 	i := slices.IndexFunc(w.Neighbours(it), w.IsRed)
 	if i < 0 || w.Settings.CI.Command == "" || it.IsTask() {
 		return nil
 	}
 	other := string(w.Neighbours(it)[i].ID)
-	step := view.Step{ID: it.ID, Action: view.Wait, Text: "let " + other + " get GREEN, or run `" + command("branch", it.ID) + "` for a worktree of its own"}
+	step := view.Step{ID: it.ID, Action: view.Wait, Text: "let " + other + " get GREEN, or run `" + CommandLine("branch", it.ID) + "` for a worktree of its own"}
 	return blocked(rule.CI, step, rule.ChecksWaiting.At("", "CI waits, because "+other+" is RED in the same tree", step.Text)).saying("CI waits for " + other)
 }
 
 // NotGreen is the finding against a reading of CI, or nil if it lets the item on.
 func NotGreen(it *Item, reading event.CI) *rule.Finding {
-	ask := "`" + command("ci", it.ID) + "`"
+	ask := "`" + CommandLine("ci", it.ID) + "`"
 	fix := "see to that, then run " + ask + " again"
 	switch reading.State {
 	case event.CIGreen, event.CISkipped:
 		return nil
 	case event.CIRed:
-		fix = "the failing log goes into the next executor's brief: follow `" + command("next", it.ID) + "`"
+		fix = "the failing log goes into the next executor's brief: follow `" + CommandLine("next", it.ID) + "`"
 	case event.CIPending:
-		fix = "run `" + command("ci", it.ID) + " --wait`"
+		fix = "run `" + CommandLine("ci", it.ID) + " --wait`"
 	}
-	return new(rule.CINotGreen.At("", reading.Summary, fix+"; a person can skip CI with `"+command("excuse", it.ID)+"`"))
+	return new(rule.CINotGreen.At("", reading.Summary, fix+"; a person can skip CI with `"+CommandLine("excuse", it.ID)+"`"))
 }
 
-// ciWords says where CI stands, for a person.
-func (w World) ciWords(it *Item) view.Text {
-	reading := it.Reading()
-	switch excused := it.ciExcused(); {
-	case reading != nil && reading.Data.State == event.CIGreen:
-		return view.Text{Text: "green: " + reading.Data.Summary, Tone: view.Good}
-	case excused != nil:
-		return view.Text{Text: "not green, and skipped by a person: " + excused.Data.Note, Tone: view.Warning}
-	case reading == nil:
-		return view.Text{Text: "skipped: gd.json has no ci.command, and nothing is pushed", Tone: view.Warning}
+// A CIStanding is what a person is told of CI when they decide.
+type CIStanding struct {
+	// State is empty if CI has not been asked.
+	State   event.CIState
+	Summary string
+	// Excuse is the reason with which a person skipped a CI that is not green.
+	Excuse string
+}
+
+// CIStanding says where CI stands on the verified content.
+func (it *Item) CIStanding() CIStanding {
+	var s CIStanding
+	if reading := it.LastCI(); reading != nil {
+		s.State, s.Summary = reading.Data.State, reading.Data.Summary
 	}
-	return view.Text{Text: string(reading.Data.State) + ": " + reading.Data.Summary, Tone: view.Warning}
+	if excused := it.ciExcused(); excused != nil && s.State != event.CIGreen {
+		return CIStanding{Excuse: excused.Data.Note}
+	}
+	return s
 }

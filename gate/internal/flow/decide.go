@@ -28,7 +28,7 @@ func (w World) Decide(d view.Decision, subject view.Subject) ([]Write, []rule.Fi
 	add := func(data event.Data) ([]Write, []rule.Finding) { return append(writes, Write{it.ID, data}), nil }
 	switch d.Verb {
 	case view.Go:
-		given := event.Go{Seen: w.seen(it, d.Card), By: by}
+		given := event.Go{Seen: w.Seen(it, d.Card), By: by}
 		if d.Card == view.ScopeCard {
 			given.Shares = it.shares(it.Design.Hash)
 		}
@@ -37,12 +37,12 @@ func (w World) Decide(d view.Decision, subject view.Subject) ([]Write, []rule.Fi
 		}
 		return add(given)
 	case view.Reject:
-		return add(event.Rejected{Seen: w.seen(it, d.Card), By: by})
+		return add(event.Rejected{Seen: w.Seen(it, d.Card), By: by})
 	case view.Answer:
 		answers, findings := answer(it, d.Answers, by)
 		return append(writes, answers...), findings
 	case view.Override, view.Revise, view.Simplify:
-		return add(event.Resolved{Verb: d.Verb, Hash: it.reviewed(), Shares: it.shares(""), By: by})
+		return add(event.Resolved{Verb: d.Verb, Hash: it.ReviewedHash(), Shares: it.shares(""), By: by})
 	case view.LeaveOut, view.Include:
 		paths, findings := narrow(it, d.Paths)
 		return append(writes, Write{it.ID, event.Excused{Paths: paths, Include: d.Verb == view.Include, By: by}}), findings
@@ -55,7 +55,7 @@ func (w World) Decide(d view.Decision, subject view.Subject) ([]Write, []rule.Fi
 		return add(event.Closed{By: by})
 	case view.Dispute:
 		var names []rule.Name
-		for _, f := range w.disputed(it) {
+		for _, f := range w.Disputed(it) {
 			names = lists.AppendNew(names, f.Rule)
 		}
 		return add(event.Disputed{Rules: names, By: by})
@@ -70,11 +70,11 @@ func (w World) admissible(d view.Decision, it *Item, digest doc.Hash) []rule.Fin
 		return no(rule.HumanOnly, "only a person makes this decision", "ask them to decide it in `gd tui`")
 	}
 	p := w.Locate(it)
-	if now := w.cards(it, p)[d.Card]; now == "" || now != digest {
+	if now := w.Cards(it, p)[d.Card]; now == "" || now != digest {
 		return no(rule.CardStale, fmt.Sprintf("%s has moved on since its %s card was shown; it is at %s (%s)", it.ID, d.Card, p.Station, p.Summary),
 			"open the card again, if it is still there")
 	}
-	choices := w.choices(it, d.Card)
+	choices := w.Choices(it, d.Card)
 	i := slices.IndexFunc(choices, func(c view.Choice) bool { return c.Verb == d.Verb })
 	switch {
 	case i < 0:
@@ -87,14 +87,6 @@ func (w World) admissible(d view.Decision, it *Item, digest doc.Hash) []rule.Fin
 	return nil
 }
 
-// choices spares the go cards, which ask git and the ledgers of finished plans, being built under the lock.
-func (w World) choices(it *Item, kind view.CardKind) []view.Choice {
-	if IsGo(kind) {
-		return goChoices("")
-	}
-	return w.card(it, kind).Choices
-}
-
 // IsGo reports whether a card asks for one of the three gos.
 func IsGo(kind view.CardKind) bool {
 	return kind == view.ScopeCard || kind == view.SpendCard || kind == view.MergeCard
@@ -102,7 +94,7 @@ func IsGo(kind view.CardKind) bool {
 
 func answer(it *Item, answers map[string]string, by event.By) ([]Write, []rule.Finding) {
 	var writes []Write
-	open := it.openQuestions()
+	open := it.OpenQuestions()
 	for _, q := range open {
 		if text := strings.TrimSpace(answers[q.ID]); text != "" {
 			writes = append(writes, Write{it.ID, event.Answered{ID: q.ID, Question: doc.HashOf(q), Answer: plain.Clip(text, mostNote), By: by}})
@@ -131,15 +123,15 @@ func narrow(it *Item, paths []string) ([]string, []rule.Finding) {
 func (w World) cancel(it *Item, canceled event.Canceled) []Write {
 	var writes []Write
 	if it.Kind == view.Feature {
-		for _, task := range w.taskPlans(it) {
+		for _, task := range w.TaskPlans(it) {
 			writes = append(append(writes, w.Record(task)...), Write{task.ID, canceled})
 		}
 	}
 	return append(writes, Write{it.ID, canceled})
 }
 
-// Vacate tells the other plans in a checkout that a plan is leaving it, so that its files do not become their drift.
-func (w World) Vacate(it *Item, left []event.File) []Write {
+// LeaveCheckout tells the other plans in a checkout that a plan is leaving it, so that its files do not become their drift.
+func (w World) LeaveCheckout(it *Item, left []event.File) []Write {
 	if len(left) == 0 {
 		return nil
 	}
@@ -152,8 +144,8 @@ func (w World) Vacate(it *Item, left []event.File) []Write {
 	return writes
 }
 
-// Follows is the job that a decision has made due, which the person should not have to ask for.
-func (w World) Follows(it *Item) *view.Job {
+// JobDue is the job that a decision has made due, which the person should not have to ask for.
+func (w World) JobDue(it *Item) *view.Job {
 	p := w.Locate(it)
 	if p.State != view.Ready || p.Steps[0].Job == nil || p.Steps[0].Job.Kind == view.CIJob {
 		return nil
@@ -165,7 +157,7 @@ func (w World) Follows(it *Item) *view.Job {
 
 // Incident gives the event that records an escape against a landed item.
 func (w World) Incident(it *Item, incident event.Incident) ([]Write, []rule.Finding) {
-	if p := firstOf(it, unknown, damaged); p != nil {
+	if p := firstOf(it, Unknown, damaged); p != nil {
 		return nil, p.Findings
 	}
 	if Landed(it.Log) == nil {

@@ -48,10 +48,10 @@ func (w World) document(station rule.Station) stage {
 		if result.Pass() {
 			return nil
 		}
-		if it.untouched() {
-			return ready(station, "being written", w.write(it, featureFile(it.ID, station), "fill in the skeleton and the two beside it"), result.Failures...)
+		if it.Untouched() {
+			return ready(station, "being written", w.write(it, FeatureFile(it.ID, station), "fill in the skeleton and the two beside it"), result.Failures...)
 		}
-		return blocked(station, w.write(it, featureFile(it.ID, station), "mend "+ruleNames(result.Failures)), result.Failures...)
+		return blocked(station, w.write(it, FeatureFile(it.ID, station), "mend "+rule.Names(result.Failures)), result.Failures...)
 	}
 }
 
@@ -60,7 +60,7 @@ func (w World) scope(it *Item) *Position {
 	if p := firstOf(it, w.document(rule.Spec), w.document(rule.Decompose), w.review, w.document(rule.Design)); p != nil {
 		return p
 	}
-	return w.upFront(it, rule.Design, view.ScopeCard, featureFile(it.ID, rule.Spec))
+	return w.requireApproval(it, rule.Design, view.ScopeCard, FeatureFile(it.ID, rule.Spec))
 }
 
 // upstream holds a task whose feature does not pass now. It looks only at this task's share of the review and the
@@ -70,18 +70,18 @@ func (w World) upstream(it *Item) *Position {
 	if feature == it {
 		return nil
 	}
-	p := firstOf(feature, w.standing, w.document(rule.Spec), w.document(rule.Decompose), w.document(rule.Design))
+	p := firstOf(feature, w.Standing, w.document(rule.Spec), w.document(rule.Decompose), w.document(rule.Design))
 	if p == nil && !w.covered(feature, it.Plan.Value.TaskID) {
-		p = cmp.Or(w.scope(feature), blocked(rule.Decompose, w.write(it, planFile(it.ID), "name a task of the feature")))
+		p = cmp.Or(w.scope(feature), blocked(rule.Decompose, w.write(it, PlanFile(it.ID), "name a task of the feature")))
 	}
 	if p == nil {
 		return nil
 	}
-	cause := p.refusal(feature)[0]
+	cause := p.Refusal(feature)[0]
 	fix := cause.Fix
-	step := view.Step{ID: it.ID, Action: view.Wait, Text: "wait for its feature: see `" + command("next", feature.ID) + "`"}
+	step := view.Step{ID: it.ID, Action: view.Wait, Text: "wait for its feature: see `" + CommandLine("next", feature.ID) + "`"}
 	if Ended(feature.Log) {
-		step = w.write(it, planFile(it.ID), "take out `feature` and `task_id`, so that it stands alone")
+		step = w.write(it, PlanFile(it.ID), "take out `feature` and `task_id`, so that it stands alone")
 		fix = step.Text
 	}
 	message := fmt.Sprintf("feature %s is held at %s by %s: %s", feature.ID, p.Station, cause.Rule, cause.Message)
@@ -90,7 +90,7 @@ func (w World) upstream(it *Item) *Position {
 
 func (w World) covered(feature *Item, task string) bool {
 	split, scope := feature.splitShare(task), feature.scopeShare(task)
-	approved := feature.skipsReview() ||
+	approved := feature.SkipsReview() ||
 		event.Last(feature.Log, w.stands, func(r event.Reviewed) bool { return r.Review.Verdict == doc.Approve && r.Shares[task] == split }) != nil ||
 		event.Last(feature.Log, func(r event.Resolved) bool { return r.Verb == view.Override && r.Shares[task] == split }) != nil
 	return approved && event.Last(feature.trusted(), func(g event.Go) bool { return g.Shares[task] == scope }) != nil

@@ -11,9 +11,9 @@ func (w World) May(kind view.JobKind, it *Item) []rule.Finding {
 	var stages []stage
 	switch {
 	case kind == view.BranchJob || kind == view.RebaseJob:
-		stages = []stage{w.standing}
+		stages = []stage{w.Standing}
 	case it.Kind == view.Feature && kind != view.RedJob:
-		stages = []stage{w.standing, w.scope, w.worktree, w.tasks}
+		stages = []stage{w.Standing, w.scope, w.worktree, w.tasks}
 		if kind != view.VerifyJob {
 			stages = append(stages, w.featureVerified)
 		}
@@ -23,26 +23,26 @@ func (w World) May(kind view.JobKind, it *Item) []rule.Finding {
 		}
 		stages = []stage{w.worktree, w.begun}
 		if kind == view.CIJob || kind == view.MergeJob {
-			stages = append(stages, w.relay, w.work, w.verifier)
+			stages = append(stages, w.stagedTask, w.work, w.verifier)
 		}
 	}
 	switch kind {
 	case view.MergeJob:
 		stages = append(stages, w.ci, w.mergeGo)
 	case view.CIJob:
-		stages = append(stages, w.quiet)
+		stages = append(stages, w.noRedNeighbour)
 	}
 	if p := firstOf(it, stages...); p != nil {
-		return p.refusal(it)
+		return p.Refusal(it)
 	}
 	return nil
 }
 
 // runnable says why a plan's commands may not run. Shadow mode waives the review, and never the person's go.
 func (w World) runnable(it *Item) []rule.Finding {
-	if p := firstOf(it, w.standing, planOnly, w.planGate); p == nil && it.Route.Prototype {
+	if p := firstOf(it, w.Standing, planOnly, w.planGate); p == nil && it.Route.Prototype {
 		return []rule.Finding{cannotMerge(it)}
-	} else if p == nil && w.Shadow() && w.spend(it) == nil {
+	} else if p == nil && w.Shadow() && w.NeedsSpendGo(it) == nil {
 		return nil
 	}
 	return w.Chain(it)

@@ -34,7 +34,7 @@ func (w World) merge(it *Item) *Position {
 		return ready(rule.Merge, "go given", job(it, view.MergeJob, "land it"))
 	case back.Order() > it.lastWork():
 		p := w.setback(it, rule.Merge, "sent back: "+back.Data.Note, rule.GoMissing.At("",
-			"the person sent the change back: "+back.Data.Note, "the note goes into the next executor's brief; first amend the plan if it asks for more than the plan does, or correct a locked test yourself and run `"+command("red", it.ID)+" --replay` if it is about that"))
+			"the person sent the change back: "+back.Data.Note, "the note goes into the next executor's brief; first amend the plan if it asks for more than the plan does, or correct a locked test yourself and run `"+CommandLine("red", it.ID)+" --replay` if it is about that"))
 		if p.Card == "" {
 			p.Card = view.MergeCard
 		}
@@ -76,7 +76,7 @@ func (w World) IsVerified(it *Item) bool {
 	if move := it.LastMove(); w.IsStaged(it) && (move == nil || move.Data.To != view.StageDone) { // an earlier round's verdict skips no stage
 		return false
 	}
-	if j := w.Judgement(it, v.Data.Content()); j != nil {
+	if j := w.VerifierVerdict(it, v.Data.Content()); j != nil {
 		return j.Data.Verification.Verdict == doc.Pass
 	}
 	return !v.Data.NeedsVerifier

@@ -18,9 +18,12 @@ func (w World) Subject(m view.Move) *Item {
 	if it.Kind != view.Feature || m.Kind != view.ClaimMove {
 		return it
 	}
-	for _, row := range w.Board(it) {
-		if post, free, _ := postFor(row.Stage); post == m.Post && row.Stage == free && w.Locate(w.Item(row.Plan)).State == view.Ready {
-			return w.Item(row.Plan)
+	for _, task := range w.Graph(it) {
+		if plan := w.Item(task.Plan); task.Plan != "" {
+			stage := w.Stage(plan)
+			if post, free, _ := postFor(stage); post == m.Post && stage == free && w.Locate(plan).State == view.Ready {
+				return plan
+			}
 		}
 	}
 	return it
@@ -34,7 +37,7 @@ func (w World) Move(m view.Move, it *Item) (event.Moved, []rule.Finding) {
 	switch {
 	case m.Kind != view.ClaimMove && m.Kind != view.DoneMove && m.Kind != view.BounceMove:
 		return no("there is no move called "+doc.Quote(string(m.Kind)), "choose claim, done or bounce")
-	case w.standing(it) != nil:
+	case w.Standing(it) != nil:
 		return event.Moved{}, w.Chain(it)
 	case !w.IsStaged(it):
 		return no(string(it.ID)+" belongs to no staged feature", `set "profile": "staged" in a feature's spec, or follow `+"`gd next`")
@@ -46,15 +49,15 @@ func (w World) Move(m view.Move, it *Item) (event.Moved, []rule.Finding) {
 	if findings := w.Chain(it); len(findings) > 0 {
 		return event.Moved{}, findings
 	}
-	if p := firstOf(it, w.bounced, w.worktree, w.dependent); p != nil {
-		return event.Moved{}, p.refusal(it)
+	if p := firstOf(it, w.BouncedOut, w.worktree, w.dependent); p != nil {
+		return event.Moved{}, p.Refusal(it)
 	}
 	stage := w.Stage(it)
 	post, _, held := postFor(stage)
 	moved := event.Moved{Kind: m.Kind, Hash: it.Plan.Hash, Post: post, Who: m.Who, To: held}
 	switch last := it.LastMove(); {
 	case post == "", m.Kind == view.ClaimMove && m.Post != post, m.Kind != view.ClaimMove && stage != held:
-		return no(fmt.Sprintf("%s is %s, and no stage is skipped", it.ID, stage), w.resting(it).Steps[0].Text)
+		return no(fmt.Sprintf("%s is %s, and no stage is skipped", it.ID, stage), w.locateIdle(it).Steps[0].Text)
 	case m.Kind == view.ClaimMove:
 		return w.claim(m, it, moved)
 	case !last.Data.Who.Is(m.Who):
@@ -73,7 +76,7 @@ func (w World) Move(m view.Move, it *Item) (event.Moved, []rule.Finding) {
 
 func (w World) claim(m view.Move, it *Item, moved event.Moved) (event.Moved, []rule.Finding) {
 	if p := w.turn(it); moved.Post == view.Coder && p != nil {
-		return moved, p.refusal(it)
+		return moved, p.Refusal(it)
 	}
 	findings := it.madeBy(m.Who)
 	if moved.SelfReview = moved.Post == view.Reviewer && len(findings) > 0; moved.SelfReview && !m.SelfReview {
@@ -139,8 +142,8 @@ func handOn(s view.Sweep, moved event.Moved) (event.Moved, []rule.Finding) {
 	return moved, nil
 }
 
-// Untouched says why a reviewer cannot pass what gd has just verified: it is not what the debugger handed on.
-func Untouched(it *Item) []rule.Finding {
+// ChangedSinceHandover says why a reviewer cannot pass what gd has just verified: it is not what the debugger handed on.
+func ChangedSinceHandover(it *Item) []rule.Finding {
 	handed := event.Last(it.Log, func(m event.Moved) bool { return m.To == view.ReviewReady })
 	if handed != nil && handed.Data.Content == it.LastVerified().Content() {
 		return nil
@@ -153,7 +156,7 @@ func Untouched(it *Item) []rule.Finding {
 // task's own or another task's. gd verify takes any commit for the person's, but a staged session can commit too.
 func (w World) Unrelated(it *Item, path string, blob event.OID) []rule.Finding {
 	feature := w.Owner(it)
-	open := slices.ContainsFunc(w.taskPlans(feature), func(task *Item) bool {
+	open := slices.ContainsFunc(w.TaskPlans(feature), func(task *Item) bool {
 		return task.Held().Covers(path) || slices.Contains(task.CommittedPaths(), path) || slices.Contains(task.Excusals().Included, path)
 	})
 	done := event.Last(feature.Log, func(d event.TaskDone) bool {
@@ -163,12 +166,12 @@ func (w World) Unrelated(it *Item, path string, blob event.OID) []rule.Finding {
 		return nil
 	}
 	return []rule.Finding{rule.Drift.At(path, "a commit has changed "+path+", which is not in the manifest",
-		"if a session of this task made it, undo that in another commit; otherwise `"+command("rebase", it.ID)+"` builds on it")}
+		"if a session of this task made it, undo that in another commit; otherwise `"+CommandLine("rebase", it.ID)+"` builds on it")}
 }
 
-// Moving gives the events of a move: a coder's claim is an executor's grant, and a reviewer's done a verifier's
+// MoveEvents gives the events of a move: a coder's claim is an executor's grant, and a reviewer's done a verifier's
 // verdict. base is for a coder's claim.
-func (w World) Moving(it *Item, moved event.Moved, base event.Base) []Write {
+func (w World) MoveEvents(it *Item, moved event.Moved, base event.Base) []Write {
 	writes, spawn := w.Record(it), event.SpawnID(fmt.Sprintf("stage-%s-%d", it.ID, len(it.Log)))
 	if moved.Kind == view.DoneMove {
 		moved.Content = it.LastVerified().Content()
@@ -194,22 +197,4 @@ func Blocked(it *Item, m view.Move, blocker rule.Finding) []Write {
 		return nil
 	}
 	return []Write{{it.ID, event.Unmoved{Kind: m.Kind, Who: m.Who, Blocker: blocker}}}
-}
-
-func stageWords(data event.Data) view.Text {
-	switch d := data.(type) {
-	case event.Moved:
-		if d.Bounce != nil {
-			return said(view.Bad, "bounced to %s by %s: %s", d.To, d.Who, d.Bounce.Wrong)
-		}
-		if d.SelfReview {
-			return said(view.Warning, "%s, by %s: self-review, lower confidence", d.To, d.Who)
-		}
-		return said(view.Plain, "%s, by %s", d.To, d.Who)
-	case event.Unmoved:
-		return said(view.Bad, "%s by %s failed: %s", d.Kind, d.Who, findingWords(d.Blocker))
-	case event.Mirrored:
-		return said(view.Muted, "%s reads %s on the Project", d.Task, d.Status)
-	}
-	return view.Text{}
 }

@@ -10,7 +10,7 @@ func (w World) onCall(it *Item) *Position {
 	incidents := Incidents(it.Log)
 	summary := "incident: " + incidents[len(incidents)-1].Data.Note
 	fix := w.freeID(string(it.ID), "fix")
-	step := run(it, command("new plan", fix)+" --fixes "+string(it.ID), "start a fix from a failing test")
+	step := run(it, CommandLine("new plan", fix)+" --fixes "+string(it.ID), "start a fix from a failing test")
 	for _, id := range w.Open() {
 		other := w.Item(id)
 		if event.Last(other.Log, func(d event.Drafted) bool { return d.Fixes == it.ID }) != nil && !Ended(other.Log) {
@@ -18,5 +18,5 @@ func (w World) onCall(it *Item) *Position {
 		}
 	}
 	return blocked(rule.OnCall, step, rule.IncidentOpen.At("", summary,
-		step.Text+"; a person can close the incident with `"+command("resolve", it.ID)+"`")).saying(summary)
+		step.Text+"; a person can close the incident with `"+CommandLine("resolve", it.ID)+"`")).saying(summary)
 }

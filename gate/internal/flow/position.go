@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
-	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -40,7 +38,7 @@ func firstOf(it *Item, stages ...stage) *Position {
 
 // Locate says where an item stands. A job at work on it shows as running.
 func (w World) Locate(it *Item) Position {
-	p := w.resting(it)
+	p := w.locateIdle(it)
 	if Closed(it.Log) && it.Damage == nil {
 		return p
 	}
@@ -53,30 +51,30 @@ func (w World) Locate(it *Item) Position {
 	return p
 }
 
-// resting is where an item stands when no job is at work on it.
-func (w World) resting(it *Item) Position {
-	if p := w.standing(it); p != nil {
+// locateIdle is where an item stands when no job is at work on it.
+func (w World) locateIdle(it *Item) Position {
+	if p := w.Standing(it); p != nil {
 		return *p
 	}
 	if it.Kind == view.Feature {
 		return *firstOf(it, w.scope, w.worktree, w.tasks, w.featureVerified, w.unlanded, w.ci, w.merge)
 	}
-	return *firstOf(it, w.bounced, w.Planning, w.planGate, w.upstream, w.review, w.questions, w.spend,
-		w.worktree, w.relay, w.work, w.verifier, w.unlanded, w.ci, w.merge)
+	return *firstOf(it, w.BouncedOut, w.Planning, w.planGate, w.upstream, w.review, w.questions, w.NeedsSpendGo,
+		w.worktree, w.stagedTask, w.work, w.verifier, w.unlanded, w.ci, w.merge)
 }
 
-// standing holds an item that cannot be judged, or need not be.
-func (w World) standing(it *Item) *Position {
-	return firstOf(it, unknown, damaged, w.ended, w.misconfigured)
+// Standing holds an item that cannot be judged, or need not be.
+func (w World) Standing(it *Item) *Position {
+	return firstOf(it, Unknown, damaged, w.ended, w.misconfigured)
 }
 
-func unknown(it *Item) *Position {
+func Unknown(it *Item) *Position {
 	if it.Kind != "" {
 		return nil
 	}
-	create := command("new plan", it.ID)
-	return blocked(rule.Plan, run(it, create, "write its plan"), rule.DocUnreadable.At(planFile(it.ID),
-		planFile(it.ID)+" does not exist, and no feature is called "+string(it.ID),
+	create := CommandLine("new plan", it.ID)
+	return blocked(rule.Plan, run(it, create, "write its plan"), rule.DocUnreadable.At(PlanFile(it.ID),
+		PlanFile(it.ID)+" does not exist, and no feature is called "+string(it.ID),
 		"see `gd status` for the ids, or start it with `"+create+"`"))
 }
 
@@ -96,7 +94,7 @@ func damaged(it *Item) *Position {
 }
 
 func interrupted(it *Item) *Position {
-	step := run(it, command("status", it.ID), "finish the step that was interrupted")
+	step := run(it, CommandLine("status", it.ID), "finish the step that was interrupted")
 	return blocked(rule.Verify, step, rule.NotReady.At("", "a step on "+string(it.ID)+" is not finished", step.Text))
 }
 
@@ -136,7 +134,7 @@ func (w World) ended(it *Item) *Position {
 
 func blocked(station rule.Station, step view.Step, findings ...rule.Finding) *Position {
 	step.Findings = findings
-	return &Position{Station: station, State: view.Blocked, Summary: ruleNames(findings), Findings: findings, Steps: []view.Step{step}}
+	return &Position{Station: station, State: view.Blocked, Summary: rule.Names(findings), Findings: findings, Steps: []view.Step{step}}
 }
 
 func ready(station rule.Station, summary string, step view.Step, findings ...rule.Finding) *Position {
@@ -161,7 +159,7 @@ func waiting(it *Item, station rule.Station, card view.CardKind, r rule.Rule, me
 	case view.ExcuseCard:
 		verb, need = "excuse", "you: a check was red before"
 	}
-	cmd := command(verb, it.ID)
+	cmd := CommandLine(verb, it.ID)
 	fix := fmt.Sprintf("a person decides the %s card in `gd tui`, or with `%s` in their own terminal", card, cmd)
 	return &Position{
 		Station: station, State: view.Waiting, Summary: "needs " + need, Card: card,
@@ -170,12 +168,12 @@ func waiting(it *Item, station rule.Station, card view.CardKind, r rule.Rule, me
 	}
 }
 
-// refusal is why nothing beyond this position can be done yet.
-func (p Position) refusal(it *Item) []rule.Finding {
+// Refusal is why nothing beyond this position can be done yet.
+func (p Position) Refusal(it *Item) []rule.Finding {
 	if len(p.Findings) > 0 {
 		return p.Findings
 	}
-	fix := "see `" + command("next", it.ID) + "`"
+	fix := "see `" + CommandLine("next", it.ID) + "`"
 	if len(p.Steps) > 0 {
 		fix = p.Steps[0].Text
 	}
@@ -187,17 +185,9 @@ func (p *Position) saying(summary string) *Position {
 	return p
 }
 
-func ruleNames(findings []rule.Finding) string {
-	var names []string
-	for _, f := range findings {
-		names = lists.AppendNew(names, string(f.Rule))
-	}
-	return strings.Join(names, ", ")
-}
+func PlanFile(id doc.ID) string { return ".planning/plans/" + string(id) + ".json" }
 
-func planFile(id doc.ID) string { return ".planning/plans/" + string(id) + ".json" }
-
-func featureFile(id doc.ID, station rule.Station) string {
+func FeatureFile(id doc.ID, station rule.Station) string {
 	return ".planning/features/" + string(id) + "/" + string(station) + ".json"
 }
 
@@ -206,5 +196,5 @@ func DocumentsOf(id doc.ID) []string {
 	if _, err := doc.ParseID(string(id)); err != nil {
 		return nil
 	}
-	return []string{planFile(id), featureFile(id, rule.Spec), featureFile(id, rule.Decompose), featureFile(id, rule.Design)}
+	return []string{PlanFile(id), FeatureFile(id, rule.Spec), FeatureFile(id, rule.Decompose), FeatureFile(id, rule.Design)}
 }

@@ -69,8 +69,8 @@ func (it *Item) Locks() map[string]event.File {
 	return locks
 }
 
-// Found is the snapshot in which this version of the plan found the production files.
-func (it *Item) Found() event.OID {
+// StartTree is the snapshot in which this version of the plan found the production files.
+func (it *Item) StartTree() event.OID {
 	since := it.Log.After(event.Last[event.Rebased](it.Log).Order())
 	if first := event.First(it.Log, isGrant, it.started, func(s event.Spawned) bool { return s.Subject == it.Plan.Hash }); first != nil && len(since) > 0 && first.Seq >= since[0].Seq {
 		return first.Data.Grant.Tree
@@ -98,8 +98,8 @@ func (it *Item) IsInline(path string) bool {
 	})
 }
 
-// relocked reports whether a replay has locked a test other than the one that was first proven.
-func (it *Item) relocked() bool {
+// Relocked reports whether a replay has locked a test other than the one that was first proven.
+func (it *Item) Relocked() bool {
 	first := map[doc.Hash][]event.File{}
 	for _, red := range event.All[event.Red](it.Log) {
 		for _, proof := range red.Data.Proofs {
@@ -112,8 +112,8 @@ func (it *Item) relocked() bool {
 	return false
 }
 
-// ThinlyRed reports whether a failing test is predicted to fail before it runs, for want of a name.
-func (it *Item) ThinlyRed() bool {
+// FailsOnlyOnMissingName reports whether a failing test is predicted to fail before it runs, for want of a name.
+func (it *Item) FailsOnlyOnMissingName() bool {
 	signs := []string{
 		"undefined", "not defined", "cannot find", "cannot import", "no module named", "modulenotfound", "importerror", "has no attribute",
 		"is not a function", "no exported member", "does not provide an export", "unresolved", "uninitialized constant", "build failed", "failed to load",

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func (it *Item) SpawnOf(id event.SpawnID) *event.Record[event.Spawned] {
 // Awaits reports whether the agent was started on the item and has neither ended nor handed in its result.
 func (it *Item) Awaits(id event.SpawnID) bool {
 	spawn := it.SpawnOf(id)
-	return spawn != nil && it.Damage == nil && !Ended(it.Log) && it.stopped(id) == nil && !it.spoke(id) && !it.drafted(spawn)
+	return spawn != nil && it.Damage == nil && !Ended(it.Log) && it.stopped(id) == nil && !it.gaveVerdict(id) && !it.drafted(spawn)
 }
 
 // drafted reports whether the spawn is a planner's, and a model of its family has written the plan since.
@@ -40,9 +39,9 @@ func (it *Item) drafted(spawn *event.Record[event.Spawned]) bool {
 		event.Last(it.Log.After(spawn.Seq), func(d event.Drafted) bool { return route.Same(d.Author, spawn.Data.Model) }) != nil
 }
 
-// Hear gives the events that an agent's report means. The error is a malformed verdict, in words for the agent.
+// RecordReport gives the events that an agent's report means. The error is a malformed verdict, in words for the agent.
 // ran is the model that really ran.
-func (w World) Hear(it *Item, id event.SpawnID, ran route.Model, report string) ([]Write, error) {
+func (w World) RecordReport(it *Item, id event.SpawnID, ran route.Model, report string) ([]Write, error) {
 	if !it.Awaits(id) {
 		return nil, nil
 	}
@@ -55,7 +54,7 @@ func (w World) Hear(it *Item, id event.SpawnID, ran route.Model, report string) 
 		if err != nil {
 			return nil, err
 		}
-		if w.sealOn(it, s.Subject) == nil {
+		if w.reviewOn(it, s.Subject) == nil {
 			return []Write{{it.ID, event.Reviewed{Spawn: id, Hash: s.Subject, Shares: s.Shares, Model: model, Author: s.Maker, Review: review}}}, nil
 		}
 	case event.Verifier:
@@ -63,7 +62,7 @@ func (w World) Hear(it *Item, id event.SpawnID, ran route.Model, report string) 
 		if err != nil {
 			return nil, err
 		}
-		if w.Judgement(it, s.Subject) == nil {
+		if w.VerifierVerdict(it, s.Subject) == nil {
 			return []Write{{it.ID, event.Judged{Spawn: id, Content: s.Subject, Model: model, Executor: s.Maker, Verification: verification}}}, nil
 		}
 	default:
@@ -93,9 +92,7 @@ func (it *Item) Delivered(id event.SpawnID, ran route.Model) []Write {
 // ParsePlan reads the plan that ends a planner's report, and gives it as a file. What the item is, and what was asked
 // of it, is not the planner's to change. The error is worded for the planner.
 func (it *Item) ParsePlan(report string) ([]byte, error) {
-	sendBack := func(why string) error {
-		return errors.New(why + ". End your report with the whole plan, as one JSON object in a ```json block")
-	}
+	sendBack := func(why string) error { return &doc.BadReport{Wanted: "plan", Why: why} }
 	text := planText(report)
 	if text == "" {
 		return nil, sendBack("the report holds no plan")
@@ -136,4 +133,24 @@ func planText(report string) string {
 		return ""
 	}
 	return report[start : end+1]
+}
+
+// Abandon gives the events that end the agents which a session has left at work on an item.
+func Abandon(it *Item, session string) []Write {
+	var writes []Write
+	for _, s := range event.All(it.Log, func(s event.Spawned) bool { return s.Session == session }) {
+		writes = append(writes, Stop(it, s.Data.Spawn, event.Killed, "")...)
+	}
+	return writes
+}
+
+// Used gives the events that record an agent's tokens, leaving out what the ledger has already.
+func Used(it *Item, usage ...event.Used) []Write {
+	var writes []Write
+	for _, now := range usage {
+		if it.Damage == nil && event.Last(it.Log, func(old event.Used) bool { return old == now }) == nil {
+			writes = append(writes, Write{it.ID, now})
+		}
+	}
+	return writes
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
@@ -15,15 +16,15 @@ const mostRounds = 3
 
 const sameModelFix = "unset CLAUDE_CODE_SUBAGENT_MODEL_FORCE and any ANTHROPIC_DEFAULT_*_MODEL and spawn it again, or have a person set allow_same_model in gd.json"
 
-// reviewed is what a reviewer is handed: a plan, or a feature's spec and split without its design.
-func (it *Item) reviewed() doc.Hash {
+// ReviewedHash is what a reviewer is handed: a plan, or a feature's spec and split without its design.
+func (it *Item) ReviewedHash() doc.Hash {
 	if it.Kind == view.Feature {
 		return doc.HashOf(event.Docs{Spec: it.Spec.Hash, Decompose: it.Decompose.Hash})
 	}
 	return it.Plan.Hash
 }
 
-func (it *Item) skipsReview() bool {
+func (it *Item) SkipsReview() bool {
 	return it.Route.Prototype || it.Route.SkipReview || len(it.Route.Reviewers) == 0
 }
 
@@ -36,20 +37,22 @@ func (w World) stands(r event.Reviewed) bool {
 	return r.Review.Verdict != doc.Approve || w.independent(r.Model, r.Author)
 }
 
-// Seal is the verdict that stands on the item's current version, or nil.
-func (w World) Seal(it *Item) *event.Record[event.Reviewed] { return w.sealOn(it, it.reviewed()) }
+// ReviewVerdict is the verdict that stands on the item's current version, or nil.
+func (w World) ReviewVerdict(it *Item) *event.Record[event.Reviewed] {
+	return w.reviewOn(it, it.ReviewedHash())
+}
 
-func (w World) sealOn(it *Item, hash doc.Hash) *event.Record[event.Reviewed] {
+func (w World) reviewOn(it *Item, hash doc.Hash) *event.Record[event.Reviewed] {
 	return event.First(it.Log, w.stands, func(r event.Reviewed) bool { return r.Hash == hash })
 }
 
-func (it *Item) override() *event.Record[event.Resolved] {
-	hash := it.reviewed()
+func (it *Item) Override() *event.Record[event.Resolved] {
+	hash := it.ReviewedHash()
 	return event.Last(it.Log, func(r event.Resolved) bool { return r.Verb == view.Override && r.Hash == hash })
 }
 
-// rounds lists the REVISE verdicts since the item was last approved or a person last stepped in.
-func (w World) rounds(it *Item) []event.Record[event.Reviewed] {
+// Rounds lists the REVISE verdicts since the item was last approved or a person last stepped in.
+func (w World) Rounds(it *Item) []event.Record[event.Reviewed] {
 	approved := event.Last(it.Log, w.stands, func(r event.Reviewed) bool { return r.Review.Verdict == doc.Approve })
 	since := max(approved.Order(), event.Last[event.Resolved](it.Log).Order())
 	return event.All(it.Log.After(since), func(r event.Reviewed) bool { return r.Review.Verdict == doc.Revise })
@@ -60,18 +63,18 @@ func (w World) NeedsVerifier(it *Item) bool {
 	if it.Kind != view.Plan {
 		return false
 	}
-	seal := w.Seal(it)
+	seal := w.ReviewVerdict(it)
 	return w.IsStaged(it) || it.Route.VerifyRequired(seal != nil && seal.Data.Review.Verdict == doc.Approve && seal.Data.Review.Waiver)
 }
 
 func (w World) review(it *Item) *Position {
-	station, file := rule.Review, planFile(it.ID)
+	station, file := rule.Review, PlanFile(it.ID)
 	if it.Kind == view.Feature {
-		station, file = rule.Decompose, featureFile(it.ID, rule.Decompose)
+		station, file = rule.Decompose, FeatureFile(it.ID, rule.Decompose)
 	}
-	seal, rounds := w.Seal(it), len(w.rounds(it))
+	seal, rounds := w.ReviewVerdict(it), len(w.Rounds(it))
 	switch {
-	case it.skipsReview(), it.override() != nil, seal != nil && seal.Data.Review.Verdict == doc.Approve:
+	case it.SkipsReview(), it.Override() != nil, seal != nil && seal.Data.Review.Verdict == doc.Approve:
 		return nil
 	case rounds >= mostRounds:
 		return waiting(it, station, view.EscalationCard, rule.ReviewEscalated, fmt.Sprintf("the reviewer has sent %s back %d times", it.ID, rounds))
@@ -79,7 +82,7 @@ func (w World) review(it *Item) *Position {
 		return w.revise(it, station, file, seal.Data)
 	}
 
-	hash, step := it.reviewed(), w.spawn(it, event.Reviewer)
+	hash, step := it.ReviewedHash(), w.spawn(it, event.Reviewer)
 	missing := rule.ReviewMissing.At("", fmt.Sprintf("no reviewer has approved %s at %s", it.ID, hash.Short()), step.Text)
 	round := fmt.Sprintf("round %d of %d", rounds+1, mostRounds)
 	if p := w.atWork(it, station, event.Reviewer, hash, round); p != nil {
@@ -95,7 +98,7 @@ func (w World) review(it *Item) *Position {
 
 func (w World) revise(it *Item, station rule.Station, file string, seal event.Reviewed) *Position {
 	why := "answer the reviewer's findings"
-	if r := event.Last[event.Resolved](it.Log); r != nil && len(w.rounds(it)) == 0 {
+	if r := event.Last[event.Resolved](it.Log); r != nil && len(w.Rounds(it)) == 0 {
 		why = "revise it with the person"
 		if r.Data.Verb == view.Simplify {
 			why = "cut its scope, as the person decided"
@@ -105,7 +108,7 @@ func (w World) revise(it *Item, station rule.Station, file string, seal event.Re
 		}
 	}
 	step := w.write(it, file, why)
-	return blocked(station, step, remarks(rule.ReviewMissing, "REVISE", seal.Review.Findings, "amend "+file+", and have it reviewed again")...).saying("REVISE by " + seal.Model.Family())
+	return blocked(station, step, remarks(rule.ReviewMissing, "the reviewer said REVISE", seal.Review.Findings, "amend "+file+", and have it reviewed again")...).saying("REVISE by " + seal.Model.Family())
 }
 
 // remarks turns a judge's blocking remarks into findings, or all of them if none is marked so.
@@ -123,5 +126,14 @@ func remarks(r rule.Rule, verdict string, said []doc.Remark, fix string) []rule.
 	case len(all) > 0:
 		return all
 	}
-	return []rule.Finding{r.At("", "the verdict is "+verdict, fix)}
+	return []rule.Finding{r.At("", verdict, fix)}
+}
+
+// Asked is what the person had last typed when the item was first reviewed, and before later reviews.
+func (it *Item) Asked() []string {
+	var typed []string
+	for _, s := range event.All[event.Spawned](it.Log) {
+		typed = lists.AppendNew(typed, s.Data.Asked...)
+	}
+	return typed
 }

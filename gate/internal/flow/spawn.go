@@ -2,6 +2,7 @@ package flow
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -32,34 +33,34 @@ func (w World) Admit(l Launch, it *Item) []rule.Finding {
 		if findings := w.Chain(it); len(findings) > 0 {
 			return findings
 		}
-		p = firstOf(it, w.unstaged, w.idle, w.worktree, w.room, w.inside(l))
+		p = firstOf(it, w.unstaged, w.idle, w.worktree, w.canStartExecutor, w.inside(l))
 	case event.Reviewer:
-		p = firstOf(it, w.standing, w.reviewable, w.unreviewed, w.another(l))
+		p = firstOf(it, w.Standing, w.reviewable, w.unreviewed, w.requireOtherModel(l))
 	case event.Verifier:
 		if findings := w.runnable(it); len(findings) > 0 {
 			return findings
 		}
 		p = firstOf(it, w.unstaged, w.idle, w.worktree, w.work, w.unjudged(l), w.inside(l))
 	default:
-		p = firstOf(it, w.standing, planOnly, w.draftable)
+		p = firstOf(it, w.Standing, planOnly, w.draftable)
 	}
 	if p != nil {
-		return p.refusal(it)
+		return p.Refusal(it)
 	}
 	return nil
 }
 
 // Briefable says why an item has no brief for a role, or gives nothing if it has.
 func (w World) Briefable(role event.Role, it *Item) []rule.Finding {
-	stages := []stage{w.standing, planOnly, w.planGate}
+	stages := []stage{w.Standing, planOnly, w.planGate}
 	switch role {
 	case event.Reviewer:
-		stages = []stage{w.standing, w.reviewable}
+		stages = []stage{w.Standing, w.reviewable}
 	case event.Planner:
-		stages = []stage{w.standing, planOnly, w.draftable}
+		stages = []stage{w.Standing, planOnly, w.draftable}
 	}
 	if p := firstOf(it, stages...); p != nil {
-		return p.refusal(it)
+		return p.Refusal(it)
 	}
 	return nil
 }
@@ -87,8 +88,8 @@ func (w World) inside(l Launch) stage {
 	}
 }
 
-// another holds a review whose approval could not count, before anything is spent on it.
-func (w World) another(l Launch) stage {
+// requireOtherModel holds a review whose approval could not count, before anything is spent on it.
+func (w World) requireOtherModel(l Launch) stage {
 	return func(it *Item) *Position {
 		if w.independent(l.On, it.Author()) {
 			return nil
@@ -110,11 +111,11 @@ func (w World) unreviewed(it *Item) *Position {
 	if p := w.review(it); p != nil && p.Card == view.EscalationCard {
 		return p
 	}
-	step := run(it, command("next", it.ID), "see what comes next")
+	step := run(it, CommandLine("next", it.ID), "see what comes next")
 	if len(it.Route.Reviewers) == 0 {
 		return blocked(rule.Review, step, rule.NotReady.At("", string(it.ID)+" has no review at its tier", step.Text))
 	}
-	if seal := w.Seal(it); seal != nil {
+	if seal := w.ReviewVerdict(it); seal != nil {
 		return blocked(rule.Review, step, rule.VerdictStands.At("",
 			fmt.Sprintf("%s has said %s on this version of %s", seal.Data.Model.Family(), seal.Data.Review.Verdict, it.ID), step.Text))
 	}
@@ -123,8 +124,8 @@ func (w World) unreviewed(it *Item) *Position {
 
 func (w World) unjudged(l Launch) stage {
 	return func(it *Item) *Position {
-		if j := w.Judgement(it, it.LastVerified().Content()); j != nil {
-			step := run(it, command("next", it.ID), "see what comes next")
+		if j := w.VerifierVerdict(it, it.LastVerified().Content()); j != nil {
+			step := run(it, CommandLine("next", it.ID), "see what comes next")
 			return blocked(rule.Verify, step, rule.VerdictStands.At("",
 				fmt.Sprintf("%s has said %s on this content of %s", j.Data.Model.Family(), j.Data.Verification.Verdict, it.ID), step.Text))
 		}
@@ -138,38 +139,40 @@ func (w World) unjudged(l Launch) stage {
 
 // Spawned fills in the event for an agent that starts on an item. An executor's grant still lacks its base.
 func (w World) Spawned(s event.Spawned, it *Item) event.Spawned {
+	s.Model = ModelFor(s.Role, it)
 	switch s.Role {
 	case event.Executor:
-		s.Subject, s.Model, s.Asked = it.Plan.Hash, it.Route.Executor, nil
+		s.Subject, s.Asked = it.Plan.Hash, nil
 		manifest := lists.Map(it.Plan.Value.Manifest, func(e doc.Entry) doc.Entry { e.Change = ""; return e })
 		s.Grant = &event.Grant{Binding: w.Binding(it), Manifest: manifest, Settings: w.SettingsHash}
 	case event.Reviewer:
-		s.Subject, s.Shares, s.Maker = it.reviewed(), it.shares(""), it.Author()
-		s.Model = it.Route.Reviewer(s.Maker)
+		s.Subject, s.Shares, s.Maker = it.ReviewedHash(), it.shares(""), it.Author()
 		s.Asked = lists.Map(s.Asked, func(typed string) string { return plain.Clip(typed, 4000) })
 	case event.Verifier:
 		s.Subject, s.Maker, s.Asked = it.LastVerified().Content(), it.Executor(), nil
-		s.Model = it.Route.Verifier(s.Maker)
 	case event.Planner:
 		s.Subject, s.Asked = it.Plan.Hash, nil
 	}
 	return s
 }
 
-// OneVerifier picks the model for a batch: the first that differs from every executor in it.
-func OneVerifier(items []*Item) route.Model {
+// ModelFor is the model that an agent runs on. A batch's verifier is the first that differs from all its executors.
+func ModelFor(role event.Role, items ...*Item) route.Model {
+	first := items[0]
+	switch role {
+	case event.Executor:
+		return first.Route.Executor
+	case event.Reviewer:
+		return first.Route.Reviewer(first.Author())
+	}
 	for _, it := range items {
-	candidates:
 		for _, model := range it.Route.Verifiers {
-			for _, other := range items {
-				if route.Same(model, other.Executor()) {
-					continue candidates
-				}
+			if !slices.ContainsFunc(items, func(other *Item) bool { return route.Same(model, other.Executor()) }) {
+				return model
 			}
-			return model
 		}
 	}
-	return items[0].Route.Verifier(items[0].Executor())
+	return first.Route.Verifier(first.Executor())
 }
 
 // Authored gives the event that notes who is writing an item's documents, if that is news.

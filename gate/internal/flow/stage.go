@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,8 +10,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
-// mostBounces is the number of bounces at which a person decides.
-const mostBounces = 3
+// MostBounces is the number of bounces at which a person decides.
+const MostBounces = 3
 
 // IsStaged reports whether an item is a staged feature, or one of its tasks.
 func (w World) IsStaged(it *Item) bool { return w.Owner(it).Spec.Value.Profile == doc.Staged }
@@ -64,30 +63,37 @@ func postFor(stage view.Stage) (post view.Post, ready, held view.Stage) {
 	return "", "", ""
 }
 
-func isBounce(m event.Moved) bool { return m.Kind == view.BounceMove }
-
-// bounces lists those since a person last stepped in.
-func (it *Item) bounces() []event.Record[event.Moved] {
-	return event.All(it.Log.After(event.Last[event.Resolved](it.Log).Order()), isBounce)
+// IsHeld reports whether a task at this stage has been claimed by a session.
+func IsHeld(stage view.Stage) bool {
+	_, _, held := postFor(stage)
+	return stage == held
 }
 
-// bounced holds a staged task that has come back too often, whatever has been done to its plan since.
-func (w World) bounced(it *Item) *Position {
-	if n := len(it.bounces()); n >= mostBounces {
+// IsBounce reports whether a move sends a task back.
+func IsBounce(m event.Moved) bool { return m.Kind == view.BounceMove }
+
+// Bounces lists those since a person last stepped in.
+func (it *Item) Bounces() []event.Record[event.Moved] {
+	return event.All(it.Log.After(event.Last[event.Resolved](it.Log).Order()), IsBounce)
+}
+
+// BouncedOut holds a staged task that has come back too often, whatever has been done to its plan since.
+func (w World) BouncedOut(it *Item) *Position {
+	if n := len(it.Bounces()); n >= MostBounces {
 		return waiting(it, rule.Verify, view.EscalationCard, rule.ReviewEscalated, fmt.Sprintf("%s has been bounced %d times", it.ID, n))
 	}
 	return nil
 }
 
-// relay places a staged task, until its reviewer has passed it. The stations after the spend go are the same as for
+// stagedTask places a staged task, until its reviewer has passed it. The stations after the spend go are the same as for
 // any plan; only who moves it on differs.
-func (w World) relay(it *Item) *Position {
+func (w World) stagedTask(it *Item) *Position {
 	if !w.IsStaged(it) {
 		return nil
 	}
 	stage, move := w.Stage(it), it.LastMove()
 	if move != nil && move.Data.To == view.Planned {
-		step := w.write(it, planFile(it.ID), "make it buildable: "+move.Data.Bounce.Change)
+		step := w.write(it, PlanFile(it.ID), "make it buildable: "+move.Data.Bounce.Change)
 		return blocked(rule.Plan, step, rule.VerifierFailed.At("", move.Data.Bounce.Wrong, step.Text)).saying("bounced as unbuildable")
 	}
 	post, free, _ := postFor(stage)
@@ -137,7 +143,7 @@ func (w World) turn(it *Item) *Position {
 	place := func(plan *Item) int {
 		return slices.IndexFunc(feature.Decompose.Value.Tasks, func(t doc.Task) bool { return t.ID == plan.Plan.Value.TaskID })
 	}
-	for _, other := range w.taskPlans(feature) {
+	for _, other := range w.TaskPlans(feature) {
 		switch {
 		case other == it || it.inFlight() || w.together(it, other) || w.dependent(other) != nil:
 		case other.inFlight():
@@ -146,7 +152,7 @@ func (w World) turn(it *Item) *Position {
 			return outOfTurn(it, string(other.ID)+" is older, and goes first", "take "+string(other.ID)+" first")
 		}
 	}
-	return w.room(it)
+	return w.canStartExecutor(it)
 }
 
 func (it *Item) inFlight() bool { return event.Last[event.Moved](it.Log) != nil }
@@ -177,62 +183,12 @@ func (w World) unstaged(it *Item) *Position {
 	return blocked(rule.Execute, step, rule.OutOfTurn.At("", string(it.ID)+" is staged, so sessions claim it and no agent is spawned on it", step.Text))
 }
 
-// Board lists a staged feature's tasks, oldest first.
-func (w World) Board(feature *Item) []view.StagedTask {
-	graph := w.Graph(feature)
-	if Ended(feature.Log) {
-		graph = w.Graph(w.asItEnded(feature))
-	}
-	var rows []view.StagedTask
-	for _, node := range graph {
-		row := view.StagedTask{Feature: feature.ID, Task: node.ID, Title: node.Title, Plan: node.Plan, Stage: view.Planned}
-		if m := Mirror(feature, node.ID); m != nil {
-			row.Mirrored = m.Status
-		}
-		if node.Plan != "" {
-			w.fillRow(&row, w.Item(node.Plan))
-		} else if Ended(feature.Log) {
-			row.Stage = view.StageCanceled
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func (w World) fillRow(row *view.StagedTask, it *Item) {
-	row.Stage, row.Bounces = w.Stage(it), len(event.All(it.Log, isBounce))
-	move := event.Last[event.Moved](it.Log)
-	if _, _, held := postFor(row.Stage); move != nil && (row.Stage == held || row.Stage == view.StageDone) {
-		row.Holder, row.SelfReview = move.Data.Who.String(), move.Data.SelfReview
-	}
-	if Ended(it.Log) {
-		return
-	}
-	if p := w.Locate(it); p.State == view.Blocked || p.State == view.Waiting {
-		row.Blocker = findingWords(p.refusal(it)[0])
-	}
-	// The position knows all that stops a coder's claim now, except the Project.
-	if u := event.Last[event.Unmoved](it.Log.After(move.Order())); u != nil && (row.Stage != view.AgentReady || u.Data.Blocker.Rule == rule.MirrorFailed.Name) {
-		row.Blocker = cmp.Or(row.Blocker, findingWords(u.Data.Blocker))
-	}
-}
-
 // Mirror is what gd last read back of a task from the GitHub Project, or nil.
 func Mirror(feature *Item, task string) *event.Mirrored {
 	if m := event.Last(feature.Log, func(m event.Mirrored) bool { return m.Task == task }); m != nil {
 		return &m.Data
 	}
 	return nil
-}
-
-func bounceCard(it *Item) view.Card {
-	var r rows
-	r.say("Task", view.Plain, it.title())
-	for i, m := range it.bounces() {
-		b := m.Data.Bounce
-		r.add(fmt.Sprintf("Bounce %d", i+1), said(view.Bad, "%s %s: %s", m.Data.Post, m.Data.Who, b.Wrong), said(view.Muted, "%s", b.Evidence), said(view.Plain, "asks: %s", b.Change))
-	}
-	return view.Card{Rows: r, Choices: []view.Choice{{Verb: view.Revise, Label: "let it go on as the last bounce asks"}, {Verb: view.Cancel, Label: "cancel it"}}}
 }
 
 // Mirrorable says why a feature may not be shown on a GitHub Project. Only a scope card announces that.
@@ -245,14 +201,14 @@ func (w World) Mirrorable(feature *Item) []rule.Finding {
 	case !w.IsStaged(feature):
 		return []rule.Finding{rule.MirrorFailed.At("", string(feature.ID)+" is no staged feature", "see `gd stage status` for those that are")}
 	}
-	if p := firstOf(feature, w.standing, w.scope); p != nil {
-		return p.refusal(feature)
+	if p := firstOf(feature, w.Standing, w.scope); p != nil {
+		return p.Refusal(feature)
 	}
 	return nil
 }
 
-// mirrors names the Project on which a feature's tasks are shown, or is empty.
-func (w World) mirrors(it *Item) string {
+// Mirrors names the Project on which a feature's tasks are shown, or is empty.
+func (w World) Mirrors(it *Item) string {
 	if p := w.Settings.Project; p != nil && w.IsStaged(it) {
 		return fmt.Sprintf("each task's title and stage, to the GitHub Project %d of %s", p.Number, p.Owner)
 	}

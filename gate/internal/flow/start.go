@@ -34,7 +34,7 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 	if it := w.Item(d.ID); it.Kind != "" {
 		duplicate, _ := rule.Lookup("ID_DUPLICATE")
 		return seed, nil, []rule.Finding{duplicate.At("", fmt.Sprintf("there is a %s called %s already", it.Kind, d.ID),
-			fmt.Sprintf("see where it stands with `%s`, or take another id, such as %s", command("next", d.ID), w.freeID(string(d.ID), "b")))}
+			fmt.Sprintf("see where it stands with `%s`, or take another id, such as %s", CommandLine("next", d.ID), w.freeID(string(d.ID), "b")))}
 	}
 	if d.Tier != "" && !slices.Contains(doc.Tiers(), d.Tier) {
 		return seed, nil, no(doc.Quote(string(d.Tier))+" is no tier", "choose one of "+plain.Join(doc.Tiers(), ", "))
@@ -55,7 +55,7 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 	if d.Fixes != "" {
 		incidents := Incidents(w.Item(d.Fixes).Log)
 		if len(incidents) == 0 {
-			return seed, nil, no("no incident is open against "+string(d.Fixes), "record it with `"+command("incident", d.Fixes)+" NOTE`")
+			return seed, nil, no("no incident is open against "+string(d.Fixes), "record it with `"+CommandLine("incident", d.Fixes)+" NOTE`")
 		}
 		seed.Request = cmp.Or(d.Request, plain.Clip(fmt.Sprintf("fix %s: %s", d.Fixes, incidents[len(incidents)-1].Data.Note), 300))
 		writes = append(writes, Write{d.ID, event.Drafted{Fixes: d.Fixes}})

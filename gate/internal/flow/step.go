@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/gate/plain"
 )
@@ -15,38 +15,46 @@ import (
 // Plugin is the prefix of the line's agents in the host.
 const Plugin = "gated-downshift"
 
-// planLine starts the line of a spawn's prompt that names its items.
-const planLine = "GD-PLAN:"
+// PlanLine starts the line of a spawn's prompt that names its items.
+const PlanLine = "GD-PLAN:"
 
-func command(verb string, ids ...doc.ID) string { return "gd " + verb + " " + plain.Join(ids, " ") }
+func CommandLine(verb string, ids ...doc.ID) string { return "gd " + verb + " " + plain.Join(ids, " ") }
 
 func run(it *Item, cmd, why string) view.Step {
 	return view.Step{ID: it.ID, Action: view.Run, Command: cmd, Text: fmt.Sprintf("run `%s` to %s", cmd, why)}
 }
 
-func job(it *Item, kind view.JobKind, why string) view.Step {
-	step := run(it, command(string(kind), it.ID), why)
-	step.Job = &view.Job{Kind: kind, IDs: []doc.ID{it.ID}}
+func job(it *Item, kind view.JobKind, why string, others ...*Item) view.Step {
+	ids := append([]doc.ID{it.ID}, idsOf(others)...)
+	step := run(it, CommandLine(string(kind), ids...), why)
+	step.Job = &view.Job{Kind: kind, IDs: ids}
 	return step
 }
 
 func (w World) write(it *Item, file, why string) view.Step {
-	check := command("check", it.ID)
+	check := CommandLine("check", it.ID)
 	return view.Step{ID: it.ID, Action: view.Write, File: w.Abs(file), Command: check, Text: fmt.Sprintf("edit %s to %s, then run `%s`", file, why, check)}
 }
 
-func (w World) spawn(it *Item, role event.Role) view.Step {
-	step := view.Step{ID: it.ID, Action: view.Spawn, Agent: Plugin + ":" + string(role), Prompt: planLine + " " + string(it.ID)}
+// spawn is the step that starts an agent on an item. Only a verifier takes others with it.
+func (w World) spawn(it *Item, role event.Role, others ...*Item) view.Step {
+	items := append([]*Item{it}, others...)
+	step := view.Step{
+		ID: it.ID, Action: view.Spawn, Role: string(role), Model: string(ModelFor(role, items...)), Checkout: w.Abs(w.Dir(it)),
+		Agent: Plugin + ":" + string(role), Prompt: PlanLine + " " + plain.Join(idsOf(items), " "),
+	}
 	if role == event.Verifier && it.Route.Visual {
 		step.Agent += "-visual"
 	}
 	step.Text = fmt.Sprintf("spawn %s with the prompt `%s`", step.Agent, step.Prompt)
-	if dir := w.Dir(it); dir != Main && role != event.Reviewer {
-		step.Dir = w.Abs(dir)
+	if w.Dir(it) != Main && role != event.Reviewer {
+		step.Dir = step.Checkout
 		step.Text = fmt.Sprintf("run `cd %s`, %s, and cd back: three calls, one after the other", Quoted(step.Dir), step.Text)
 	}
 	return step
 }
+
+func idsOf(items []*Item) []doc.ID { return lists.Map(items, func(it *Item) doc.ID { return it.ID }) }
 
 // Next lists the steps of some items, or of all open ones, in the order in which to take them. A feature brings
 // its tasks, by dependency and then priority.
@@ -65,7 +73,7 @@ func (w World) Next(ids ...doc.ID) []view.Step {
 		}
 		before, own := len(steps), w.Locate(it).Steps
 		if it.Kind == view.Feature && !Ended(it.Log) {
-			for _, plan := range w.taskPlans(it) {
+			for _, plan := range w.TaskPlans(it) {
 				if w.upstream(plan) == nil {
 					steps = append(steps, w.Locate(plan).Steps...)
 				}
@@ -92,29 +100,28 @@ func urgency(action view.Action) int {
 // batched joins the verifications of plans that share a checkout, so that the checks run once and one verifier
 // reads them all.
 func (w World) batched(steps []view.Step) []view.Step {
-	type batch struct{ what, dir string }
+	type batch struct{ agent, dir string }
 	var out []view.Step
-	at, members := map[batch]int{}, map[batch][]doc.ID{}
+	at, members := map[batch]int{}, map[batch][]*Item{}
 	for _, step := range steps {
 		it, verifies := w.Item(step.ID), step.Job != nil && step.Job.Kind == view.VerifyJob
-		if it.Kind != view.Plan || !verifies && !strings.Contains(step.Agent, string(event.Verifier)) {
+		if it.Kind != view.Plan || !verifies && event.Role(step.Role) != event.Verifier {
 			out = append(out, step)
 			continue
 		}
 		key := batch{step.Agent, w.Dir(it)}
-		members[key] = append(members[key], step.ID)
-		i, seen := at[key]
-		if !seen {
+		members[key] = append(members[key], it)
+		all := members[key]
+		if len(all) == 1 {
 			at[key], out = len(out), append(out, step)
 			continue
 		}
-		first := &out[i]
-		old := &first.Prompt
+		joined := w.spawn(all[0], event.Verifier, all[1:]...)
 		if verifies {
-			old, first.Job = &first.Command, &view.Job{Kind: view.VerifyJob, IDs: members[key]}
+			joined = job(all[0], view.VerifyJob, "check their work together", all[1:]...)
 		}
-		longer := *old + " " + string(step.ID)
-		first.Text, *old = strings.Replace(first.Text, *old+"`", longer+"`", 1), longer
+		joined.Findings = out[at[key]].Findings
+		out[at[key]] = joined
 	}
 	return out
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -45,8 +46,8 @@ func order(feature *Item) (tasks []doc.Task, unblocked func(doc.Task) bool) {
 	}), unblocked
 }
 
-// taskPlans lists the unfinished plans of a feature, in the order of their tasks.
-func (w World) taskPlans(feature *Item) []*Item {
+// TaskPlans lists the unfinished plans of a feature, in the order of their tasks.
+func (w World) TaskPlans(feature *Item) []*Item {
 	tasks, _ := order(feature)
 	place := map[string]int{}
 	for i, t := range tasks {
@@ -68,7 +69,7 @@ func (w World) taskPlans(feature *Item) []*Item {
 // Graph lists a feature's tasks with their plans.
 func (w World) Graph(feature *Item) []view.Task {
 	done, planned := DoneTasks(feature.Log), map[string]doc.ID{}
-	for _, plan := range w.taskPlans(feature) {
+	for _, plan := range w.TaskPlans(feature) {
 		_, task := plan.Feature()
 		planned[task] = plan.ID
 	}
@@ -92,7 +93,7 @@ func (w World) tasks(it *Item) *Position {
 			finished++
 		}
 	}
-	if finished == len(graph) && len(w.taskPlans(it)) == 0 {
+	if finished == len(graph) && len(w.TaskPlans(it)) == 0 {
 		return w.taskIncident(it)
 	}
 	p := running(it, rule.Execute, fmt.Sprintf("%d/%d tasks done", finished, len(graph)), "its tasks are under way")
@@ -100,8 +101,10 @@ func (w World) tasks(it *Item) *Position {
 	var steps []view.Step
 	for _, t := range tasks {
 		if !planned[t.ID] && unblocked(t) {
-			create := fmt.Sprintf("%s --feature %s --task %s", command("new plan", w.freeID(string(it.ID), t.ID)), it.ID, t.ID)
-			steps = append(steps, run(it, create, "plan "+doc.Quote(t.Title)))
+			id := w.freeID(string(it.ID), t.ID)
+			step := run(it, fmt.Sprintf("%s --feature %s --task %s", CommandLine("new plan", id), it.ID, t.ID), "plan "+doc.Quote(t.Title))
+			step.Task, step.Plan = t.ID, id
+			steps = append(steps, step)
 		}
 	}
 	if len(steps) > 0 {
@@ -154,4 +157,16 @@ func Reopen(feature *Item, reopened event.Reopened, output string) []Write {
 	}
 	reopened.Task, reopened.Plan = blamed.Task, blamed.Plan
 	return []Write{{blamed.Plan, reopened}, {feature.ID, reopened}}
+}
+
+// Plans lists a plan by itself, or the finished plans of a feature.
+func (w World) Plans(it *Item) []*Item {
+	if it.Kind == view.Plan {
+		return []*Item{it}
+	}
+	var ids []doc.ID
+	for _, done := range event.All[event.TaskDone](it.Log) {
+		ids = lists.AppendNew(ids, done.Data.Plan)
+	}
+	return lists.Map(ids, func(id doc.ID) *Item { return w.AsItEnded(w.Item(id)) })
 }

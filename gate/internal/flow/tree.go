@@ -116,8 +116,8 @@ func (w World) NeedsBranch(it *Item) bool {
 // BranchName is the branch that gd makes for an item.
 func BranchName(id doc.ID) string { return "gd/" + string(id) }
 
-// branch is the item's own branch, or the one that it will get.
-func (it *Item) branch() string {
+// BranchName is the item's own branch, or the one that it will get.
+func (it *Item) BranchName() string {
 	if b := it.Branched(); b != nil {
 		return b.Branch
 	}

@@ -30,7 +30,9 @@ func Faults(v event.Verified) []rule.Finding {
 }
 
 // isGreen reports whether nothing is left for an executor to do.
-func isGreen(v event.Verified) bool { return len(Faults(v)) == 0 && !has(v.Failures, rule.BaseMoved) }
+func isGreen(v event.Verified) bool {
+	return len(Faults(v)) == 0 && !rule.Has(v.Failures, rule.BaseMoved)
+}
 
 // current reports whether a run of gd verify still speaks of the item as it is.
 func (w World) current(it *Item, v *event.Record[event.Verified]) bool {
@@ -58,10 +60,10 @@ func (w World) failed(it *Item, v *event.Record[event.Verified]) *Position {
 	failures := v.Data.Failures
 	back := event.Last[event.Rejected](it.Log.After(v.Seq))
 	switch {
-	case has(failures, rule.BaseMoved):
+	case rule.Has(failures, rule.BaseMoved):
 		return blocked(rule.Verify, job(it, view.RebaseJob, "build on what has landed since"), failures...)
 	case len(Faults(v.Data)) > 0:
-		return w.setback(it, rule.Verify, "verify failed: "+ruleNames(Faults(v.Data)), failures...)
+		return w.setback(it, rule.Verify, "verify failed: "+rule.Names(Faults(v.Data)), failures...)
 	case back != nil:
 		return w.setback(it, rule.Verify, "sent back: "+back.Data.Note, failures...)
 	case len(v.Data.Unstarted) > 0:
@@ -88,11 +90,11 @@ func (w World) setback(it *Item, station rule.Station, summary string, reasons .
 	if it.Kind == view.Plan {
 		return w.execute(it, summary, reasons...)
 	}
-	return blocked(station, w.write(it, featureFile(it.ID, rule.Decompose), "add a task that mends it"), reasons...).saying(summary)
+	return blocked(station, w.write(it, FeatureFile(it.ID, rule.Decompose), "add a task that mends it"), reasons...).saying(summary)
 }
 
-// Judgement is the verifier's verdict that stands on some content, or nil.
-func (w World) Judgement(it *Item, content doc.Hash) *event.Record[event.Judged] {
+// VerifierVerdict is the verifier's verdict that stands on some content, or nil.
+func (w World) VerifierVerdict(it *Item, content doc.Hash) *event.Record[event.Judged] {
 	return event.First(it.Log, func(j event.Judged) bool {
 		return j.Content == content && (j.Verification.Verdict != doc.Pass || w.independent(j.Model, j.Executor))
 	})
@@ -101,20 +103,20 @@ func (w World) Judgement(it *Item, content doc.Hash) *event.Record[event.Judged]
 func (w World) verifier(it *Item) *Position {
 	content := it.LastVerified().Content()
 	step := w.spawn(it, event.Verifier)
-	switch j := w.Judgement(it, content); {
+	switch j := w.VerifierVerdict(it, content); {
 	case j != nil && j.Data.Verification.Verdict == doc.Pass:
 		return nil
 	case j != nil && it.lockedIn(j.Data.Verification.Findings) != "":
 		test := it.lockedIn(j.Data.Verification.Findings)
-		step = view.Step{ID: it.ID, Action: view.Write, File: filepath.Join(w.Abs(w.Dir(it)), test), Command: command("red", it.ID) + " --replay"}
-		step.Text = fmt.Sprintf("no executor may change the locked test %s: correct it yourself, then run `%s` and `%s`", step.File, step.Command, command("verify", it.ID))
-		return blocked(rule.Verify, step, remarks(rule.VerifierFailed, "FAIL", j.Data.Verification.Findings, step.Text)...).saying("verifier FAIL: the test")
+		step = view.Step{ID: it.ID, Action: view.Write, File: filepath.Join(w.Abs(w.Dir(it)), test), Command: CommandLine("red", it.ID) + " --replay"}
+		step.Text = fmt.Sprintf("no executor may change the locked test %s: correct it yourself, then run `%s` and `%s`", step.File, step.Command, CommandLine("verify", it.ID))
+		return blocked(rule.Verify, step, remarks(rule.VerifierFailed, "the verifier said FAIL", j.Data.Verification.Findings, step.Text)...).saying("verifier FAIL: the test")
 	case j != nil:
 		fix := "spawn the executor, whose brief holds the verdict; if the plan is at fault, amend it"
-		return w.execute(it, "verifier FAIL", remarks(rule.VerifierFailed, "FAIL", j.Data.Verification.Findings, fix)...)
+		return w.execute(it, "verifier FAIL", remarks(rule.VerifierFailed, "the verifier said FAIL", j.Data.Verification.Findings, fix)...)
 	}
 	if w.IsStaged(it) {
-		step = w.write(it, planFile(it.ID), "say what has changed, which takes it through its stages again")
+		step = w.write(it, PlanFile(it.ID), "say what has changed, which takes it through its stages again")
 		return blocked(rule.Verify, step, rule.OutOfTurn.At("", string(it.ID)+" has changed since its reviewer passed it", "undo that, or "+step.Text))
 	}
 	missing := rule.NotReady.At("", fmt.Sprintf("no verifier has passed %s as it is now", it.ID), step.Text)
@@ -191,4 +193,20 @@ func (it *Item) Failing() []event.Ran {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(runs), func(ran event.Ran) bool { return ran.OK })
+}
+
+// Runs lists the commands behind the item's state: the newest RED of each criterion, then the last verification.
+func (it *Item) Runs() []event.Ran {
+	var runs []event.Ran
+	for _, red := range event.All[event.Red](it.Log) {
+		for _, ran := range red.Data.Runs {
+			runs = append(slices.DeleteFunc(runs, func(r event.Ran) bool { return r.Label == ran.Label }), ran)
+		}
+	}
+	verified := it.LastVerified().Runs
+	runs = slices.DeleteFunc(runs, func(r event.Ran) bool {
+		stale := len(verified) > 0 && !r.OK
+		return stale || slices.ContainsFunc(verified, func(v event.Ran) bool { return v.Label == r.Label })
+	})
+	return append(runs, verified...)
 }

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// attemptsPerGo is the number of executors that one spend go pays for.
-	attemptsPerGo = 3
+	// AttemptsPerGo is the number of executors that one spend go pays for.
+	AttemptsPerGo = 3
 	// stallAfter is longer than the ten minutes that the host allows one command.
 	stallAfter = 15 * time.Minute
 )
@@ -77,10 +77,10 @@ func (w World) attemptsUsed(it *Item) int {
 // atWork is the position of an item on which an agent is at work, or nil.
 func (w World) atWork(it *Item, station rule.Station, role event.Role, subject doc.Hash, doing string) *Position {
 	s := event.Last(it.Log, func(s event.Spawned) bool { return s.Role == role && s.Subject == subject })
-	if s == nil || it.stopped(s.Data.Spawn) != nil || it.spoke(s.Data.Spawn) {
+	if s == nil || it.stopped(s.Data.Spawn) != nil || it.gaveVerdict(s.Data.Spawn) {
 		return nil
 	}
-	if w.Now.Sub(s.At) < stallAfter || w.Now.Sub(w.Heard(it.ID)) < stallAfter {
+	if w.Now.Sub(s.At) < stallAfter || w.Now.Sub(w.LastAlive(it.ID)) < stallAfter {
 		return running(it, station, s.Data.Model.Family()+" · "+doing, "the "+string(role)+" is at work")
 	}
 	step := w.spawn(it, role)
@@ -90,8 +90,8 @@ func (w World) atWork(it *Item, station rule.Station, role event.Role, subject d
 	return p
 }
 
-// spoke reports whether a judge has given its verdict.
-func (it *Item) spoke(spawn event.SpawnID) bool {
+// gaveVerdict reports whether a judge has given its verdict.
+func (it *Item) gaveVerdict(spawn event.SpawnID) bool {
 	return event.Last(it.Log, func(r event.Reviewed) bool { return r.Spawn == spawn }) != nil ||
 		event.Last(it.Log, func(j event.Judged) bool { return j.Spawn == spawn }) != nil
 }
@@ -100,7 +100,7 @@ func (it *Item) spoke(spawn event.SpawnID) bool {
 func (w World) work(it *Item) *Position {
 	if w.Grant(it) != nil {
 		p := w.atWork(it, rule.Execute, event.Executor, it.Plan.Hash, it.phase())
-		if held := w.room(it); p.Stalled && held != nil {
+		if held := w.canStartExecutor(it); p.Stalled && held != nil {
 			held.Stalled = true
 			return held
 		}
@@ -115,7 +115,7 @@ func (w World) work(it *Item) *Position {
 		return &Position{Station: rule.Execute, State: view.Done, Summary: "prototype: graduate it or cancel it", Findings: []rule.Finding{cannotMerge(it)}}
 	case reopened.Order() > max(last.Order(), v.Order()):
 		return w.execute(it, "reopened: "+reopened.Data.Why, rule.CINotGreen.At("", reopened.Data.Why,
-			"spawn the executor; if the fault is not this task's, `"+command("verify", it.ID)+"` and `"+command("merge", it.ID)+"` close it again"))
+			"spawn the executor; if the fault is not this task's, `"+CommandLine("verify", it.ID)+"` and `"+CommandLine("merge", it.ID)+"` close it again"))
 	case v.Order() < last.Order() && red.Order() > last.Order() && len(it.Unproven()) > 0:
 		p := w.execute(it, "executor stopped before RED", red.Data.Failures...)
 		p.Steps[0].Text = "if the executor found the plan wrong, amend it; otherwise " + p.Steps[0].Text
@@ -134,12 +134,12 @@ func (w World) work(it *Item) *Position {
 
 func cannotMerge(it *Item) rule.Finding {
 	return rule.NotReady.At("", string(it.ID)+" is a prototype: it runs no commands and never merges",
-		"graduate it with `gd new plan ID --from "+string(it.ID)+"`, or have a person run `"+command("cancel", it.ID)+"`")
+		"graduate it with `gd new plan ID --from "+string(it.ID)+"`, or have a person run `"+CommandLine("cancel", it.ID)+"`")
 }
 
 // execute is the position of a plan that needs an executor, for the reasons given.
 func (w World) execute(it *Item, summary string, reasons ...rule.Finding) *Position {
-	p := w.room(it)
+	p := w.canStartExecutor(it)
 	if p == nil {
 		p = ready(rule.Execute, summary, w.spawn(it, event.Executor))
 	}
@@ -148,15 +148,15 @@ func (w World) execute(it *Item, summary string, reasons ...rule.Finding) *Posit
 	return p
 }
 
-// room holds a plan for which no further executor can start.
-func (w World) room(it *Item) *Position { return firstOf(it, w.attempts, w.overlap) }
+// canStartExecutor holds a plan for which no further executor can start.
+func (w World) canStartExecutor(it *Item) *Position { return firstOf(it, w.OutOfAttempts, w.overlap) }
 
-func (w World) attempts(it *Item) *Position {
-	if it.Route.Prototype || w.attemptsUsed(it) < attemptsPerGo {
+func (w World) OutOfAttempts(it *Item) *Position {
+	if it.Route.Prototype || w.attemptsUsed(it) < AttemptsPerGo {
 		return nil
 	}
 	return waiting(it, rule.Execute, view.SpendCard, rule.AttemptsSpent,
-		fmt.Sprintf("%s has used the %d attempts that its go paid for", it.ID, attemptsPerGo)).saying("needs your go: 3 more attempts")
+		fmt.Sprintf("%s has used the %d attempts that its go paid for", it.ID, AttemptsPerGo)).saying("needs your go: 3 more attempts")
 }
 
 func (w World) overlap(it *Item) *Position {
@@ -170,11 +170,11 @@ func (w World) overlap(it *Item) *Position {
 			fix = cannotMerge(other).Fix
 		}
 		if !it.IsTask() {
-			fix += ", or run `" + command("branch", it.ID) + "` for a worktree of its own"
+			fix += ", or run `" + CommandLine("branch", it.ID) + "` for a worktree of its own"
 		}
 		step := view.Step{ID: it.ID, Action: view.Wait, Text: fix}
 		if _, mutual := other.Plan.Value.Overlap(it.Held()); mutual || w.IsRed(it) { // each would wait for the other
-			step = w.write(it, planFile(it.ID), "leave "+path+" to "+string(other.ID)+" or to a later plan")
+			step = w.write(it, PlanFile(it.ID), "leave "+path+" to "+string(other.ID)+" or to a later plan")
 			fix = step.Text
 		}
 		return blocked(rule.Execute, step, rule.ManifestOverlap.At(path, string(other.ID)+" has unfinished work in "+path, fix)).saying("queued behind " + string(other.ID))
@@ -193,13 +193,20 @@ func (w World) IsRed(it *Item) bool {
 
 // LeavesRed reports whether a verification found the plan's failing tests still failing.
 func LeavesRed(it *Item, v event.Verified) bool {
-	return it.hasFailingTest() && has(v.Failures, rule.CriterionFailed)
+	return it.hasFailingTest() && rule.Has(v.Failures, rule.CriterionFailed)
 }
 
 func (it *Item) hasFailingTest() bool {
 	return slices.ContainsFunc(it.Provable(), func(c doc.Criterion) bool { return c.FailingTest != nil })
 }
 
-func has(findings []rule.Finding, r rule.Rule) bool {
-	return slices.ContainsFunc(findings, func(f rule.Finding) bool { return f.Rule == r.Name })
+// Setbacks says why the plan needs an executor again. It is empty before the first one.
+func (w World) Setbacks(it *Item) []rule.Finding {
+	p := firstOf(it, w.work, w.verifier, w.unlanded, w.ci, w.merge)
+	if p.Station != rule.Execute && p.State != view.Blocked {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.Findings), func(f rule.Finding) bool {
+		return f.Rule == rule.AttemptsSpent.Name || f.Rule == rule.ManifestOverlap.Name
+	})
 }

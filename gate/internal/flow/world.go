@@ -53,8 +53,8 @@ type Source interface {
 	Dirty(dir string) []string
 	// Doing says what a job is doing for the item, if one is at work.
 	Doing(id doc.ID) string
-	// Heard is when the item's agent last gave a sign of life.
-	Heard(id doc.ID) time.Time
+	// LastAlive is when the item's agent last gave a sign of life.
+	LastAlive(id doc.ID) time.Time
 	// Kept reads a kept document or output. One that is lost reads as nothing.
 	Kept(hash doc.Hash) []byte
 	// Similar is what plans like this one have cost to execute.
@@ -164,3 +164,24 @@ func Closed(log event.Log) bool {
 
 // trusted is the part of the log in which a go or a grant counts.
 func (it *Item) trusted() event.Log { return it.Log.After(event.Last[event.Repaired](it.Log).Order()) }
+
+// AsItEnded gives a finished item the documents with which it was last judged.
+func (w World) AsItEnded(it *Item) *Item {
+	ended := *it
+	c := event.Last(it.Log, func(c event.Checked) bool { return c.Title != "" })
+	switch {
+	case c == nil:
+	case c.Data.Docs == nil:
+		ended.Plan = keptFile[doc.Plan](w, c.Data.Hash)
+	default:
+		ended.Spec = keptFile[doc.Spec](w, c.Data.Docs.Spec)
+		ended.Decompose = keptFile[doc.Decompose](w, c.Data.Docs.Decompose)
+		ended.Design = keptFile[doc.Design](w, c.Data.Docs.Design)
+	}
+	return &ended
+}
+
+func keptFile[T any](w World, hash doc.Hash) doc.File[T] {
+	value, _ := doc.Trusted[T](w.Kept(hash)) // a lost document shows as an empty one
+	return doc.File[T]{Hash: hash, Value: value}
+}

@@ -19,16 +19,16 @@ func SessionFile(session string) Name { return scratch.In(string(Sum([]byte(sess
 
 // The other notes.
 const (
-	// Attending names the session that used gd last.
-	Attending = scratch + "/attending"
-	// Lately lists the items that closed last.
-	Lately = scratch + "/lately"
+	// LastSession names the session that used gd last.
+	LastSession = scratch + "/attending"
+	// LastClosed lists the items that closed last.
+	LastClosed = scratch + "/lately"
 	// Cursor holds the commit up to which history has been searched for reverts.
 	Cursor = scratch + "/cursor"
 )
 
-// Recall reads a note. One that is missing or unreadable is the zero value.
-func Recall[T any](s Store, name Name) T {
+// ReadNote reads a note. One that is missing or unreadable is the zero value.
+func ReadNote[T any](s Store, name Name) T {
 	var note T
 	data, err := os.ReadFile(s.Path(name))
 	if err != nil || json.Unmarshal(data, &note) != nil {
@@ -37,8 +37,8 @@ func Recall[T any](s Store, name Name) T {
 	return note
 }
 
-// Note writes what Recall reads.
-func Note[T any](s Store, name Name, note T) error {
+// WriteNote writes what Recall reads.
+func WriteNote[T any](s Store, name Name, note T) error {
 	data, err := json.Marshal(note, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
@@ -46,18 +46,18 @@ func Note[T any](s Store, name Name, note T) error {
 	return s.WriteUnsynced(name, data)
 }
 
-// Ring changes the file that sessions watch.
-func (s Store) Ring(at time.Time) error {
+// WakeSessions changes the file that sessions watch.
+func (s Store) WakeSessions(at time.Time) error {
 	return os.WriteFile(s.WakePath(), []byte(strconv.FormatInt(at.UnixNano(), 10)+"\n"), 0o644)
 }
 
-// Hear notes a sign of life from an item's agent, as the time of the item's marker.
-func (s Store) Hear(id doc.ID, at time.Time) {
+// NoteAlive notes a sign of life from an item's agent, as the time of the item's marker.
+func (s Store) NoteAlive(id doc.ID, at time.Time) {
 	_ = os.Chtimes(s.Path(open.In(string(id))), at, at) // at worst the agent is shown as stalled
 }
 
-// Heard is when an item's agent last gave a sign of life.
-func (s Store) Heard(id doc.ID) time.Time {
+// LastAlive is when an item's agent last gave a sign of life.
+func (s Store) LastAlive(id doc.ID) time.Time {
 	info, err := os.Stat(s.Path(open.In(string(id))))
 	if err != nil {
 		return time.Time{}

@@ -101,7 +101,15 @@ type Step struct {
 	File    string `json:"file,omitempty"`
 	Agent   string `json:"agent,omitempty"`
 	Prompt  string `json:"prompt,omitempty"`
-	Dir     string `json:"dir,omitempty"`
+	// Dir is set where the session must change folder before it spawns the agent.
+	Dir string `json:"dir,omitempty"`
+	// Role, Model and Checkout say of a spawn what the agent is for, what it will run on, and where it works.
+	Role     string `json:"role,omitempty"`
+	Model    string `json:"model,omitempty"`
+	Checkout string `json:"checkout,omitempty"`
+	// Task is the task of the feature that Command starts a plan for, and Plan the id that it gives that plan.
+	Task string `json:"task,omitempty"`
+	Plan doc.ID `json:"plan,omitempty"`
 	// Job is Command as the gate runs it, where the command is one of its jobs.
 	Job      *Job           `json:"-"`
 	Findings []rule.Finding `json:"findings,omitempty"`

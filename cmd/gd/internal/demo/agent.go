@@ -13,12 +13,12 @@ import (
 
 // spawn asks the hook to start an agent, plays its role, and hands the hook its last words.
 func (d *Demo) spawn(ctx context.Context, p *part, step gate.Step) error {
-	a, err := d.host.spawn(ctx, step.Agent, step.Prompt, cmp.Or(step.Dir, d.Root()))
+	a, err := d.host.spawn(ctx, step.Agent, step.Prompt, step.Checkout)
 	if err != nil {
 		return err
 	}
 	var words string
-	switch gate.Role(strings.TrimPrefix(step.Agent, gate.Plugin+":")) {
+	switch gate.Role(step.Role) {
 	case gate.RoleReviewer:
 		words = p.review()
 	case gate.RoleExecutor:

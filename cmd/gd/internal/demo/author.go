@@ -98,10 +98,7 @@ func (d *Demo) noteTask(feature gate.ID, n int, note string) object {
 // planTask follows `gd new plan ID --feature FEATURE --task TASK`. A task whose plan was canceled gets a new id, under
 // which the same script is played again.
 func (d *Demo) planTask(ctx context.Context, step gate.Step) error {
-	draft := gate.Draft{Kind: gate.KindPlan}
-	if _, err := fmt.Sscanf(step.Command, "gd new plan %s --feature %s --task %s", &draft.ID, &draft.Feature, &draft.Task); err != nil {
-		return errNoScript
-	}
+	draft := gate.Draft{Kind: gate.KindPlan, ID: step.Plan, Feature: step.ID, Task: step.Task}
 	first := d.parts[draft.Feature+"-"+gate.ID(strings.ToLower(draft.Task))]
 	if first == nil {
 		return errNoScript

@@ -1,0 +1,99 @@
+package evidence
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+)
+
+// conclude binds a plan's result to its files. Generated ones are taken as the commands left them; a change to
+// any other means that nobody knows which content was tested.
+func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
+	it, tested := t.it, t.own
+	paths := slices.Concat(lists.Map(t.own, git.Change.Path), slices.Collect(maps.Keys(it.Locks())))
+	if len(t.Failures) > 0 {
+		paths = slices.Concat(paths, lists.Map(t.all, git.Change.Path), lists.Filter(it.Plan.Value.Paths(), func(p string) bool { return !doc.IsGlob(p) }))
+	}
+	var err error
+	if t.Watched, err = watch(t.repo.Dir, paths); err != nil {
+		return Result{}, err
+	}
+	after, err := w.surveyNow(ctx, it)
+	if err != nil {
+		return Result{}, err
+	}
+	byHand := func(c git.Change) bool { return !w.generated(c.Path()) }
+	if !slices.Equal(lists.Filter(tested, byHand), lists.Filter(after.own, byHand)) {
+		return refused(rule.NotReady.At("", "the files of "+string(it.ID)+" changed while they were being verified",
+			"verify again; a command that rewrites files belongs in gd.json's `format`, and what it writes in `generated`")), nil
+	}
+	made := lists.Filter(after.drift, func(c git.Change) bool {
+		return c.Old.Blob == "" && !slices.ContainsFunc(t.all, func(was git.Change) bool { return was.Path() == c.Path() })
+	})
+	if len(made) > 0 { // such as a coverage report
+		if err := w.write(it, event.Excused{Paths: lists.Map(made, git.Change.Path), LeftBy: "verify"}); err != nil {
+			return Result{}, err
+		}
+	}
+	// A file that gd has committed before lands as it is now, even if that is as the base had it.
+	paths = slices.Concat(lists.Map(after.own, git.Change.Path), it.CommittedPaths())
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	files, err := t.repo.Lookup(ctx, after.now, paths)
+	if err != nil {
+		return Result{}, err
+	}
+	late, err := watch(t.repo.Dir, lists.Filter(paths, func(path string) bool { _, ok := t.Watched[path]; return !ok }))
+	if err != nil {
+		return Result{}, err
+	}
+	maps.Copy(t.Watched, late)
+	t.Head, t.Files = event.OID(after.head), lists.Map(files, stored)
+	if len(t.Failures) == 0 && !t.NeedsVerifier && it.FailsOnlyOnMissingName() {
+		t.notes = append(t.notes, "its RED was only a missing name, which a test that asserts nothing shows too: read the test before the next step, or spawn "+flow.Plugin+":verifier")
+	}
+	base := git.OID(it.Base().Tree)
+	if it.IsTask() { // whose earlier commits are part of its change
+		return w.report(ctx, t, base, base)
+	}
+	return w.report(ctx, t, after.head, base)
+}
+
+// report keeps a trial's diffs and makes its event. The change is shown against head, and drift against base.
+func (w Work) report(ctx context.Context, t *trial, head, base git.OID) (Result, error) {
+	var err error
+	if t.Patch, err = w.keepPatch(ctx, t.repo, head, lists.Map(t.Files, inGit)); err != nil {
+		return Result{}, err
+	}
+	drift, err := t.repo.Lookup(ctx, t.now, t.Drift)
+	if err != nil {
+		return Result{}, err
+	}
+	if t.DriftPatch, err = w.keepPatch(ctx, t.repo, base, drift); err != nil {
+		return Result{}, err
+	}
+	rule.Sort(t.Failures)
+	return Result{Failures: t.Failures, Notes: t.notes, Runs: t.Runs, Writes: []flow.Write{{ID: t.it.ID, Data: t.Verified}}}, nil
+}
+
+func (w Work) keepPatch(ctx context.Context, repo git.Repo, from git.OID, files []git.File) (doc.Hash, error) {
+	if len(files) == 0 {
+		return "", nil
+	}
+	to, err := repo.Overlay(ctx, from, files)
+	if err != nil {
+		return "", err
+	}
+	patch, err := repo.Patch(ctx, from, to)
+	if err != nil {
+		return "", err
+	}
+	return w.Keep([]byte(patch))
+}

@@ -1,0 +1,82 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+// draftable holds a plan that gives a planner nothing to start from, or that an executor is carrying out.
+func (w World) draftable(it *Item) *Position {
+	switch {
+	case !it.Plan.OK():
+		return w.planGate(it)
+	case isHint(it.Plan.Value.Request):
+		step := w.write(it, PlanFile(it.ID), "fill in the request")
+		return blocked(rule.Plan, step, rule.NotReady.At("/request", string(it.ID)+" has no request to plan for", step.Text))
+	case w.Grant(it) != nil:
+		if p := w.work(it); !p.Stalled {
+			return p
+		}
+	}
+	return nil
+}
+
+// Planning is the position of a plan that a planner is drafting, or nil.
+func (w World) Planning(it *Item) *Position {
+	s := event.Last(it.Log, func(s event.Spawned) bool { return s.Role == event.Planner })
+	if s == nil || !it.Awaits(s.Data.Spawn) {
+		return nil
+	}
+	return w.atWork(it, rule.Plan, event.Planner, it.Plan.Hash, "drafting")
+}
+
+// IsSkeleton reports whether nobody has begun to fill in the plan.
+func (it *Item) IsSkeleton() bool { return isHint(it.Plan.Value.Claim) }
+
+// HeldAgainst lists what the plan gate, a reviewer or the person has against a plan or a feature as it is.
+func (w World) HeldAgainst(it *Item) []rule.Finding {
+	stages := []stage{w.planGate, w.review, w.NeedsSpendGo}
+	if it.Kind == view.Feature {
+		stages = []stage{w.scope}
+	}
+	if p := firstOf(it, stages...); p != nil && (p.State == view.Blocked || p.Card == view.EscalationCard) {
+		return p.Findings
+	}
+	return nil
+}
+
+// TestsToWrite lists the files that come before gd red: the unproven failing tests, or a refactor's new tests.
+func (it *Item) TestsToWrite() []string {
+	var files []string
+	for _, c := range it.Unproven() {
+		if c.FailingTest != nil {
+			files = lists.AppendNew(files, c.FailingTest.Files...)
+			continue
+		}
+		for _, e := range it.Plan.Value.Manifest {
+			if e.Action == doc.Create && it.IsTestSide(e.Path) {
+				files = lists.AppendNew(files, e.Path)
+			}
+		}
+	}
+	return files
+}
+
+// NameFor makes an id from the first words of a request: a free one, or that of a skeleton with this very request.
+func (w World) NameFor(request string) doc.ID {
+	words := strings.FieldsFunc(strings.ToLower(request), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	stem := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), "task")
+	stem = strings.TrimRight(stem[:min(len(stem), 40)], "-")
+	for id, n := doc.ID(stem), 2; ; id, n = doc.ID(fmt.Sprintf("%s-%d", stem, n)), n+1 {
+		if it := w.Item(id); it.Kind == "" || it.IsSkeleton() && it.Plan.Value.Request == request {
+			return id
+		}
+	}
+}

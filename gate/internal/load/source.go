@@ -1,0 +1,137 @@
+package load
+
+import (
+	"time"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/evidence"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/measure"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/store"
+	"github.com/gated-downshift/gd/gate/internal/tree"
+	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/spc"
+)
+
+// The methods in this file answer flow's questions about the repository.
+
+func (r *Reader) JudgePlan(it *flow.Item) rule.Result {
+	if result, ok := r.plans[it.ID]; ok {
+		return result
+	}
+	in := rule.PlanInput{
+		ID: it.ID, File: it.Plan, Route: it.Route, Routing: r.Routing, Settings: r.World.Settings,
+		Tree: r.tree(it), Duplicate: r.isFeature(it.ID),
+	}
+	if feature := r.World.Owner(it); feature != it {
+		if flow.Ended(feature.Log) || feature.Elsewhere {
+			r.LoadDocuments(feature)
+		}
+		if feature.Decompose.OK() {
+			in.Decompose = &feature.Decompose.Value
+		}
+		done := flow.DoneTasks(feature.Log)
+		in.DoneTasks = func(task string) bool { return done[task].Plan != "" }
+	}
+	r.plans[it.ID] = rule.JudgePlan(in)
+	return r.plans[it.ID]
+}
+
+func (r *Reader) JudgeFeature(it *flow.Item) rule.FeatureResult {
+	if _, ok := r.features[it.ID]; !ok {
+		r.features[it.ID] = rule.JudgeFeature(rule.FeatureInput{
+			ID: it.ID, Spec: it.Spec, Decompose: it.Decompose, Design: it.Design, Routing: r.Routing,
+			Settings: r.World.Settings, Tree: tree.Disk(r.Store.Root), Duplicate: r.Store.Has(store.PlanFile(it.ID)),
+		})
+	}
+	return r.features[it.ID]
+}
+
+func (r *Reader) Intact(it *flow.Item, v event.Verified) bool {
+	if b := it.Branched(); it.Kind == view.Feature && b != nil {
+		head, err := git.Repo{Dir: r.Store.Root}.BranchHead(r.Ctx, b.Branch)
+		if r.Fail(err); event.OID(head) != v.Head {
+			return false
+		}
+	}
+	return evidence.Intact(r.Abs(r.World.Dir(it)), v)
+}
+
+func (r *Reader) IsCheckout(dir string) bool { return r.Store.IsCheckout(dir) }
+
+func (r *Reader) Abs(dir string) string { return r.Store.Abs(dir) }
+
+func (r *Reader) Doing(id doc.ID) string { return r.Store.Doing(id) }
+
+func (r *Reader) LastAlive(id doc.ID) time.Time { return r.Store.LastAlive(id) }
+
+func (r *Reader) Branch(dir string) string {
+	branch, ok := r.Store.Branch(dir)
+	if !ok && r.IsCheckout(dir) {
+		var err error
+		branch, err = git.Repo{Dir: r.Abs(dir)}.Branch(r.Ctx)
+		r.Fail(err)
+	}
+	return branch
+}
+
+func (r *Reader) Dirty(dir string) []string {
+	dirty, err := git.Repo{Dir: r.Abs(dir)}.Dirty(r.Ctx, []string{"."})
+	r.Fail(err)
+	return dirty
+}
+
+func (r *Reader) Kept(hash doc.Hash) []byte {
+	data, err := r.Store.Kept(hash)
+	if err != nil {
+		return []byte("(lost: " + err.Error() + ")\n")
+	}
+	return data
+}
+
+// Similar reads only the items that closed last, so that a card costs the same however long the history is.
+func (r *Reader) Similar(it *flow.Item) (spc.Range, bool) {
+	var runs []spc.Run
+	for _, id := range store.ReadNote[[]doc.ID](r.Store, store.LastClosed) {
+		runs = append(runs, measure.AgentRuns(r.Item(id))...)
+	}
+	prices, _ := r.Prices()
+	return spc.Similar(runs, prices, string(it.Route.Tier), string(it.Route.Executor))
+}
+
+func (r *Reader) Prices() (spc.Prices, []rule.Finding) {
+	file := doc.ReadPricing(r.Store.Path(store.Pricing), string(store.Pricing))
+	prices := spc.Prices{AsOf: file.Value.AsOf, Aliases: file.Value.Aliases, Models: map[string]spc.Price{}}
+	for model, p := range file.Value.Models {
+		price := spc.Price{Input: p.Input, Output: p.Output, CacheRead: p.CacheRead, CacheWrite: p.CacheWrite5m, CacheWriteHour: p.CacheWrite1h}
+		if p.LongPrompt != nil {
+			price.LongFactor = p.LongPrompt.Multiplier
+		}
+		prices.Models[model] = price
+	}
+	return prices, rule.Findings(file)
+}
+
+// LandedElsewhere reports whether an item's documents came with the commit that landed it.
+func (r *Reader) LandedElsewhere(id doc.ID) bool {
+	if r.landed == nil {
+		head, err := git.Repo{Dir: r.Store.Root}.Head(r.Ctx)
+		var known bool
+		if r.landed, known = r.loader.landed.get(head); !known && err == nil {
+			if r.landed, err = evidence.LandedElsewhere(r.Ctx, r.Store.Root, head); err == nil {
+				r.loader.landed.put(head, r.landed, 100*len(r.landed)+100)
+			}
+		}
+		r.Fail(err)
+	}
+	return r.landed[id]
+}
+
+// ReadTargets reads the board's targets from a file, or gives the defaults if there is none.
+func ReadTargets(path string) (spc.Targets, []rule.Finding) {
+	file := doc.ReadTargets(path, string(store.Targets))
+	return spc.Targets{FalsePositiveMax: &file.Value.FalsePositiveRateMax, FalseNegativeMax: &file.Value.FalseNegativeRateMax}, rule.Findings(file)
+}

@@ -1,0 +1,167 @@
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/route"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
+)
+
+func spendCard(w flow.World, it *flow.Item) view.Card {
+	var r rows
+	plan := it.Plan.Value
+	r.asked(it)
+	r.say("Claim", view.Plain, plan.Claim)
+	r.add("Chain", chainWords(w, it)...)
+	for _, q := range plan.Questions {
+		answer, _ := it.Answer(q)
+		r.say("Answer", view.Plain, q.Question+" → "+answer)
+	}
+	r.add("Executor", executorWords(w, it)...)
+	r.say("May edit", view.Code, lists.Map(plan.Manifest, entryWords)...)
+	if spike := event.First[event.Inherited](it.Log); spike != nil {
+		r.say("Takes over", view.Warning, "the code that the spike "+string(spike.Data.From)+" wrote")
+	}
+	r.say("gd runs", view.Code, w.Commands(it)...)
+	r.say("Pushes", view.Warning, pushWords(w, it), w.Mirrors(it))
+	if it.Base() == nil && w.IsCheckout(w.Dir(it)) && (!w.NeedsBranch(it) || it.Branched() != nil) {
+		dirty := slices.DeleteFunc(w.Dirty(w.Dir(it)), func(path string) bool { return !plan.Covers(path) })
+		r.say("Careful", view.Warning, lists.Map(dirty, func(path string) string { return path + " has uncommitted edits, which would land with this change" })...)
+	}
+	if w.OutOfAttempts(it) != nil {
+		r.say("So far", view.Bad, append([]string{"3 attempts are spent"}, lists.Map(w.Setbacks(it), findingWords)...)...)
+	}
+	changes := changesSince(w, it, view.SpendCard, &r)
+	return view.Card{Rows: r, Changes: changes}
+}
+
+func scopeCard(w flow.World, it *flow.Item) view.Card {
+	var r rows
+	spec := it.Spec.Value
+	r.asked(it)
+	r.say("Goal", view.Plain, spec.Goal)
+	r.say("Criteria", view.Plain, lists.Map(spec.Criteria, func(c doc.SpecCriterion) string { return c.ID + " " + c.Statement })...)
+	r.say("Invariants", view.Plain, lists.Map(spec.Invariants, invariantWords)...)
+	r.say("Not in it", view.Muted, spec.OutOfScope...)
+	r.say("Tasks", view.Plain, lists.Map(it.Decompose.Value.Tasks, taskWords)...)
+	r.add("Chain", chainWords(w, it)...)
+	r.say("Works on", view.Plain, "branch "+it.BranchName()+", in a worktree of its own; each task needs a spend go")
+	if w.Settings.Setup == "" {
+		r.say("No setup", view.Muted, "the worktree will lack what git ignores, such as .venv or node_modules, unless gd.json has a setup")
+	}
+	r.say("gd runs", view.Code, w.Commands(it)...)
+	r.say("Pushes", view.Warning, pushWords(w, it), w.Mirrors(it))
+	changes := changesSince(w, it, view.ScopeCard, &r)
+	return view.Card{Rows: r, Changes: changes}
+}
+
+// asked shows the request. It is only called the person's where the transcript has them typing it.
+func (r *rows) asked(it *flow.Item) {
+	request := it.Plan.Value.Request + it.Spec.Value.Request
+	typed := it.Asked()
+	if slices.ContainsFunc(typed, func(t string) bool { return strings.EqualFold(strings.TrimSpace(t), request) }) {
+		r.say("You asked", view.Plain, request)
+		return
+	}
+	if len(typed) > 0 && !it.IsTask() {
+		r.say("You typed", view.Muted, plain.Clip(typed[len(typed)-1], 300))
+	}
+	r.say("Request", view.Plain, request)
+}
+
+func chainWords(w flow.World, it *flow.Item) []view.Text {
+	passed, subject := "plan passes the gate", "review"
+	if it.Kind == view.Feature {
+		passed, subject = "spec, split and design pass the gate", "split"
+	} else if feature, task := it.Feature(); feature != "" {
+		passed += fmt.Sprintf(", as task %s of %s", task, feature)
+	}
+	texts := []view.Text{{Text: passed, Tone: view.Good}}
+	if shadow := w.Judge(it).Shadow; len(shadow) > 0 {
+		texts = append(texts, view.Text{Text: "in shadow: " + rule.Names(shadow), Tone: view.Warning})
+	}
+	switch seal, override := w.ReviewVerdict(it), it.Override(); {
+	case seal != nil && seal.Data.Review.Verdict == doc.Approve:
+		return append(texts, judgeWords(subject+": APPROVE", seal.Data.Model, "author", seal.Data.Author))
+	case override != nil:
+		return append(texts, view.Text{Text: subject + ": overridden by a person: " + override.Data.Note, Tone: view.Warning})
+	}
+	return append(texts, view.Text{Text: subject + ": skipped", Tone: view.Warning})
+}
+
+func judgeWords(verdict string, judge route.Model, role string, maker route.Model) view.Text {
+	if judge == "" { // a staged reviewer, whose model gd does not see
+		return view.Text{Text: verdict, Tone: view.Good}
+	}
+	text := fmt.Sprintf("%s by %s (%s: %s)", verdict, judge.Family(), role, cmp.Or(maker.Family(), "unknown"))
+	if route.Same(judge, maker) {
+		return view.Text{Text: text + "; one model, so lower confidence", Tone: view.Warning}
+	}
+	return view.Text{Text: text, Tone: view.Good}
+}
+
+// executorWords names everything that the go lets carry out the plan.
+func executorWords(w flow.World, it *flow.Item) []view.Text {
+	if w.IsStaged(it) {
+		return toned(view.Plain, fmt.Sprintf("a session that claims it as coder, up to %d times", flow.AttemptsPerGo))
+	}
+	words := fmt.Sprintf("%s, up to %d attempts", it.Route.Executor, flow.AttemptsPerGo)
+	if like, ok := w.Similar(it); ok {
+		low, high := plain.Dollars(like.Low, 2), plain.Dollars(like.High, 2)
+		if high != low {
+			low += " to " + high
+		}
+		words += fmt.Sprintf(" · %s cost %s", plain.Count(like.Plans, "similar plan"), low)
+	}
+	return []view.Text{{Text: words}, {Text: "or Codex, on your account, by `gd lane codex run`", Tone: view.Muted}}
+}
+
+// batchWords says which staged tasks one go for them all lets work at once.
+func batchWords(w flow.World, items []*flow.Item) string {
+	alone := func(it *flow.Item) bool {
+		return !w.IsStaged(it) || !slices.ContainsFunc(items, func(other *flow.Item) bool { return other != it && w.Owner(other) == w.Owner(it) })
+	}
+	batch := slices.DeleteFunc(slices.Clone(items), alone)
+	if len(batch) == 0 {
+		return ""
+	}
+	return plain.Join(lists.Map(batch, func(it *flow.Item) doc.ID { return it.ID }), ", ") + " may be in flight together"
+}
+
+func pushWords(w flow.World, it *flow.Item) string {
+	if w.Pushes(it) == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s to %s, once it is verified, and opens a pull request for CI", it.BranchName(), w.Remote())
+}
+
+func entryWords(e doc.Entry) string {
+	switch e.Action {
+	case doc.Create:
+		return "+ " + e.Path
+	case doc.Delete:
+		return "- " + e.Path
+	case doc.Rename:
+		return "> " + e.Path + " to " + e.To
+	}
+	return "~ " + e.Path
+}
+
+func invariantWords(i doc.Invariant) string { return i.Statement + " (" + i.Limit + ")" }
+
+func taskWords(t doc.Task) string {
+	words := t.ID + " " + t.Title + " · covers " + plain.Join(t.Covers, ", ")
+	if len(t.DependsOn) > 0 {
+		words += " · after " + plain.Join(t.DependsOn, ", ")
+	}
+	return words
+}
