@@ -192,5 +192,5 @@ func landWords(data event.Data) view.Text {
 // refusalWords names each rule that refused something, with what had happened.
 func refusalWords(findings []rule.Finding) string {
 	firsts := slices.CompactFunc(slices.Clone(findings), func(a, b rule.Finding) bool { return a.Rule == b.Rule })
-	return plain.Join(lists.Map(firsts, func(f rule.Finding) string { return string(f.Rule) + " (" + plain.Clip(f.Message, 160) + ")" }), ", ")
+	return rule.Names(findings) + " (" + plain.Join(lists.Map(firsts, func(f rule.Finding) string { return plain.Clip(f.Message, 160) }), "; ") + ")"
 }
