@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 
-	_ "github.com/gated-downshift/gd/cmd/gd-hook/internal/warm" // for its speed alone
 	"github.com/gated-downshift/gd/hook"
 )
 

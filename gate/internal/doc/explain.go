@@ -1,69 +1,27 @@
 package doc
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
-// A breach is one schema keyword that one value fails. The validator's own messages come in random order and name
-// no remedy, so only its two locations are used.
-type breach struct {
-	kind    Kind
-	at      jsontext.Pointer
-	value   any
-	keyword string
-	// schema holds the keyword. declared is the value's own schema, which differs under an if.
-	schema, declared map[string]any
-}
-
+// explain turns the validator's error about a document into problems, each with its place and its remedy.
 func explain(k Kind, instance any, err error) []Problem {
-	var root map[string]any
-	data, _ := Schema(k)
-	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
-	if !ok || json.Unmarshal(data, &root) != nil {
+	found := findViolations(k, instance)
+	var problems []Problem
+	for _, v := range found[:min(len(found), maxProblems)] {
+		problems = append(problems, v.problems()...)
+	}
+	if len(problems) == 0 { // the document is invalid all the same
 		return []Problem{{Message: err.Error(), Fix: k.seeSchema()}}
 	}
-	found := leaves(nil, failure)
-	slices.SortFunc(found, func(a, b *jsonschema.ValidationError) int {
-		return cmp.Or(cmp.Compare(a.InstanceLocation, b.InstanceLocation), cmp.Compare(a.KeywordLocation, b.KeywordLocation))
-	})
-	var problems []Problem
-	for _, leaf := range found[:min(len(found), maxProblems)] {
-		_, location, _ := strings.Cut(leaf.AbsoluteKeywordLocation, "#")
-		at, _ := url.PathUnescape(leaf.InstanceLocation)
-		b := breach{kind: k, at: jsontext.Pointer(at), keyword: jsontext.Pointer(location).LastToken()}
-		b.value = lookUp(instance, b.at)
-		holder := jsontext.Pointer(location).Parent()
-		b.schema, _ = lookUp(root, holder).(map[string]any)
-		for slices.Contains([]string{"then", "else"}, holder.LastToken()) {
-			if holder = holder.Parent(); holder.Parent().LastToken() == "allOf" {
-				holder = holder.Parent().Parent()
-			}
-		}
-		b.declared, _ = lookUp(root, holder).(map[string]any)
-		problems = append(problems, b.problems()...)
-	}
 	return problems
-}
-
-func leaves(found []*jsonschema.ValidationError, e *jsonschema.ValidationError) []*jsonschema.ValidationError {
-	if len(e.Causes) == 0 {
-		return append(found, e)
-	}
-	for _, cause := range e.Causes {
-		found = leaves(found, cause)
-	}
-	return found
 }
 
 func lookUp(v any, p jsontext.Pointer) any {
@@ -84,20 +42,20 @@ func lookUp(v any, p jsontext.Pointer) any {
 	return v
 }
 
-func (b breach) problems() []Problem {
-	name, value := subject(b.at), show(b.value)
-	message, fix := name+" is "+value, b.kind.seeSchema()
-	switch b.keyword {
+func (v violation) problems() []Problem {
+	name, value := subject(v.at), show(v.value)
+	message, fix := name+" is "+value, v.kind.seeSchema()
+	switch v.keyword {
 	case "additionalProperties":
-		return b.unknownFields()
+		return v.unknownFields()
 	case "required":
-		return b.missingFields()
+		return v.missingFields()
 	case "type":
-		message, fix = b.wrongType()
+		message, fix = v.wrongType()
 	case "enum":
-		allowed := words(b.schema["enum"])
+		allowed := words(v.schema["enum"])
 		fix = "use " + orList(allowed)
-		if text, ok := b.value.(string); ok {
+		if text, ok := v.value.(string); ok {
 			if near, ok := Nearest(text, allowed); ok {
 				fix = fmt.Sprintf("did you mean %q? Else %s", near, fix)
 			}
@@ -106,90 +64,90 @@ func (b breach) problems() []Problem {
 			}
 		}
 	case "pattern":
-		fix = described("correct it", b.schema)
-		if text, _ := b.value.(string); strings.TrimSpace(text) == "" {
-			message, fix = name+" is blank", described("fill it in", b.schema)
+		fix = described("correct it", v.schema)
+		if text, _ := v.value.(string); strings.TrimSpace(text) == "" {
+			message, fix = name+" is blank", described("fill it in", v.schema)
 		}
 	case "minItems":
-		message, fix = name+" is empty", described("add at least one entry", b.schema)
+		message, fix = name+" is empty", described("add at least one entry", v.schema)
 	case "minimum", "maximum":
-		fix = fmt.Sprintf("use a number from %s to %s", show(b.schema["minimum"]), show(b.schema["maximum"]))
+		fix = fmt.Sprintf("use a number from %s to %s", show(v.schema["minimum"]), show(v.schema["maximum"]))
 	case "not":
-		message, fix = name+" does not belong here", fmt.Sprint(b.schema["description"])
+		message, fix = name+" does not belong here", fmt.Sprint(v.schema["description"])
 	}
-	return []Problem{{Path: string(b.at), Message: message, Fix: fix}}
+	return []Problem{{Path: string(v.at), Message: message, Fix: fix}}
 }
 
-func (b breach) wrongType() (message, fix string) {
+func (v violation) wrongType() (message, fix string) {
 	names := map[string]string{
 		"string": "text in double quotes", "array": "a list", "object": "an object",
 		"boolean": "true or false", "integer": "a whole number", "number": "a number",
 	}
 	var wanted []string
-	for _, t := range words(b.schema["type"]) {
+	for _, t := range words(v.schema["type"]) {
 		wanted = append(wanted, names[t])
 	}
 	want := strings.Join(wanted, " or ")
-	message = fmt.Sprintf("%s is %s, but must be %s", subject(b.at), show(b.value), want)
-	text, isText := b.value.(string)
+	message = fmt.Sprintf("%s is %s, but must be %s", subject(v.at), show(v.value), want)
+	text, isText := v.value.(string)
 	switch {
-	case b.value == nil:
+	case v.value == nil:
 		return message, "give it a value, or leave it out"
-	case isText && lookUp(b.schema, "/items") != nil && lookUp(b.schema, "/items/type") != "object":
+	case isText && lookUp(v.schema, "/items") != nil && lookUp(v.schema, "/items/type") != "object":
 		return message, "write [" + Quote(text) + "]"
 	case isText && want != names["object"] && want != names["array"] && jsontext.Value(text).IsValid():
 		return message, "write " + want + ", without the quotes"
-	case b.schema["properties"] != nil:
-		return message, "write " + want + " with " + strings.Join(b.fields(), ", ")
+	case v.schema["properties"] != nil:
+		return message, "write " + want + " with " + strings.Join(v.fields(), ", ")
 	}
-	return message, described("write "+want, b.schema)
+	return message, described("write "+want, v.schema)
 }
 
 // absent lists the fields that the object could have and does not: what a misspelt one may have meant.
-func (b breach) absent() []string {
-	object, _ := b.value.(map[string]any)
-	return slices.DeleteFunc(b.fields(), func(name string) bool { _, ok := object[name]; return ok })
+func (v violation) absent() []string {
+	object, _ := v.value.(map[string]any)
+	return slices.DeleteFunc(v.fields(), func(name string) bool { _, ok := object[name]; return ok })
 }
 
-func (b breach) fields() []string {
-	known, _ := b.declared["properties"].(map[string]any)
+func (v violation) fields() []string {
+	known, _ := v.declared["properties"].(map[string]any)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(known)), func(name string) bool { return name == "$schema" })
 }
 
-func (b breach) unknown() []string {
-	object, _ := b.value.(map[string]any)
-	fields := b.fields()
+func (v violation) unknown() []string {
+	object, _ := v.value.(map[string]any)
+	fields := v.fields()
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(object)), func(name string) bool { return slices.Contains(fields, name) })
 	return names[:min(len(names), maxProblems)]
 }
 
-func (b breach) unknownFields() []Problem {
+func (v violation) unknownFields() []Problem {
 	var problems []Problem
-	for _, name := range b.unknown() {
-		fix := "remove it; the fields here are " + strings.Join(b.fields(), ", ")
-		if near, ok := Nearest(name, b.absent()); ok {
+	for _, name := range v.unknown() {
+		fix := "remove it; the fields here are " + strings.Join(v.fields(), ", ")
+		if near, ok := Nearest(name, v.absent()); ok {
 			fix = fmt.Sprintf("did you mean %q?", near)
 		}
-		problems = append(problems, Problem{Path: string(b.at.AppendToken(name)), Message: "unknown field " + Quote(name), Fix: fix})
+		problems = append(problems, Problem{Path: string(v.at.AppendToken(name)), Message: "unknown field " + Quote(name), Fix: fix})
 	}
 	return problems
 }
 
-// missingFields leaves out a field that is there but misspelt: one slip is one problem.
-func (b breach) missingFields() []Problem {
-	absent := b.absent()
+// missingFields leaves out a field that is there but misspelt: one typo should give one problem.
+func (v violation) missingFields() []Problem {
+	absent := v.absent()
 	var misspelt []string
-	for _, name := range b.unknown() {
+	for _, name := range v.unknown() {
 		if near, ok := Nearest(name, absent); ok {
 			misspelt = append(misspelt, near)
 		}
 	}
 	var problems []Problem
-	for _, name := range words(b.schema["required"]) {
+	for _, name := range words(v.schema["required"]) {
 		if slices.Contains(absent, name) && !slices.Contains(misspelt, name) {
-			field, _ := lookUp(b.declared, jsontext.Pointer("/properties").AppendToken(name)).(map[string]any)
+			field, _ := lookUp(v.declared, jsontext.Pointer("/properties").AppendToken(name)).(map[string]any)
 			problems = append(problems, Problem{
-				Path:    string(b.at.AppendToken(name)),
+				Path:    string(v.at.AppendToken(name)),
 				Message: Quote(name) + " is missing",
 				Fix:     described("add "+Quote(name), field),
 			})

@@ -17,7 +17,7 @@ const (
 	maxBytes = 1 << 20
 	maxDepth = 64
 	maxItems = 1000
-	// maxValues bounds the validator, which builds an error for each wrong value and cannot stop early.
+	// maxValues bounds the search for violations, which visits every value of an invalid document.
 	maxValues = 20_000
 )
 

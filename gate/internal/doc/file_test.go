@@ -172,7 +172,7 @@ func TestSchemasAndTypesHaveTheSameFields(t *testing.T) {
 	for i, kind := range Kinds() {
 		data, _ := Schema(kind)
 		var schema map[string]any
-		if err := json.Unmarshal(data, &schema); err != nil || documents[i].kind() != kind || kind.compile() == nil {
+		if err := json.Unmarshal(data, &schema); err != nil || documents[i].kind() != kind || kind.validator() == nil {
 			t.Fatalf("%s: %v", kind, err)
 		}
 		delete(schema["properties"].(map[string]any), "$schema")

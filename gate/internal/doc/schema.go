@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/gated-downshift/gd/assets"
 )
@@ -57,17 +57,31 @@ func (k Kind) howToStart() string {
 	}
 }
 
-// compiled maps a Kind to its *jsonschema.Schema, from its first use on.
+// compiled maps a Kind to its *jsonschema.Resolved, from its first use on.
 var compiled sync.Map
 
-func (k Kind) compile() *jsonschema.Schema {
+func (k Kind) validator() *jsonschema.Resolved {
 	if schema, ok := compiled.Load(k); ok {
-		return schema.(*jsonschema.Schema)
+		return schema.(*jsonschema.Resolved)
 	}
 	data, _ := Schema(k)
-	schema := jsonschema.MustCompileString("gd:///"+string(k)+".json", string(data))
+	schema := mustCompile(data)
 	compiled.Store(k, schema)
 	return schema
+}
+
+// mustCompile is for gd's built-in schemas and their parts, where an error is a bug in gd.
+func mustCompile(data []byte) *jsonschema.Resolved {
+	var schema jsonschema.Schema
+	var resolved *jsonschema.Resolved
+	err := schema.UnmarshalJSON(data)
+	if err == nil {
+		resolved, err = schema.Resolve(nil)
+	}
+	if err != nil {
+		panic(fmt.Sprintf("a built-in schema is broken: %v", err))
+	}
+	return resolved
 }
 
 // maxProblems keeps the answer to a document that is wrong throughout short enough to read.
@@ -86,7 +100,7 @@ func (s source) validate(k Kind) []Problem {
 			Fix:     "upgrade gd",
 		}})
 	}
-	err := k.compile().Validate(instance)
+	err := k.validator().Validate(instance)
 	if err == nil {
 		return nil
 	}
