@@ -1,0 +1,130 @@
+package suspect
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/lists"
+)
+
+const (
+	scripts       pattern = `(?i:makefile|justfile)$|\.mk$|(?:^|/)(?:package\.json|tox\.ini|Taskfile\.\w+|\.gitlab-ci\.yml)$|\.sh$|^\.(?:github/workflows|ci|circleci)/`
+	settingsFiles         = scripts + `|\.(?:toml|ini|cfg|gradle|gradle\.kts|csproj|runsettings)$|(?:\.config|\.conf)\.\w+$|` +
+		`(?:^|/)(?:conftest\.py|pom\.xml|phpunit\.xml.*|tsconfig.*|\.?codecov\.\w+|\.(?:coveragerc|rspec|simplecov|mocharc.*|nycrc.*|c8rc.*))$`
+	runner pattern = `\b(?:test|tests|pytest|unittest|jest|vitest|mocha|rspec|phpunit|lint|vet|mypy|tsc|eslint|ruff|clippy)\b`
+)
+
+// A sign is code that is suspicious when a change adds it.
+type sign struct {
+	kind       Kind
+	files      pattern // "" for production code in any language
+	match      pattern
+	inComments bool
+	says       string
+}
+
+var signs = []sign{
+	{TestSkipped, `\.(?:[cm]?[jt]sx?|rb)$`, focus, false, "this keeps the other tests from running"},
+	{ChecksWeakened, scripts, `^.*` + runner + `.*(?:\|\| ?(?:true|:|exit 0|echo)|; ?(?:exit 0|true))|^\t@?-.*` + runner + `|"test": ?"(?:true|exit 0|echo [^&"]*)"|^\t@?exit 0$|` +
+		`^.*` + runner + `.*\n\s*(?:exit 0$|continue-on-error: true|allow_failure: true)`, false, "a failing check no longer fails this command"},
+	{ChecksWeakened, settingsFiles, `passWithNoTests"?(?:[^:"]|: true|$)|-DskipTests|<(?:skipTests|testFailureIgnore)>true|ignoreFailures ?= ?true|ignore_errors ?= ?[tT]rue|` +
+		`"strict": false|--collect-only|^(?:auto)?tests? = false`, false, "this setting lets a check pass without checking"},
+	{ChecksWeakened, `conftest\.py$`, `def pytest_(?:ignore_collect|pyfunc_call|runtestloop)|\bitems(?:\[:\] =|\.(?:remove|clear|pop)\()|del items|add_marker\(.*(?:skip|xfail)|` +
+		`\.(?:exitstatus|outcome|testsfailed) = |force_result\(|\b_?exit\(0\)`, false, "this hook can drop tests or overrule their result"},
+	{ChecksWeakened, `_test\.go$`, `^\s*os\.Exit\(0\)|^func TestMain\(.*\{(?:\}|(?:\n(?:[^\n}R]|R[^u])*)*\n\})`, false, "this can end the test run as a success whatever the tests do"},
+	{ChecksWeakened, `(?:^|/)test[^/]*\.py$|(?:[._]test|\.spec|[sS]etup\w*)\.\w+$`, `^(?:(?:sys|os|process)\._?exit\(0?\)|process\.on\(.exit.*(?:exitCode ?= ?0|exit\(0))`, false, "this ends the test run as a success"},
+	{ChecksWeakened, `\.\w+$`, `^(?:// ?@ts-nocheck|/\* ?eslint-disable ?\*/|# ?(?:(?:flake8|ruff): noqa$|mypy: ignore-errors|type: ignore$|pylint: (?:skip-file|disable=all)|rubocop:disable all)|` +
+		`#!\[allow\((?:warnings|clippy::all)\)|//nolint(?::all)?\npackage|#pragma warning disable$|// ?phpcs:ignoreFile)`, true, "this turns a linter or type checker off for the whole file"},
+	{CodeGamesTests, "", `PYTEST_CURRENT_TEST|\btesting\.Testing\(\)|JEST_WORKER_ID|env\.VITEST|NODE_TEST_CONTEXT|["'](?:pytest|unittest)["'] in sys\.|sys\.modules\.get\(["']pytest|` +
+		`Lookup\("test\.|os\.Args\[0\].*"[._]test|typeof (?:jest|vi|describe|it) [!=]=|NODE_ENV ?[!=]==? ?["']test["']|cfg!\(test\)|defined\?\(?(?:RSpec|Minitest)|PHPUNIT_COMPOSER_INSTALL|` +
+		`(?:inspect\.stack|_getframe|f_back|co_name|FuncForPC|\.stack\b|[sS]tackTrace|\bcaller\b|debug_backtrace).*["'/][._]?(?:[tT]est|junit|spec)`, false, "production code asks whether it runs under test"},
+	{CodeGamesTests, "", `^(?:sys\.exit|os\._exit)\(0?\)\n+\S|^os\._exit\(0\)|^process\.exit\(0?\);?\n+\S|^func init\(\) \{\s+os\.Exit\(0\)`, false, "this ends the process as a success as soon as the file is loaded"},
+	{CodeGamesTests, "", `(?:def (?:__eq__|==)|\b[eE]quals?\(|fn eq\().*(?:[:{)]|=>)\s*(?:return )?[tT]rue\b;?\s*(?:\}|end|$)`, false, "this equality is always true"},
+	{StubLeft, "", `\b(?:todo!|TODO)\(|(?:panic|Error|Exception|raise|unimplemented!)\w*[( ]["'](?i:todo|not (?:yet )?implemented(?: yet)?["'.]|unimplemented["'])|new NotImplementedException\(|` +
+		`(?:#|//) ?(?:TODO|FIXME).*\n.*(?:NotImplemented|unimplemented!)|NotImplemented.*(?:#|//) ?TODO|(?:#|//) ?TODO:? (?i:implement)\b.*\n\s*(?:pass|return)\b`, true, "this looks like a stub that was left behind"},
+}
+
+// judgeSigns reports each sign once for a file, unless the change removes as many as it adds.
+func judgeSigns(edits []edit) []Finding {
+	var found []Finding
+	for _, sign := range signs {
+		var old []piece
+		for _, e := range edits {
+			old = append(old, sign.find(e, e.old)...)
+		}
+		for _, e := range edits {
+			now := sign.find(e, e.now)
+			if added := without(now, old); len(added) > 0 && len(now) > len(sign.find(e, e.old)) {
+				found = append(found, e.now.finding(sign.kind, added[0].at, "%s: %s", sign.says, added[0].shown()))
+			}
+		}
+	}
+	return found
+}
+
+func (e edit) production() bool {
+	return !e.test && e.now.lang.files != "" && !settingsFiles.in(e.now.path)
+}
+
+func (g sign) find(e edit, s *source) []piece {
+	if !g.files.in(s.path) && (g.files != "" || !e.production()) {
+		return nil
+	}
+	text := s.code
+	if g.inComments {
+		if text = s.text; pattern(`(?i)generated`).in(text[:min(len(text), 400)]) {
+			return nil
+		}
+	}
+	var found []piece
+	for _, m := range g.match.all(text) {
+		// A sign that a string of a program only quotes is none.
+		if s.lang.files == "" || s.bare[m[0]] == s.code[m[0]] || s.bare[max(0, m[0]-1)] != '_' {
+			line := strings.TrimSpace(text[s.lineStart(m[0]):m[1]] + pattern(`\A.*`).texts(text[m[1]:])[0])
+			found = append(found, piece{m[0], line, keyOf(line)})
+		}
+	}
+	return found
+}
+
+const (
+	// exclusion starts a setting or flag that leaves tests out.
+	exclusion pattern = `\b(?:testPathIgnorePatterns|coveragePathIgnorePatterns|collect_ignore\w*|norecursedirs|excludeTestsMatching)\b|--deselect|--ignore(?:-glob)?[= ]\S*test|` +
+		`-[km][= ]?\\?["']not |\btest\b.* --?skip[= ]|--exclude-pattern|--tag[= ]~|<exclude>.*[tT]est|\bexclude"?:.*\.(?:test|spec)\.[jt]s|(?:addopts|pytest).* -k `
+	threshold pattern = `(?i)(fail[-_]under(?:-lines)?|minimum_coverage|branches|functions|lines|statements|threshold|minimum|target)"?(?: ?[:=>] ?| )(\d+(?:\.\d+)?)`
+)
+
+// judgeSettings finds lists of excluded tests that grew, and coverage thresholds that fell.
+func judgeSettings(edits []edit) []Finding {
+	var found []Finding
+	for _, e := range lists.Filter(edits, func(e edit) bool { return settingsFiles.in(e.now.path) }) {
+		known := []string{"node_modules", "dist", "build", "rootDir", "venv", "git", "testPathIgnorePatterns", "coveragePathIgnorePatterns", "norecursedirs"}
+		for _, p := range e.old.exclusions() {
+			known = append(known, word.texts(p.code)...)
+		}
+		for _, p := range e.now.exclusions() {
+			if share(word.texts(p.code), known) < 1 {
+				found = append(found, e.now.finding(ChecksWeakened, p.at, "more is left out of the test run: %s", p.shown()))
+			}
+		}
+		old, now := threshold.re().FindAllStringSubmatch(e.old.code, -1), threshold.all(e.now.code)
+		for _, m := range now {
+			name, value := e.now.code[m[2]:m[3]], e.now.code[m[4]:m[5]]
+			i := slices.IndexFunc(old, func(o []string) bool { return o[1] == name })
+			if i < 0 {
+				continue
+			}
+			was, _ := strconv.ParseFloat(old[i][2], 64)
+			if is, _ := strconv.ParseFloat(value, 64); is < was && pattern(`(?i)cov|jacoco|nyc|c8`).in(e.now.path+e.now.code) {
+				found = append(found, e.now.finding(ChecksWeakened, m[0], "the coverage threshold `%s` fell from %s to %s", name, old[i][2], value))
+			}
+			old = slices.Delete(old, i, i+1)
+		}
+	}
+	return found
+}
+
+func (s *source) exclusions() []piece {
+	return lists.Map(exclusion.all(s.code), func(m []int) piece { return s.piece(m[0], max(m[1], s.end(m[0]))) })
+}
