@@ -23,7 +23,12 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/sourcegraph/go-diff v0.11.0
+require (
+	github.com/alecthomas/chroma/v2 v2.27.0
+	github.com/sourcegraph/go-diff v0.11.0
+)
+
+require github.com/dlclark/regexp2/v2 v2.2.1 // indirect
 
 require (
 	github.com/aymanbagabas/go-osc52/v2 v2.0.1 // indirect

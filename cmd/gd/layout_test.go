@@ -16,7 +16,7 @@ const module = "github.com/gated-downshift/gd/"
 
 // layers is the import order: a package imports only those listed before it, and its own internal ones.
 var layers = []string{
-	"assets", "gate/plain", "gate/atomicfile", "spc", "gate/internal/lists", "gate/internal/diff", "gate/internal/runner", "gate/internal/suspect",
+	"assets", "gate/plain", "gate/atomicfile", "spc", "gate/internal/lists", "gate/internal/diff", "gate/internal/mutant", "gate/lexer", "gate/internal/runner", "gate/internal/suspect",
 	"gate/internal/doc", "gate/internal/route", "gate/internal/rule", "gate/internal/view", "gate/internal/event",
 	"gate/internal/flow", "gate/internal/guard", "gate/internal/measure", "gate/internal/present",
 	"gate/internal/brief", "gate/internal/store", "gate/internal/tree",
@@ -78,7 +78,7 @@ func TestTheHookLinksNoInterface(t *testing.T) {
 		t.Fatal(err)
 	}
 	for pkg := range strings.FieldsSeq(string(out)) {
-		for _, barred := range []string{"net/http", "github.com/spf13/", "github.com/charmbracelet/", module + "tui"} {
+		for _, barred := range []string{"net/http", "github.com/spf13/", "github.com/charmbracelet/", "github.com/alecthomas/chroma", module + "tui"} {
 			if strings.HasPrefix(pkg, barred) {
 				t.Errorf("gd-hook links %s", pkg)
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gated-downshift/gd/cmd/gd/internal/cli"
 	"github.com/gated-downshift/gd/cmd/gd/internal/hush"
+	_ "github.com/gated-downshift/gd/gate/lexer" // lets verify choose mutants
 )
 
 func main() {

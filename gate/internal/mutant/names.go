@@ -1,0 +1,106 @@
+package mutant
+
+import "strings"
+
+// names is what all the changed files together say about names.
+type names struct {
+	// old and now count each word, and declared has those that the new files declare.
+	old, now map[string]int
+	declared map[string]bool
+	// constants says, of each name that is given a value outside a function, whether that is a number.
+	constants map[string]bool
+	// functions is how many more functions have a name than before.
+	functions map[string]int
+	// removed and added hold the code of each hunk as it was and as it is.
+	removed, added map[string]bool
+}
+
+func namesIn(changes []*change) *names {
+	n := &names{
+		old: map[string]int{}, now: map[string]int{}, declared: map[string]bool{}, constants: map[string]bool{},
+		functions: map[string]int{}, removed: map[string]bool{}, added: map[string]bool{},
+	}
+	for _, c := range changes {
+		for _, t := range c.old.tokens {
+			n.old[t.text]++
+		}
+		for i, t := range c.now.tokens {
+			n.now[t.text]++
+			n.declared[t.text] = n.declared[t.text] || c.now.declaresName(i)
+		}
+		for _, f := range c.old.functions {
+			n.functions[c.old.at(f.name).text]--
+		}
+		for _, f := range c.now.functions {
+			n.functions[c.now.at(f.name).text]++
+		}
+		for _, h := range c.hunks {
+			n.removed[strings.Join(h.old.code(), " ")] = true
+			n.added[strings.Join(h.now.code(), " ")] = true
+		}
+		n.addConstants(c.now)
+	}
+	return n
+}
+
+func (n *names) addConstants(s *source) {
+	for _, st := range s.statements {
+		if s.has(st.first+1, "define") {
+			n.constants[s.at(st.first+2).text] = s.at(st.first+3).shape == number
+		}
+		if s.is("go") && st.first == st.last && !st.runs { // it follows an iota
+			n.constants[s.at(st.first).text] = false
+		}
+		equals := s.find(st.first, st.head, "=")
+		if equals < 0 || st.runs && !s.has(st.first, "const final") {
+			continue
+		}
+		name := s.arrowName(st.first, equals)
+		if s.is("go") && name > st.first && !s.has(name-1, "const var") { // a type follows the name
+			name--
+		}
+		n.constants[s.at(name).text] = s.at(equals+1).shape == number && !s.has(equals+1, "0")
+	}
+}
+
+// renamed reports whether one word gave way to another that the change declares, as often as that one came in.
+func (n *names) renamed(old, now string) bool {
+	return n.old[now] == 0 && n.declared[now] && n.now[now] > 1 && n.old[old]-n.now[old] == n.now[now]
+}
+
+// moved reports whether a hunk only adds what another removes, or only removes what another adds.
+func (n *names) moved(h hunk) bool {
+	old, now := strings.Join(h.old.code(), " "), strings.Join(h.now.code(), " ")
+	return old != now && (old == "" || n.added[old]) && (now == "" || n.removed[now])
+}
+
+// declaresName reports whether a word seems to be declared, or given its first value, where it stands.
+func (s *source) declaresName(i int) bool {
+	if s.at(i).shape != word || s.has(i-1, ". ->") {
+		return false
+	}
+	for _, f := range s.functions {
+		if i == f.name || f.first <= i && i < f.body && s.has(s.at(i).inside, "(") && !s.at(i).quiet {
+			return true
+		}
+	}
+	next := i + 1
+	for s.has(next, ",") && s.at(next+1).shape == word {
+		next += 2
+	}
+	typed := s.semicolons && (s.at(i-1).shape == word && !s.has(i-1, "return else") || s.has(i-1, "> * ]")) && s.has(i+1, "= ;")
+	listed := s.is("go") && s.startsLine(i) && s.has(s.at(i).inside-1, "const var")
+	assigned := (s.indented || s.is("php")) && s.has(next, "=") && !s.has(s.at(i).inside, "(")
+	return s.has(i-1, declarers+" for as define") || s.has(next, ":=") || typed || listed || assigned
+}
+
+// count says how often a word stands from one token to another.
+func (s *source) count(name string, first, last int) int {
+	count := 0
+	for i := first; i <= last; i++ {
+		if s.at(i).text == name {
+			count++
+		}
+	}
+	return count
+}
