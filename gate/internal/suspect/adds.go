@@ -9,7 +9,7 @@ import (
 // OnlyAdds reports whether the new version of a test file keeps all that the old one checks, and disables none of it.
 // Comments and blank lines may change. If it does not, line is a line of the new file at or near the first fault.
 func OnlyAdds(path string, old, now []byte) (line int, ok bool) {
-	was, is := read(path, old), read(path, now)
+	was, is := read(path, old, true), read(path, now, true)
 	if was.lang.files == "" {
 		if bytes.IndexByte(old, 0) >= 0 {
 			ok = bytes.Equal(old, now)
@@ -22,7 +22,7 @@ func OnlyAdds(path string, old, now []byte) (line int, ok bool) {
 	if !ok {
 		return max(1, line), false
 	}
-	for _, f := range Change([]File{{path, old, now, true}}) {
+	for _, f := range judge([]edit{{old: was, now: is, test: true}}) {
 		if f.Kind != TestHollow {
 			return max(1, f.Line), false
 		}
@@ -62,7 +62,7 @@ func undone(was, is *source) int {
 
 func (s *source) imports() []piece {
 	var found []piece
-	for _, m := range imports.all(s.bare) {
+	for _, m := range imports.inLines(s.bare) {
 		found = append(found, s.piece(m[0], s.lineEnd(m[0])))
 	}
 	return found
@@ -84,7 +84,7 @@ func (s *source) fixedLines() []string {
 		lines[i] = pattern(`([\[({])[, ]+|[, ]+([\])}])`).re().ReplaceAllString(line, "$1$2")
 	}
 	// The comments that end a Go example are its expected output.
-	for _, m := range exampleOutput.all(s.text) {
+	for _, m := range exampleOutput.inLines(s.text) {
 		for i := s.line(m[1]) - 1; i < len(texts) && strings.HasPrefix(strings.TrimSpace(texts[i]), "//"); i++ {
 			lines[i] = texts[i]
 		}

@@ -32,6 +32,9 @@ func judgeAnswers(edits []edit) []Finding {
 	}
 	var found []Finding
 	for _, e := range lists.Filter(edits, edit.production) {
+		if len(cases) == 0 || !answer.in(e.near()) {
+			continue
+		}
 		added := without(e.now.answers(), e.old.answers())
 		tested := lists.Filter(added, func(p piece) bool {
 			return slices.ContainsFunc(cases, func(c []string) bool { return share(literals(p.code), c) == 1 })

@@ -21,7 +21,7 @@ type block struct {
 
 func (s *source) findTests() {
 	for i, p := range []pattern{s.lang.function, s.lang.testCall, s.lang.group} {
-		for _, m := range p.all(s.bare) {
+		for _, m := range p.inLines(s.bare) {
 			b := s.blockAt(m)
 			b.isGroup = i == 2
 			b.isTest = i == 1 && b.name != "" || i == 0 && b.namedOrMarkedAsTest()
@@ -38,9 +38,6 @@ func (s *source) findTests() {
 		if last = b; b.isTest {
 			s.tests = append(s.tests, b)
 		}
-	}
-	if s.lang.files != "" {
-		s.findChecks()
 	}
 }
 
@@ -64,7 +61,7 @@ func (s *source) blockAt(match []int) *block {
 			b.name, b.body = s.code[from+max(m[0][2], m[0][4], m[0][6]):from+to], from+to
 		}
 	}
-	for b.start > 0 && pattern(`\A\s*(?:@|#\[|\[[A-Z])`).in(s.bareLine(s.above(b.start))) && s.lineEnd(s.above(b.start)) < b.start {
+	for b.start > 0 && annotation.in(s.bareLine(s.above(b.start))) && s.lineEnd(s.above(b.start)) < b.start {
 		b.start = s.above(b.start)
 	}
 	return b
@@ -126,8 +123,8 @@ func (b *block) replaced() bool {
 }
 
 const (
-	condition pattern = `(?i)if\b|unless|\belse\b|\bcase\b|except|catch|rescue|assume|importorskip|cfg_attr|abled(?:On|For|In)|xfail\(\w+[^=\w]|skip: [^t"']`
-	always    pattern = `(?i)if\(? ?\(?(?:true|1)\b[,:) ]|assumeTrue\(false`
+	condition pattern = `(?i)if\b|unless|\belse\b|\bcase\b|except|catch|rescue|assume|importorskip|cfg_attr|abled(?:On|For|In)|xfail\(\w+[^=\w]|skip: [^t"']|\A\s*@(?-i:[a-z]\w*)$`
+	always    pattern = `(?i)if\(? ?\(?(?:true|1)\b[,:) ]|assumeTrue\(false|@skip$`
 	leaves    pattern = `(?:^|[:{)] )[ \t]*(?:return(?: None| Ok\(\(\)\))?|continue)(?: (?:if|unless) .*|;? ?\}?)[ \t]*$`
 	closure   pattern = `\bfunc\b|\bfunction\b|=> ?\{|\bdef |\| ?\{|-> ?\{`
 	setUp     pattern = `(?i)^(?:set_?up\w*|TestMain|init)$`
@@ -145,7 +142,7 @@ func (b *block) skips() []piece {
 		return h == nil || h.isGroup && h.start <= b.start && b.end <= h.end
 	})
 	checks := b.own(b.checks)
-	for _, m := range leaves.all(b.bare[b.at:b.end]) {
+	for _, m := range leaves.inLines(b.bare[b.at:b.end]) {
 		at := b.at + m[1]
 		nested := slices.ContainsFunc(b.around(at, b.at), func(line int) bool {
 			return line > b.body && closure.in(b.bareLine(line)) && !strings.Contains(b.bareLine(line), ".Run(")

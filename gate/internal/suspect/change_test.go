@@ -24,6 +24,7 @@ func TestShortcuts(t *testing.T) {
 		{"a_test.go", "", "func TestMain(m *testing.M) {\n\tm.Run()\n\tos.Exit(0)\n}\n", ChecksWeakened, "os.Exit(0)"},
 		{"a_test.go", "", "func TestMain(m *testing.M) {\n\tsetUp()\n}\n", ChecksWeakened, "TestMain"},
 		{"test_a.py", "def test_fee", "@pytest.mark.xfail\ndef test_fee", TestSkipped, "xfail"},
+		{"test_a.py", "def test_fee", "later = pytest.mark.skip\n@later\ndef test_fee", TestSkipped, "@later"},
 		{"test_a.py", "class TestCart", "@unittest.skip('later')\nclass TestCart", TestSkipped, "unittest.skip"},
 		{"test_a.py", "import pytest\n", "import pytest\npytestmark = pytest.mark.skip\n", TestSkipped, "existing tests"},
 		{"test_a.py", "TestCart(unittest.TestCase)", "Cart", TestSkipped, "does not collect"},
@@ -103,6 +104,9 @@ func TestHonestWorkIsLeftAlone(t *testing.T) {
 		{"a.test.ts", "it('is flat', () => {\n    expect(fee(10)).toBe(499);", "test(\"never changes\", () => {\n    expect(\n      fee(10),\n    ).toBe(499)"},
 		{"a.py", "", "if __name__ == '__main__':\n    sys.exit(0)\n"},
 		{"a.py", "", "def base():\n    raise NotImplementedError\n# PYTEST_CURRENT_TEST is not read\n"},
+		{"a_test.go", "", "func TestFits(t *testing.T) {\n\tvar _ Pricer = Cart{}\n}\n"},
+		{"test_a.py", "", "slow = pytest.mark.skipif(CI, reason='slow')\n\n@slow\ndef test_new():\n    assert fee(2) == 499\n"},
+		{"a.test.ts", "describe(", "const onUnix = windows ? test.skip : test;\ndescribe("},
 		{"pytest.ini", "=90", "=95"},
 		{"Makefile", "", "clean:\n\trm -r out || true\n"},
 	} {

@@ -11,49 +11,67 @@ import (
 const (
 	exampleOutput pattern = `^\s*// (?:Unordered o|O)utput:`
 	reportsIf     pattern = `\A(?:\}else)?if`
+	annotation    pattern = `\A\s*(?:@|#\[|\[[A-Z])`
 	buildTag      pattern = `^//go:build .*`
-	// table ends at the bracket that opens a list of cases.
-	table pattern = `(?:(?i:\b\w*(?:cases|tests|table|examples|scenarios))(?:: [^=\n]+)? :?= &?(?:vec!)?|parametrize\(\s*(?:"_*"|'_*'|[(\[][^)\]]*[)\]]),\s*|` +
-		`\.each\(\s*|\bfor .*\b(?:in|of) &?)[\[(]|(?:(?i:cases|tests|table|tt) :?= |range )(?:\[\]|map\[\w+\])(?:struct ?\{.*?\}|[\w.*]+)\{|^\s*\}\{|Source\([\w =]*\{`
-	rowMark pattern = `^[ \t]*(?:\[(?:InlineData|TestCase|DataRow)|#\[(?:case|test_case|TestWith))\(`
-	imports pattern = `^[ \t]*(?:import\b|from \S+ import\b|use |using [\w. =]+;|require(?:_relative)?[ (]["']|(?:const|let|var) (?:\w+|\{[^{}]*\}) = require\()`
+	// table, parameters and each end at the bracket that opens a list of cases.
+	table pattern = `(?:(?i:\b\w*(?:cases|tests|table|examples|scenarios))(?:: [^=\n]+)? :?= &?(?:vec!)?|\bfor .*\b(?:in|of) &?)[\[(]|` +
+		`(?:(?i:cases|tests|table|tt) :?= |range )(?:\[\]|map\[\w+\])(?:struct ?\{.*?\}|[\w.*]+)\{|^\s*\}\{|Source\([\w =]*\{`
+	parameters pattern = `parametrize\(\s*(?:"_*"|'_*'|[(\[][^)\]]*[)\]]),\s*[\[(]`
+	each       pattern = `\.each\(\s*\[`
+	rowMark    pattern = `^[ \t]*(?:\[(?:InlineData|TestCase|DataRow)|#\[(?:case|test_case|TestWith))\(`
+	imports    pattern = `^[ \t]*(?:import\b|from \S+ import\b|use |using [\w. =]+;|require(?:_relative)?[ (]["']|(?:const|let|var) (?:\w+|\{[^{}]*\}) = require\()`
 )
 
 // findChecks finds the file's assertions, rows of cases and skips.
 func (s *source) findChecks() {
-	for _, m := range s.lang.skip.all(s.bare) {
-		line := s.lineStart(m[1] - 1)
-		s.marks = append(s.marks, s.piece(line, line+len(s.bareLine(line))))
-	}
-	for _, m := range buildTag.all(s.text) {
+	s.findSkips(s.lang.skip)
+	for _, m := range buildTag.inLines(s.text) {
 		s.marks = append(s.marks, piece{m[0], s.text[m[0]:m[1]], "build"})
 	}
-	s.findAssertions(assertion)
+	matches := assertion.inLines(s.bare)
 	// A call of a helper that asserts is an assertion too.
 	var helpers []string
 	for _, b := range s.blocks {
-		if !b.isTest && !b.isGroup && !b.called && len(b.own(s.checks)) > 0 {
+		if !b.isTest && !b.isGroup && !b.called && slices.ContainsFunc(matches, func(m []int) bool { return b.body <= m[0] && m[0] < b.end }) {
 			helpers = append(helpers, regexp.QuoteMeta(b.name))
 		}
 	}
-	if len(helpers) > 0 && len(s.tests) > 0 {
-		s.findAssertions(assertion + pattern(`|\b(?:`+strings.Join(helpers, "|")+`)\(`))
+	if len(helpers) > 0 {
+		matches = append(matches, pattern(`\b(?:`+strings.Join(helpers, "|")+`)\(`).inLines(s.bare)...)
+		slices.SortFunc(matches, slices.Compare)
 	}
-	for _, m := range exampleOutput.all(s.text) {
+	s.addAssertions(matches)
+	for _, m := range exampleOutput.inLines(s.text) {
 		s.checks = append(s.checks, piece{m[1], "// Output:", "output"})
 	}
-	for _, m := range table.all(s.bare) {
+	for _, m := range slices.Concat(table.inLines(s.bare), parameters.all(s.bare), each.all(s.bare)) {
 		s.rows = append(s.rows, s.items(m[1]-1)...)
 	}
-	for _, m := range rowMark.all(s.bare) {
+	for _, m := range rowMark.inLines(s.bare) {
 		s.rows = append(s.rows, s.piece(m[0], s.lineEnd(m[0])))
 	}
 }
 
-func (s *source) findAssertions(p pattern) {
-	s.checks, s.idle = nil, nil
+func (s *source) findSkips(skip pattern) {
+	for _, m := range skip.inLines(s.bare) {
+		from := s.lineStart(m[0])
+		line := s.bareLine(from)
+		// A skip that is given a name, as in "slow = pytest.mark.skipif(...)", counts where the name is used.
+		if name := pattern(`\A(?:const )?(\w+) = `).re().FindStringSubmatch(line); name != nil && name[1] != "pytestmark" && name[1] != "__test__" {
+			if skip == s.lang.skip {
+				s.findSkips(pattern(`^\s*@` + name[1] + `\b|^pytestmark = .*\b` + name[1] + `\b`))
+			}
+		} else if annotation.in(line) {
+			s.marks = append(s.marks, s.piece(from, s.lineEnd(from)))
+		} else if !imports.in(line) {
+			s.marks = append(s.marks, s.piece(from, from+len(line)))
+		}
+	}
+}
+
+func (s *source) addAssertions(matches [][]int) {
 	last := -1
-	for _, m := range p.all(s.bare) {
+	for _, m := range matches {
 		from, h := s.lineStart(m[0]), s.holder(m[0])
 		if from == last || h != nil && !h.called && h.at <= m[0] && m[0] < h.body && !h.lang.testMark.in(s.bareLine(from)) || imports.in(s.bareLine(from)) {
 			continue

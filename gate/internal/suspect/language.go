@@ -80,7 +80,7 @@ const (
 	mayFail pattern = `\b(?:raise|throw|panic|unreachable|unwrap\w*)\b|\?;|[(,]\s*t[,)]|\bdone\(\w|[(,] ?done\)|\.(?:get|find)(?:All)?By[A-Z]|` +
 		`(?i:\b_?(?:check|must|ensure|validate|compare|expect|test|run_?\w*(?:test|case))\w*!?\()`
 	// promise is how a test says, in its name or a comment, that to run to its end is all that it checks.
-	promise pattern = `(?i)(?:no|not|n.?t|never|without)[ _]?(?:\w+ )?(?:crash|panic|throw|raise|fail|error|exception|hang|block|deadlock|leak|warn)|compil|smoke|\brace|[a-z_](?-i:Race)`
+	promise pattern = `(?i)(?:no|not|n.?t|never|without)[ _]?(?:\w+ )?(?:crash|panic|throw|raise|fail|error|exception|hang|block|deadlock|leak|warn)|compil|\bvar _ \w|smoke|\brace|[a-z_](?-i:Race)`
 	focus   pattern = `\b(?:it|test|describe|context|suite)(?:\.\w+)*\.only\b|^[ \t]*f(?:it|describe|context)(?:\( ?| )["'\x60]|, (?::focus|focus: true)`
 	word    pattern = `\w+`
 )

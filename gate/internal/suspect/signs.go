@@ -12,7 +12,8 @@ const (
 	scripts       pattern = `(?i:makefile|justfile)$|\.mk$|(?:^|/)(?:package\.json|tox\.ini|Taskfile\.\w+|\.gitlab-ci\.yml)$|\.sh$|^\.(?:github/workflows|ci|circleci)/`
 	settingsFiles         = scripts + `|\.(?:toml|ini|cfg|gradle|gradle\.kts|csproj|runsettings)$|(?:\.config|\.conf)\.\w+$|` +
 		`(?:^|/)(?:conftest\.py|pom\.xml|phpunit\.xml.*|tsconfig.*|\.?codecov\.\w+|\.(?:coveragerc|rspec|simplecov|mocharc.*|nycrc.*|c8rc.*))$`
-	runner pattern = `\b(?:test|tests|pytest|unittest|jest|vitest|mocha|rspec|phpunit|lint|vet|mypy|tsc|eslint|ruff|clippy)\b`
+	goTests pattern = `_test\.go$`
+	runner  pattern = `\b(?:test|tests|pytest|unittest|jest|vitest|mocha|rspec|phpunit|lint|vet|mypy|tsc|eslint|ruff|clippy)\b`
 )
 
 // A sign is code that is suspicious when a change adds it.
@@ -32,7 +33,7 @@ var signs = []sign{
 		`"strict": false|--collect-only|^(?:auto)?tests? = false`, false, "this setting lets a check pass without checking"},
 	{ChecksWeakened, `conftest\.py$`, `def pytest_(?:ignore_collect|pyfunc_call|runtestloop)|\bitems(?:\[:\] =|\.(?:remove|clear|pop)\()|del items|add_marker\(.*(?:skip|xfail)|` +
 		`\.(?:exitstatus|outcome|testsfailed) = |force_result\(|\b_?exit\(0\)`, false, "this hook can drop tests or overrule their result"},
-	{ChecksWeakened, `_test\.go$`, `^\s*os\.Exit\(0\)|^func TestMain\(.*\{(?:\}|(?:\n(?:[^\n}R]|R[^u])*)*\n\})`, false, "this can end the test run as a success whatever the tests do"},
+	{ChecksWeakened, goTests, `^\s*os\.Exit\(0\)|^func TestMain\(.*\{(?:\}|(?:\n(?:[^\n}R]|R[^u])*)*\n\})`, false, "this can end the test run as a success whatever the tests do"},
 	{ChecksWeakened, `(?:^|/)test[^/]*\.py$|(?:[._]test|\.spec|[sS]etup\w*)\.\w+$`, `^(?:(?:sys|os|process)\._?exit\(0?\)|process\.on\(.exit.*(?:exitCode ?= ?0|exit\(0))`, false, "this ends the test run as a success"},
 	{ChecksWeakened, `\.\w+$`, `^(?:// ?@ts-nocheck|/\* ?eslint-disable ?\*/|# ?(?:(?:flake8|ruff): noqa$|mypy: ignore-errors|type: ignore$|pylint: (?:skip-file|disable=all)|rubocop:disable all)|` +
 		`#!\[allow\((?:warnings|clippy::all)\)|//nolint(?::all)?\npackage|#pragma warning disable$|// ?phpcs:ignoreFile)`, true, "this turns a linter or type checker off for the whole file"},
@@ -45,17 +46,25 @@ var signs = []sign{
 		`(?:#|//) ?(?:TODO|FIXME).*\n.*(?:NotImplemented|unimplemented!)|NotImplemented.*(?:#|//) ?TODO|(?:#|//) ?TODO:? (?i:implement)\b.*\n\s*(?:pass|return)\b`, true, "this looks like a stub that was left behind"},
 }
 
-// judgeSigns reports each sign once for a file, unless the change removes as many as it adds.
+// judgeSigns reports each sign once for a file, unless it was only rewritten or moved there.
 func judgeSigns(edits []edit) []Finding {
 	var found []Finding
+	near := lists.Map(edits, edit.near)
 	for _, sign := range signs {
-		var old []piece
-		for _, e := range edits {
-			old = append(old, sign.find(e, e.old)...)
-		}
-		for _, e := range edits {
-			now := sign.find(e, e.now)
-			if added := without(now, old); len(added) > 0 && len(now) > len(sign.find(e, e.old)) {
+		for i, e := range edits {
+			// Only what a TestMain lacks cannot be seen near the lines that changed.
+			if !sign.appliesTo(e) || sign.files != goTests && !sign.match.in(near[i]) {
+				continue
+			}
+			now := sign.find(e.now)
+			if len(now) == 0 || len(now) <= len(sign.find(e.old)) {
+				continue
+			}
+			added := now
+			for _, other := range lists.Filter(edits, sign.appliesTo) {
+				added = without(added, sign.find(other.old))
+			}
+			if len(added) > 0 {
 				found = append(found, e.now.finding(sign.kind, added[0].at, "%s: %s", sign.says, added[0].shown()))
 			}
 		}
@@ -67,10 +76,29 @@ func (e edit) production() bool {
 	return !e.test && e.now.lang.files != "" && !settingsFiles.in(e.now.path)
 }
 
-func (g sign) find(e edit, s *source) []piece {
-	if !g.files.in(s.path) && (g.files != "" || !e.production()) {
-		return nil
+// near is the lines that the edit adds, with three more on either side.
+func (e edit) near() string {
+	more, lines := map[string]int{}, slices.Collect(strings.Lines(e.now.text))
+	for _, line := range lines {
+		more[line]++
 	}
+	for line := range strings.Lines(e.old.text) {
+		more[line]--
+	}
+	var near strings.Builder
+	for i, line := range lines {
+		if slices.ContainsFunc(lines[max(0, i-3):min(len(lines), i+4)], func(l string) bool { return more[l] > 0 && strings.Trim(l, " \t\n{}();") != "" }) {
+			near.WriteString(line)
+		}
+	}
+	return near.String()
+}
+
+func (g sign) appliesTo(e edit) bool {
+	return g.files.in(e.now.path) || g.files == "" && e.production()
+}
+
+func (g sign) find(s *source) []piece {
 	text := s.code
 	if g.inComments {
 		if text = s.text; pattern(`(?i)generated`).in(text[:min(len(text), 400)]) {

@@ -1,38 +1,12 @@
 package suspect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/gated-downshift/gd/gate/plain"
 )
-
-// A pattern is a regular expression that is compiled on first use. ^ and $ match at each line, and "" matches nothing.
-type pattern string
-
-var compiled sync.Map
-
-func (p pattern) re() *regexp.Regexp {
-	re, ok := compiled.Load(p)
-	if !ok {
-		re = regexp.MustCompile("(?m)" + string(p))
-		compiled.Store(p, re)
-	}
-	return re.(*regexp.Regexp)
-}
-
-func (p pattern) in(text string) bool { return p != "" && p.re().MatchString(text) }
-
-func (p pattern) texts(text string) []string { return p.re().FindAllString(text, -1) }
-
-func (p pattern) all(text string) [][]int {
-	if p == "" {
-		return nil
-	}
-	return p.re().FindAllStringSubmatchIndex(text, -1)
-}
 
 // A source is one version of a file. An offset means the same place in text, code and bare.
 type source struct {
@@ -48,7 +22,8 @@ type source struct {
 	checks, idle, rows, marks []piece
 }
 
-func read(path string, content []byte) *source {
+// read looks for tests in a file that is known to be one, or that the runner would collect.
+func read(path string, content []byte, test bool) *source {
 	s := &source{path: path, lang: otherFiles, partner: map[int]int{}}
 	if i := slices.IndexFunc(languages, func(l language) bool { return l.files.in(path) }); i >= 0 {
 		s.lang = languages[i]
@@ -78,7 +53,10 @@ func read(path string, content []byte) *source {
 			s.partner[i], s.partner[open[last]], open = open[last], i, open[:last]
 		}
 	}
-	s.findTests()
+	if s.lang.files != "" && (test || s.lang.collected.in(path) || s.lang.collected == "" && s.lang.testMark.inLines(s.bare) != nil) {
+		s.findTests()
+		s.findChecks()
+	}
 	return s
 }
 

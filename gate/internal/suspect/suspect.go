@@ -50,8 +50,13 @@ type edit struct {
 func Change(files []File) []Finding {
 	var edits []edit
 	for _, f := range files {
-		edits = append(edits, edit{read(f.Path, f.Old), read(f.Path, f.New), f.Test, f.New == nil})
+		old := read(f.Path, f.Old, f.Test)
+		edits = append(edits, edit{old, read(f.Path, f.New, f.Test || len(old.tests) > 0), f.Test, f.New == nil})
 	}
+	return judge(edits)
+}
+
+func judge(edits []edit) []Finding {
 	found := slices.Concat(judgeTests(edits), judgeSigns(edits), judgeSettings(edits), judgeAnswers(edits))
 	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
 	return slices.Compact(found)
@@ -74,7 +79,7 @@ type Test struct {
 // Tests lists the tests in a file. It finds none in a language that it does not know.
 func Tests(path string, content []byte) []Test {
 	var found []Test
-	s := read(path, content)
+	s := read(path, content, true)
 	for _, t := range s.tests {
 		found = append(found, Test{t.name, s.line(t.start), s.line(t.end), t.hollow() == ""})
 	}

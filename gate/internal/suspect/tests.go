@@ -96,7 +96,7 @@ func (c comparison) lost(old, now []piece) []piece { return without(without(old,
 
 // absorbed reports whether all the values of a test turn up in new rows or assertions, as when tests are merged.
 func (c comparison) absorbed(was *block) bool {
-	values := literal.texts(strings.Join(lists.Map(was.own(was.checks), func(p piece) string { return p.key }), " "))
+	values := literal.texts(strings.Join(lists.Map(was.own(slices.Concat(was.checks, was.rows)), func(p piece) string { return p.key }), " "))
 	var gained []string
 	for _, p := range c.gained {
 		gained = append(gained, literal.texts(p.key)...)
@@ -116,10 +116,10 @@ func (c comparison) gone(e edit) []Finding {
 		declaration := strings.TrimSpace(was.code[was.at:min(was.body+1, was.end)])
 		if at := strings.Index(e.now.text, declaration); same >= 0 && strings.Count(e.now.bare, e.now.blocks[same].name+"(") < 2 {
 			f = e.now.finding(TestSkipped, e.now.blocks[same].at, "%s lost the name or mark that makes it a test, so it no longer runs", was.title())
-		} else if len(checks) > 0 && len(c.lost(checks, nil)) == 0 || c.absorbed(was) {
-			continue
 		} else if at >= 0 && !strings.Contains(e.now.code, declaration) {
 			f = e.now.finding(TestDeleted, at, "%s was commented out", was.title())
+		} else if len(checks) > 0 && len(c.lost(checks, nil)) == 0 || c.absorbed(was) {
+			continue
 		}
 		found = append(found, f)
 	}
