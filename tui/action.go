@@ -120,8 +120,8 @@ func moves(in scope, list string, motion widget.Motion, doc string) action {
 	return action{keys: keys(list), doc: doc, in: in, harmless: true, run: does(func(m *model) { m.move(motion) })}
 }
 
-func edits(list string, edit func(*widget.Field), doc string) action {
-	return action{keys: keys(list), doc: doc, in: onPrompt, run: does(func(m *model) { edit(m.prompt.field) })}
+func edits(list string, key tea.KeyType, doc string) action {
+	return action{keys: keys(list), doc: doc, in: onPrompt, run: does(func(m *model) { m.prompt.field.Press(tea.KeyMsg{Type: key}) })}
 }
 
 // opens makes the action that opens a card, and picks a verb on it unless that is empty.

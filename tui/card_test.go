@@ -60,6 +60,17 @@ func TestEveryDecisionByKeyboard(t *testing.T) {
 	}
 }
 
+func TestEveryEditingKeyWorksInANote(t *testing.T) {
+	for keys, want := range map[string]string{
+		"left left right x": "one twxo", "home x end y": "xone twoy", "ctrl+a delete ctrl+e ctrl+h": "ne tw",
+		"ctrl+w x": "one x", "left ctrl+u": "o", "ctrl+v tab up": "one two",
+	} {
+		f := shop()
+		open(t, f).press("n one space two " + keys + " enter")
+		equal(t, keys, f.decisions[0].Note, want)
+	}
+}
+
 func TestQuestionsAreAnsweredByOptionOrInWords(t *testing.T) {
 	f := awaiting(gate.CardQuestion)()
 	r := open(t, f).press("g y").shows("Answer first").press("3").shows("no option 3")

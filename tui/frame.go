@@ -149,7 +149,7 @@ func (m *model) footer() widget.Line {
 		hints, rest = nil, rest[:1]
 	case in == onPrompt && m.card != nil:
 		return nil
-	case in == onHelp && m.help.Shown < m.help.Total:
+	case in == onHelp && m.help.Extent().Scrolls():
 		hints, rest = append(hints, scroll...), nil
 	case in == onPrompt || in == onHelp:
 		rest = nil

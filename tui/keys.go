@@ -131,8 +131,6 @@ func (m *model) act(key string, rush bool) tea.Cmd {
 
 func (m *model) move(motion widget.Motion) {
 	switch m.scope() {
-	case onPrompt:
-		m.prompt.field.Move(motion)
 	case onHelp:
 		m.help.Move(motion)
 	case onCard:
@@ -161,7 +159,7 @@ func (m *model) filter() *view.Filter {
 
 func (m *model) startFilter() {
 	field := &m.filter().Field
-	m.prompt = &prompt{label: "/", field: field, abandon: func() { field.Set("") }, send: func() tea.Cmd {
+	m.prompt = &prompt{label: "/", field: field, abandon: field.Clear, send: func() tea.Cmd {
 		m.prompt = nil
 		return nil
 	}}
@@ -182,7 +180,7 @@ func (m *model) back() {
 	case m.card != nil:
 		m.card = nil
 	case filter != nil && filter.String() != "":
-		filter.Set("")
+		filter.Clear()
 	case len(m.stack) > 0:
 		m.stack = m.stack[:len(m.stack)-1]
 	default:

@@ -267,5 +267,5 @@ func TestADearerExecutorIsNotCalledCheaper(t *testing.T) {
 		run := &f.past.runs[i]
 		run.Author, run.Routed, run.Model = "claude-haiku-5-5", "sonnet", "claude-sonnet-5-5"
 	}
-	start(t, f, Options{}, 160, 48).press("3").shows("Est. saved  −$", "dearer than on the author's model, plus $").hides("cheaper than")
+	start(t, f, Options{}, 160, 48).press("3").shows("Est. saved  -$", "dearer than on the author's model, plus $").hides("cheaper than")
 }

@@ -167,7 +167,7 @@ func moving() []action {
 		right,
 		{
 			keys: keys("tab shift+tab"), doc: "Next or previous view", in: onPane &^ onItem, harmless: true,
-			run: func(m *model, key string) tea.Cmd { m.goTo(way(key).Turn(m.tab, len(m.tabs))); return nil },
+			run: func(m *model, key string) tea.Cmd { m.goTo(way(key).Cycle(m.tab, len(m.tabs))); return nil },
 		},
 		{
 			keys: keys("tab shift+tab"), doc: "Next or previous section", in: onItem, harmless: true,
@@ -192,14 +192,14 @@ func typing() []action {
 			},
 			run: starts(func(m *model) tea.Cmd { return m.prompt.send() }),
 		},
-		moves(onPrompt, "left", widget.Left, "A character back"),
-		moves(onPrompt, "right", widget.Right, "A character on"),
-		moves(onPrompt, "home ctrl+a", widget.Home, "To the start"),
-		moves(onPrompt, "end ctrl+e", widget.End, "To the end"),
-		edits("backspace ctrl+h", (*widget.Field).Backspace, "Delete the character before the cursor"),
-		edits("delete", (*widget.Field).Delete, "Delete the character after it"),
-		edits("ctrl+w alt+backspace", (*widget.Field).DeleteWord, "Delete a word"),
-		edits("ctrl+u", (*widget.Field).DeleteToStart, "Delete to the start"),
+		edits("left", tea.KeyLeft, "A character back"),
+		edits("right", tea.KeyRight, "A character on"),
+		edits("home ctrl+a", tea.KeyHome, "To the start"),
+		edits("end ctrl+e", tea.KeyEnd, "To the end"),
+		edits("backspace ctrl+h", tea.KeyBackspace, "Delete the character before the cursor"),
+		edits("delete", tea.KeyDelete, "Delete the character after it"),
+		edits("ctrl+w alt+backspace", tea.KeyCtrlW, "Delete a word"),
+		edits("ctrl+u", tea.KeyCtrlU, "Delete to the start"),
 	}
 }
 

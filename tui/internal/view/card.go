@@ -24,6 +24,8 @@ type Card struct {
 	gate.Card
 	Form
 
+	diff, changes gate.Patch
+
 	side   Side
 	plans  []gate.Row
 	pagers [3]widget.Pager
@@ -35,7 +37,7 @@ type Card struct {
 
 // NewCard shows a card from its top.
 func NewCard(card gate.Card) *Card {
-	return &Card{Card: card, Form: newForm(card)}
+	return &Card{Card: card, Form: newForm(card), diff: gate.ParsePatch(card.Diff), changes: gate.ParsePatch(card.Changes)}
 }
 
 // Read reports whether the end of what the decision covers has been on the screen.
@@ -56,7 +58,7 @@ func (c *Card) Turn(side Side) {
 func (c *Card) ShowPlans(rows []gate.Row) { c.plans, c.laid = rows, page{} }
 
 // Scrolls reports whether part of the side that is up was out of sight when it was last drawn.
-func (c *Card) Scrolls() bool { return c.pagers[c.side].Shown < c.pagers[c.side].Total }
+func (c *Card) Scrolls() bool { return c.pagers[c.side].Extent().Scrolls() }
 
 // Move scrolls.
 func (c *Card) Move(m widget.Motion) { c.pagers[c.side].Move(m) }
@@ -102,16 +104,17 @@ func (c *Card) Draw(tray func() Tray, width, height int) []widget.Line {
 		return pager.Window(c.laid.lines, box.Room(height))
 	}
 	// Whether the terms fit is judged with the tray of a card that is read, since the other only adds a reminder.
-	was, top := c.read, pager.Top
+	was, top := c.read, pager.Extent().Top
 	c.read = was || c.side == Front
 	body := fit()
-	if !was && (len(body) == 0 && c.terms > 0 || pager.Top+pager.Shown < c.terms || c.side != Front) {
-		c.read, pager.Top = false, top
+	if seen := pager.Extent(); !was && (len(body) == 0 && c.terms > 0 || seen.Top+seen.Shown < c.terms || c.side != Front) {
+		c.read = false
+		pager.ScrollTo(top)
 		body = fit()
 	}
 	c.touched = false
-	if box.Bar = pager.Extent; pager.Top+pager.Shown < pager.Total {
-		box.Foot = muted("↓ " + plain.Count(pager.Total-pager.Top-pager.Shown, "more line"))
+	if box.Bar = pager.Extent(); box.Bar.Below() > 0 {
+		box.Foot = muted("↓ " + plain.Count(box.Bar.Below(), "more line"))
 	}
 	return box.Draw(body, width, min(height, len(body)+len(box.Tray)+3))
 }
@@ -126,7 +129,7 @@ func (c *Card) lay(width int) {
 		}
 		return
 	case DiffSide:
-		p.diff("Changed since you last decided", c.Changes)
+		p.diff("Changed since you last decided", c.changes)
 	default:
 		if title := plainText(c.Title); title.Width() > width-2 {
 			p.say(theme.Bold, c.Title)
@@ -135,12 +138,12 @@ func (c *Card) lay(width int) {
 		c.write(p)
 		c.terms = len(p.lines)
 	}
-	p.diff("Diff", c.Diff)
+	p.diff("Diff", c.diff)
 }
 
-func (p *page) diff(heading, diff string) {
-	if diff != "" {
+func (p *page) diff(heading string, patch gate.Patch) {
+	if lines := widget.Diff(patch, p.width); len(lines) > 0 {
 		p.heading(heading)
-		p.add(widget.Diff(diff, p.width)...)
+		p.add(lines...)
 	}
 }

@@ -60,7 +60,7 @@ func (c *Cost) Selected() gate.ID {
 
 // Move goes up and down a table, and sideways to the next.
 func (c *Cost) Move(m widget.Motion) {
-	if next := m.Turn(c.table, len(costTables)); next != c.table {
+	if next := m.Cycle(c.table, len(costTables)); next != c.table {
 		c.table, c.fresh, m = next, false, widget.Home
 	}
 	c.list.Move(m)

@@ -37,7 +37,7 @@ func (f *Form) Fields() int {
 }
 
 // Step goes to the field before or after the current one.
-func (f *Form) Step(m widget.Motion) { f.at, f.touched = m.Turn(f.at, f.Fields()), true }
+func (f *Form) Step(m widget.Motion) { f.at, f.touched = m.Cycle(f.at, f.Fields()), true }
 
 // Question is the current question, of a card that has some.
 func (f *Form) Question() gate.Question { return f.questions[f.at] }

@@ -40,5 +40,5 @@ func (h *Help) Draw(width, height int) []widget.Line {
 
 	height = min(height, len(p.lines)+2)
 	lines := h.Window(p.lines, height-2)
-	return widget.Box{Title: bold("Keys"), Ink: theme.Accent, Bar: h.Extent}.Draw(lines, width, height)
+	return widget.Box{Title: bold("Keys"), Ink: theme.Accent, Bar: h.Extent()}.Draw(lines, width, height)
 }

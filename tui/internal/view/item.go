@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
@@ -21,7 +22,7 @@ var sections = []section{
 	{"Plan", func(it *Item, p *page) { p.rows(it.detail.Prose) }, "There is no document that can be read. The overview says why."},
 	{"Verdicts", (*Item).verdicts, "No reviewer or verifier has given a verdict yet."},
 	{"Evidence", (*Item).evidence, "gd has run no command for it yet. RED and GREEN output shows here."},
-	{"Diff", func(it *Item, p *page) { p.add(widget.Diff(it.detail.Diff, p.width)...) }, "Nothing has been verified yet."},
+	{"Diff", func(it *Item, p *page) { p.add(widget.Diff(it.patch(), p.width)...) }, "Nothing has been verified yet."},
 	{"History", (*Item).history, "Nothing is recorded for it yet."},
 }
 
@@ -31,6 +32,7 @@ type Item struct {
 	id     gate.ID
 	detail *gate.Detail
 	err    error
+	patch  func() gate.Patch // parses the detail's diff when it is first shown
 
 	section int
 	pager   widget.Pager
@@ -43,6 +45,7 @@ func NewItem(scene *Scene, id gate.ID) *Item { return &Item{scene: scene, id: id
 // Show takes the item's detail, or the reason why there is none.
 func (it *Item) Show(detail gate.Detail, err error) {
 	it.detail, it.err, it.laid = &detail, err, page{}
+	it.patch = sync.OnceValue(func() gate.Patch { return gate.ParsePatch(detail.Diff) })
 }
 
 // Selected is the item.
@@ -58,7 +61,7 @@ func (it *Item) Loaded() (gate.Item, bool) {
 
 // Move scrolls, or turns to the next section.
 func (it *Item) Move(m widget.Motion) {
-	if next := m.Turn(it.section, len(sections)); next != it.section {
+	if next := m.Cycle(it.section, len(sections)); next != it.section {
 		it.section, it.laid, it.pager = next, page{}, widget.Pager{}
 	}
 	it.pager.Move(m)
@@ -100,7 +103,7 @@ func (it *Item) body(width, height int) []widget.Line {
 	}
 	names[1] = it.proseName()
 	lines := it.pager.Window(it.laid.lines, height-2)
-	return widget.Box{Title: tabs(names, it.section, width-6), Ink: theme.Accent, Bar: it.pager.Extent}.Draw(lines, width, height)
+	return widget.Box{Title: tabs(names, it.section, width-6), Ink: theme.Accent, Bar: it.pager.Extent()}.Draw(lines, width, height)
 }
 
 // overview leads with what holds the item, and goes on to the verdicts and commands that bear on it now.

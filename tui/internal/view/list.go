@@ -95,7 +95,7 @@ func (l *list[Row]) draw(t table[Row], width, height int) []widget.Line {
 	for i := seen.Top; i < seen.Top+seen.Shown; i++ {
 		body = append(body, pointed(t.row(l.rows[i]), i == l.cursor.At, width-widget.Padding))
 	}
-	if t.box.Bar = seen; seen.Shown < seen.Total {
+	if t.box.Bar = seen; seen.Scrolls() {
 		t.box.Foot = muted(fmt.Sprintf("%d of %d", l.cursor.At+1, seen.Total))
 	}
 	return t.box.Draw(body, width, height)

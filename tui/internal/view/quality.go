@@ -105,7 +105,7 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 	chart := q.scene.chartPanel(point, width, chartHeight)
 	switch above := len(chart) + len(rates); {
 	case at == atChart:
-		q.pager.Top = 0
+		q.pager.ScrollTo(0)
 	case at < atStations:
 		q.pager.Reveal(len(chart), above+1, height)
 	default:
@@ -114,11 +114,11 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 		q.pager.Reveal(row, row+2, height)
 	}
 	lines := slices.Concat(chart, rates, stations)
-	if q.pager.Top > 0 && q.pager.Top <= len(chart) && len(lines) > height {
+	if top := q.pager.Extent().Top; top > 0 && top <= len(chart) && len(lines) > height {
 		lines = lines[len(chart):] // the foot of a chart alone says nothing
 	} else {
 		q.pager.Window(lines, height)
-		lines = lines[q.pager.Top:]
+		lines = lines[q.pager.Extent().Top:]
 	}
 	if height > 1 && len(lines) > height {
 		lines[height-1] = muted("↓ " + plain.Count(len(lines)-height+1, "more line") + " ").Right(width)

@@ -61,7 +61,7 @@ func (r *Retro) Selected() gate.ID {
 
 // Move goes up and down a table, and sideways to the next.
 func (r *Retro) Move(m widget.Motion) {
-	if next := m.Turn(r.table, len(retroTables)); next != r.table {
+	if next := m.Cycle(r.table, len(retroTables)); next != r.table {
 		r.table, r.fresh, m = next, false, widget.Home
 	}
 	r.list.Move(m)

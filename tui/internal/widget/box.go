@@ -18,6 +18,12 @@ type Box struct {
 // An Extent is the part of some content that is in sight.
 type Extent struct{ Top, Shown, Total int }
 
+// Scrolls reports whether some of the content is off screen.
+func (e Extent) Scrolls() bool { return e.Shown < e.Total }
+
+// Below counts the lines after the last one on screen.
+func (e Extent) Below() int { return e.Total - e.Top - e.Shown }
+
 // Room is the number of lines that a box of this height has for its body.
 func (b Box) Room(height int) int {
 	if len(b.Tray) > 0 {
@@ -69,7 +75,7 @@ func (b Box) edge(first, last string, left, right Line, width int) Line {
 }
 
 func (e Extent) thumb(track int) (from, to int) {
-	if e.Total <= e.Shown {
+	if !e.Scrolls() {
 		return 0, 0
 	}
 	size := max(track*e.Shown/e.Total, 1)

@@ -3,48 +3,39 @@ package widget
 import (
 	"strings"
 
+	"github.com/gated-downshift/gd/gate"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 )
 
-// Diff colours a unified diff, and folds its long lines.
-func Diff(diff string, width int) []Line {
+// Diff colours a patch, and folds its long lines.
+func Diff(patch gate.Patch, width int) []Line {
 	var lines []Line
-	inHunk, named := false, false
-	for line := range strings.Lines(diff) {
-		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		style := theme.Plain
-		switch {
-		case strings.HasPrefix(line, "diff "):
-			if len(lines) > 0 {
-				lines = append(lines, nil)
-			}
-			inHunk, named = false, true
-			line, style = fileName(line), theme.Code|theme.Bold
-		case strings.HasPrefix(line, "@@"):
-			inHunk, style = true, theme.Special
-		case !inHunk && named && repeatsName(line):
-			continue
-		case !inHunk:
-			style = theme.Muted
-		case strings.HasPrefix(line, "+"):
-			style = theme.Good
-		case strings.HasPrefix(line, "-"):
-			style = theme.Bad
+	add := func(style theme.Style, texts ...string) {
+		for _, text := range texts {
+			// A file's name may hold a line break, and must not pass for a line of the change.
+			lines = append(lines, Fold(style, strings.ReplaceAll(text, "\n", `\n`), width)...)
 		}
-		lines = append(lines, Fold(style, line, width)...)
 	}
+	styles := map[string]theme.Style{string(gate.LineAdded): theme.Good, string(gate.LineRemoved): theme.Bad}
+	for i, file := range patch.Files {
+		if i > 0 {
+			lines = append(lines, nil)
+		}
+		if file.Old != "" && file.New != "" && file.Old != file.New {
+			add(theme.Muted, "--- "+file.Old, "+++ "+file.New)
+		} else {
+			add(theme.Code|theme.Bold, file.Path())
+		}
+		add(theme.Muted, file.Notes...)
+		for _, hunk := range file.Hunks {
+			add(theme.Special, hunk.Header)
+			for _, line := range hunk.Lines {
+				if add(styles[string(line.Kind)], string(line.Kind)+line.Text); line.NoNewline {
+					add(theme.Plain, `\ No newline at end of file`)
+				}
+			}
+		}
+	}
+	add(theme.Plain, patch.Notes...)
 	return lines
-}
-
-// fileName shortens git's header to the file's path, where it names the same file twice.
-func fileName(header string) string {
-	paths := strings.TrimPrefix(header, "diff --git ")
-	if path, ok := strings.CutPrefix(paths[:len(paths)/2], "a/"); ok && paths == "a/"+path+" b/"+path {
-		return path
-	}
-	return paths
-}
-
-func repeatsName(line string) bool {
-	return strings.HasPrefix(line, "index ") || strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ")
 }

@@ -1,62 +1,50 @@
 package widget
 
 import (
-	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/textinput"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/gated-downshift/gd/gate"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 )
 
-// A Field is a line of text that the person is typing.
-type Field struct {
-	before, after []rune // the cursor
-}
+// A Field is a line of text that the person is typing. The zero value is empty and ready to use.
+type Field struct{ input textinput.Model }
 
 // String is what was typed.
-func (f *Field) String() string { return string(f.before) + string(f.after) }
+func (f *Field) String() string { return f.input.Value() }
 
-// Set replaces the text, and puts the cursor at its end.
-func (f *Field) Set(text string) { f.before, f.after = []rune(text), nil }
+// Clear empties the field.
+func (f *Field) Clear() { f.input.Reset() }
 
-// Insert types text at the cursor. Line breaks and tabs become spaces.
+// Insert types text at the cursor. Line breaks and tabs become spaces. Other control characters are written out, as
+// in `\x1b`, because textinput would drop them without a trace.
 func (f *Field) Insert(text string) {
-	f.before = append(f.before, []rune(strings.NewReplacer("\r\n", " ", "\r", " ", "\n", " ", "\t", " ").Replace(text))...)
+	text = gate.Visible(strings.NewReplacer("\r\n", " ", "\r", " ").Replace(text))
+	// Without Paste, textinput would take the word "home" for the Home key.
+	f.Press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true})
 }
 
-// Move moves the cursor.
-func (f *Field) Move(m Motion) {
-	all, at := slices.Concat(f.before, f.after), len(f.before)
-	switch m {
-	case Left:
-		m = Up
-	case Right:
-		m = Down
+// Press applies an editing key, such as Backspace.
+func (f *Field) Press(key tea.KeyMsg) {
+	if !f.input.Focused() {
+		f.input = textinput.New()
+		f.input.Cursor.SetMode(cursor.CursorStatic)
+		f.input.Focus()
 	}
-	at = m.from(at, 0, len(all))
-	f.before, f.after = all[:at:at], all[at:]
+	f.input, _ = f.input.Update(key)
 }
 
-// Backspace deletes the character before the cursor.
-func (f *Field) Backspace() { f.before = f.before[:max(len(f.before)-1, 0)] }
-
-// Delete deletes the character under the cursor.
-func (f *Field) Delete() { f.after = f.after[min(1, len(f.after)):] }
-
-// DeleteWord deletes the word before the cursor.
-func (f *Field) DeleteWord() {
-	text := strings.TrimRightFunc(string(f.before), unicode.IsSpace)
-	f.before = []rune(strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsSpace(r) }))
-}
-
-// DeleteToStart deletes all that is before the cursor.
-func (f *Field) DeleteToStart() { f.before = nil }
-
-// Draw shows the text around the cursor in at most width cells.
+// Draw shows the text around the cursor in at most width cells. It does not use textinput's View, which would print
+// invisible characters as they are.
 func (f *Field) Draw(width int) Line {
-	before := Text(theme.Plain, string(f.before))
+	text, at := []rune(f.String()), f.input.Position()
+	before := Text(theme.Plain, string(text[:at]))
 	if over := before.Width() - (width - 2); over > 0 {
 		before = Join(Text(theme.Muted, "…"), before.Slice(over+1, before.Width()))
 	}
-	return Join(before, Text(theme.Accent, "▏"), Text(theme.Plain, string(f.after))).Cut(width)
+	return Join(before, Text(theme.Accent, "▏"), Text(theme.Plain, string(text[at:]))).Cut(width)
 }

@@ -83,22 +83,6 @@ func (s *Screen) Card(card gate.Card) {
 	s.Line()
 }
 
-// Diff prints a unified diff.
-func (s *Screen) Diff(diff string) {
-	for line := range strings.Lines(gate.Visible(diff)) {
-		tone := gate.TonePlain
-		switch line[0] {
-		case '+':
-			tone = gate.ToneGood
-		case '-':
-			tone = gate.ToneBad
-		case '@':
-			tone = gate.ToneCode
-		}
-		s.put(s.paint(tone, strings.TrimSuffix(line, "\n")) + "\n")
-	}
-}
-
 func (s *Screen) indented(by int, tone gate.Tone, text string) {
 	s.put(strings.Repeat(" ", by) + s.hang(by, tone, gate.Visible(text)) + "\n")
 }

@@ -7,6 +7,18 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
+const diffOfDiffs = `--- the diff that you last saw
++++ the diff now
+@@ -1,4 +1,4 @@
+---- a/x
+-+++ b/x
++--- a/y
+++++ b/y
+ @@ -1 +1 @@
+ -one
+\ No newline at end of file
+`
+
 func TestLayout(t *testing.T) {
 	for name, c := range map[string]struct {
 		print func(*Screen)
@@ -34,6 +46,14 @@ func TestLayout(t *testing.T) {
 			func(s *Screen) { s.Steps([]gate.Step{{Text: "x\nnext: y\x1b[A"}}) },
 			"next: x\n    next: y\\x1b[A\n",
 		},
+		"a diff that is cut short says so": {
+			func(s *Screen) {
+				s.Diff("diff --git a/n b/n\nnew file mode 100644\n--- /dev/null\n+++ b/n\n@@ -0,0 +1,9 @@\n+\tone\x1b[A\n[cut here]\n")
+			},
+			"--- /dev/null\n+++ n\nnew file mode 100644\n@@ -0,0 +1,9 @@\n+\tone\\x1b[A\n[cut here]\n",
+		},
+		"a diff of two diffs is printed whole": {func(s *Screen) { s.Diff(diffOfDiffs) }, diffOfDiffs},
+		"what is no diff is printed as it is":  {func(s *Screen) { s.Diff("--- a/x\n[cut here]\n") }, "--- a/x\n[cut here]\n"},
 		"a shared fix comes once": {
 			func(s *Screen) {
 				s.Findings([]gate.Finding{{Rule: "A", Message: "1", Fix: "f"}, {Rule: "A", Message: "2", Fix: "f"}, {Rule: "B", Message: "3", Fix: "f"}})
