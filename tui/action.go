@@ -10,19 +10,19 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
 
-// An action feeds dispatch, the footer, the help and docs/keys.md.
+// An action is what a key does. Key handling, the footer, the help and docs/keys.md are all made from the actions.
 type action struct {
 	keys  []string
 	shown string // the keys as they are written, where that is not simply their list
 	doc   string
 	in    scope
-	// label offers the action in the footer, or at a card's foot. An empty one does not.
+	// label offers the action in the footer, or at the bottom of a card. An empty one does not.
 	label func(*model) string
 	// disabled says why the action cannot run now. It is empty when it can.
-	disabled func(*model) string
-	writes   bool // a read-only dashboard refuses it
-	harmless bool // it only looks around, so it may run among keys that arrive together
-	run      func(m *model, key string) tea.Cmd
+	disabled    func(*model) string
+	writes      bool // a read-only dashboard refuses it
+	safeInBurst bool // it changes only what is shown, so it may run among keys that arrive together
+	run         func(m *model, key string) tea.Cmd
 }
 
 // A group is the actions under one heading.
@@ -61,7 +61,7 @@ func (a action) names() []string {
 }
 
 // hints offers the labelled actions of a scope. A pane leaves out those that cannot run; a card shows them dimmed,
-// since its choices are part of what it says.
+// so that the person sees all of its choices.
 func (m *model) hints(in scope) []view.Hint {
 	var hints []view.Hint
 	for _, a := range actions() {
@@ -77,6 +77,9 @@ func (m *model) hints(in scope) []view.Hint {
 
 func (m *model) showHelp() {
 	help, in := &view.Help{}, m.scope()
+	if in != onCard {
+		help.Terms = m.pane().Terms()
+	}
 	for _, g := range groups() {
 		keys := view.KeyGroup{Name: g.name}
 		for _, a := range g.actions {
@@ -117,7 +120,7 @@ func starts(f func(*model) tea.Cmd) func(*model, string) tea.Cmd {
 }
 
 func moves(in scope, list string, motion widget.Motion, doc string) action {
-	return action{keys: keys(list), doc: doc, in: in, harmless: true, run: does(func(m *model) { m.move(motion) })}
+	return action{keys: keys(list), doc: doc, in: in, safeInBurst: true, run: does(func(m *model) { m.move(motion) })}
 }
 
 func edits(list string, key tea.KeyType, doc string) action {
@@ -143,7 +146,7 @@ func picks(key string, verb gate.Verb, doc string) action {
 			}
 			return ""
 		},
-		disabled: func(m *model) string { return m.hindrance(verb) },
+		disabled: func(m *model) string { return m.whyNotChoose(verb) },
 		run:      does(func(m *model) { choice, _ := m.card.Offers(verb); m.pick(choice) }),
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/gated-downshift/gd/testdata/aged"
 )
 
-func sure(b *testing.B, err error) {
+func must(b *testing.B, err error) {
 	b.Helper()
 	if err != nil {
 		b.Fatal(err)
@@ -23,12 +23,12 @@ func BenchmarkLedger(b *testing.B) {
 	for _, plans := range []int{1_000, 10_000} {
 		b.Run(fmt.Sprint(plans), func(b *testing.B) {
 			dir := filepath.Join(b.TempDir(), "shop")
-			sure(b, aged.Make(b.Context(), "../testdata", dir, aged.Size{Plans: plans}))
+			must(b, aged.Make(b.Context(), "../testdata", dir, aged.Size{Plans: plans}))
 			line, err := gate.Open(dir)
-			sure(b, err)
-			load := func(b *testing.B) *rig {
+			must(b, err)
+			load := func(b *testing.B) *harness {
 				r := start(b, &repository{dir: dir}, Options{ReadOnly: true}, 160, 48)
-				equal(b, "settled units", r.m.scene.Board.Settled, plans)
+				equal(b, "settled units", r.m.state.Board.Settled, plans)
 				return r
 			}
 			b.Run("load", func(b *testing.B) {
@@ -39,15 +39,15 @@ func BenchmarkLedger(b *testing.B) {
 			b.Run("report", func(b *testing.B) {
 				applyEvent(b, line, load(b), func() {
 					_, err := line.Report(b.Context(), gate.Report{Spawn: aged.Spawn, Usage: []gate.Usage{{Model: "claude-haiku-5-5", Tokens: spc.Tokens{Output: 900}}}})
-					sure(b, err)
+					must(b, err)
 				})
 			})
 			b.Run("cancel", func(b *testing.B) {
 				applyEvent(b, line, load(b), func() {
 					card, err := line.Card(b.Context(), gate.CardCancel, aged.Granted)
-					sure(b, err)
+					must(b, err)
 					_, err = line.Decide(b.Context(), gate.Decision{Card: gate.CardCancel, Subjects: card.Subjects, Verb: gate.VerbCancel, Channel: gate.ChannelDashboard})
-					sure(b, err)
+					must(b, err)
 				})
 			})
 		})
@@ -55,15 +55,15 @@ func BenchmarkLedger(b *testing.B) {
 }
 
 // applyEvent times the step from the ledger as it is to the ledger as happen leaves it.
-func applyEvent(b *testing.B, line *gate.Line, r *rig, happen func()) {
+func applyEvent(b *testing.B, line *gate.Line, r *harness, happen func()) {
 	file := filepath.Join(line.Planning(), "ledger", string(aged.Granted)+".jsonl")
 	before, err := os.ReadFile(file)
-	sure(b, err)
-	defer func() { sure(b, os.WriteFile(file, before, 0o644)) }()
+	must(b, err)
+	defer func() { must(b, os.WriteFile(file, before, 0o644)) }()
 	happen()
 	after, err := os.ReadFile(file)
-	sure(b, err)
-	news := change{ids: []gate.ID{aged.Granted}}
+	must(b, err)
+	changed := change{ids: []gate.ID{aged.Granted}}
 	if r.m.pane().Selected() != aged.Granted { // whose preview is then read for each event
 		r.press("j")
 	}
@@ -71,15 +71,15 @@ func applyEvent(b *testing.B, line *gate.Line, r *rig, happen func()) {
 	b.ReportAllocs()
 	for b.Loop() {
 		b.StopTimer()
-		sure(b, os.WriteFile(file, before, 0o644))
-		r.send(news)
-		r.pass(costsRest)
-		r.pass(costsRest) // the first may have priced the runs, and begun another rest
+		must(b, os.WriteFile(file, before, 0o644))
+		r.send(changed)
+		r.pass(costsInterval)
+		r.pass(costsInterval) // the first may have priced the runs, and begun another pause
 		was := r.m.latest()
-		sure(b, os.WriteFile(file, after, 0o644))
+		must(b, os.WriteFile(file, after, 0o644))
 		b.StartTimer()
-		if r.send(news); r.m.latest() == was || r.m.boardOf != r.m.serial || r.m.costsOf != r.m.serial {
-			b.Fatalf("the event is not in the scene:\n%s", r.screen)
+		if r.send(changed); r.m.latest() == was || r.m.boardOf != r.m.readNumber || r.m.costsOf != r.m.readNumber {
+			b.Fatalf("the event is not in the state:\n%s", r.screen)
 		}
 	}
 }

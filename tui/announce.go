@@ -12,30 +12,30 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/view"
 )
 
-func (m *model) ring() tea.Cmd {
-	return m.do(func(context.Context) sequel {
+func (m *model) ringBell() tea.Cmd {
+	return m.do(func(context.Context) applyResult {
 		fmt.Fprint(m.Out, "\a")
 		return nil
 	})
 }
 
-// retitle keeps the window's title true. It writes one at a time, because commands may overtake each other.
-func (m *model) retitle() tea.Cmd {
+// updateTitle keeps the window's title up to date. It writes one at a time, because commands may finish out of order.
+func (m *model) updateTitle() tea.Cmd {
 	title := "gd"
 	if m.snap.project != "" {
 		title += " - " + strings.Join(strings.Fields(gate.Visible(m.snap.project)), " ")
 	}
-	if n := len(m.scene.Waiting()); n > 0 {
+	if n := len(m.state.Waiting()); n > 0 {
 		title = view.NeedYou(n) + " - " + title
 	}
-	if m.titling || title == m.title {
+	if m.writingTitle || title == m.title {
 		return nil
 	}
-	m.title, m.titling = title, true
-	return m.do(func(context.Context) sequel {
+	m.title, m.writingTitle = title, true
+	return m.do(func(context.Context) applyResult {
 		fmt.Fprint(m.Out, ansi.SetWindowTitle(title))
 		return func() tea.Cmd {
-			m.titling = false
+			m.writingTitle = false
 			return nil
 		}
 	})

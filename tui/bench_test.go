@@ -8,7 +8,7 @@ import (
 )
 
 // eachHistory times a step over a line that is held in memory. BenchmarkLedger reads a real one.
-func eachHistory(b *testing.B, keys string, step func(*rig)) {
+func eachHistory(b *testing.B, keys string, step func(*harness)) {
 	for _, plans := range []int{1_000, 10_000} {
 		b.Run(fmt.Sprint(plans), func(b *testing.B) {
 			f := shop()
@@ -25,6 +25,6 @@ func eachHistory(b *testing.B, keys string, step func(*rig)) {
 
 func BenchmarkFrame(b *testing.B) {
 	for _, view := range [][2]string{{"Line", "f"}, {"Quality", "2"}, {"Cost", "3"}} {
-		b.Run(view[0], func(b *testing.B) { eachHistory(b, view[1], func(r *rig) { r.press("j") }) })
+		b.Run(view[0], func(b *testing.B) { eachHistory(b, view[1], func(r *harness) { r.press("j") }) })
 	}
 }

@@ -15,7 +15,7 @@ import (
 // A card is a decision that the person has opened.
 type card struct {
 	*view.Card
-	// since is the last read that began before the card was made. Only later ones can know better than it does.
+	// since is the last read that began before the card was made. Only a later read can make the card stale.
 	since   int
 	stale   bool
 	sending bool
@@ -31,10 +31,10 @@ func (c *card) ids() []gate.ID {
 	return ids
 }
 
-// check makes the card stale for good once a subject's content is no longer what it shows. The gate checks again
+// check makes the card permanently stale once a subject's content is no longer what it shows. The gate checks again
 // when it is sent, which is the only check for an item that was finished all along.
-func (c *card) check(before, now []gate.Item, serial int) {
-	if serial <= c.since || c.sending {
+func (c *card) check(before, now []gate.Item, readNumber int) {
+	if readNumber <= c.since || c.sending {
 		return
 	}
 	for _, subject := range c.Subjects {
@@ -51,8 +51,8 @@ type request struct {
 	ids  []gate.ID
 }
 
-// subject is the selected item, or the reason why keys have none to act on.
-func (m *model) subject() (gate.Item, string) {
+// targetItem is the selected item, or the reason why there is none.
+func (m *model) targetItem() (gate.Item, string) {
 	item, ok := m.selected()
 	switch id := m.pane().Selected(); {
 	case id == "":
@@ -63,8 +63,8 @@ func (m *model) subject() (gate.Item, string) {
 	return item, ""
 }
 
-// awaited is the decision that an item waits for, or the go that it was refused.
-func (m *model) awaited(item gate.Item) (request, bool) {
+// pendingCard is the decision that an item waits for, or the go that was refused earlier.
+func (m *model) pendingCard(item gate.Item) (request, bool) {
 	for _, kind := range []gate.CardKind{item.WaitingFor, gate.CardScope, gate.CardSpend, gate.CardMerge} {
 		if _, ok := item.Cards[kind]; ok {
 			return request{kind, []gate.ID{item.ID}}, true
@@ -77,21 +77,21 @@ func (m *model) awaited(item gate.Item) (request, bool) {
 	return request{}, false
 }
 
-// next is the selected item's card, or else that of the item that has waited longest.
-func (m *model) next() (request, string) {
+// nextCard is the selected item's card, or else that of the item that has waited longest.
+func (m *model) nextCard() (request, string) {
 	selected, _ := m.selected()
-	for _, item := range slices.Concat([]gate.Item{selected}, m.scene.Waiting()) {
-		if r, ok := m.awaited(item); ok {
+	for _, item := range slices.Concat([]gate.Item{selected}, m.state.Waiting()) {
+		if r, ok := m.pendingCard(item); ok {
 			return r, ""
 		}
 	}
 	return request{}, "Nothing waits for you."
 }
 
-// refusable is the card that sending back answers. Unlike next, it is never another item's.
-func (m *model) refusable() (request, string) {
-	item, why := m.subject()
-	r, ok := m.awaited(item)
+// cardToSendBack is the selected item's card. Unlike nextCard, it is never another item's.
+func (m *model) cardToSendBack() (request, string) {
+	item, why := m.targetItem()
+	r, ok := m.pendingCard(item)
 	if why == "" && !ok {
 		why = string(item.ID) + " waits for no decision, so there is nothing to send back."
 	}
@@ -101,7 +101,7 @@ func (m *model) refusable() (request, string) {
 // spendBatch is one card for the tasks of a feature that wait for spend, or for all such plans if feature is empty.
 func (m *model) spendBatch(feature gate.ID) request {
 	r := request{kind: gate.CardSpend}
-	for _, item := range m.scene.Waiting() {
+	for _, item := range m.state.Waiting() {
 		if item.WaitingFor == gate.CardSpend && (feature == "" || item.Feature == feature) {
 			r.ids = append(r.ids, item.ID)
 		}
@@ -118,7 +118,7 @@ func (m *model) feature() gate.ID {
 	return item.Feature
 }
 
-func (m *model) together() (request, string) {
+func (m *model) batchCard() (request, string) {
 	r := m.spendBatch(m.feature())
 	if len(r.ids) < 2 {
 		return r, "Fewer than two plans wait for a spend go here. g opens a single card."
@@ -126,10 +126,10 @@ func (m *model) together() (request, string) {
 	return r, ""
 }
 
-// unasked gives the selected item's card of one kind, or says what an item needs to have one.
-func unasked(kind gate.CardKind, lacks string) func(*model) (request, string) {
+// cardOfKind gives the selected item's card of one kind, or says what an item needs to have one.
+func cardOfKind(kind gate.CardKind, lacks string) func(*model) (request, string) {
 	return func(m *model) (request, string) {
-		item, why := m.subject()
+		item, why := m.targetItem()
 		if _, ok := item.Cards[kind]; why == "" && !ok {
 			why = string(item.ID) + " " + lacks
 		}
@@ -139,18 +139,18 @@ func unasked(kind gate.CardKind, lacks string) func(*model) (request, string) {
 
 // openCard fetches a card, and picks a verb on it unless that is empty.
 func (m *model) openCard(r request, verb gate.Verb) tea.Cmd {
-	opening := m.opening
-	return m.do(func(ctx context.Context) sequel {
+	actionCount := m.actionCount
+	return m.do(func(ctx context.Context) applyResult {
 		fetched, err := m.line.Card(ctx, r.kind, r.ids...)
 		return func() tea.Cmd {
-			if opening != m.opening {
+			if actionCount != m.actionCount {
 				return nil
 			}
 			// What changed while the card was being made shows in the next read.
 			m.reread(change{ids: r.ids})
 			if err != nil {
 				m.card = nil
-				m.tell(gate.ToneWarning, err.Error())
+				m.notify(gate.ToneWarning, err.Error())
 				return nil
 			}
 			m.card, m.notice = &card{Card: view.NewCard(fetched), since: m.reads}, notice{}
@@ -164,13 +164,13 @@ func (m *model) openCard(r request, verb gate.Verb) tea.Cmd {
 
 func (m *model) reopen() tea.Cmd { return m.openCard(request{m.card.Kind, m.card.ids()}, "") }
 
-// showPlans turns the card to the whole of its subjects' documents.
+// showPlans switches the card to the full documents of its items.
 func (m *model) showPlans() tea.Cmd {
 	c, ids := m.card, m.card.ids()
-	if c.Turn(view.PlanSide); c.Side() != view.PlanSide {
+	if c.Toggle(view.PlanSide); c.Side() != view.PlanSide {
 		return nil
 	}
-	return m.do(func(ctx context.Context) sequel {
+	return m.do(func(ctx context.Context) applyResult {
 		rows := []gate.Row{}
 		for _, id := range ids {
 			detail, err := m.line.Detail(ctx, id)
@@ -190,7 +190,7 @@ func (m *model) chooseOption(key string) {
 	if at := int(key[0] - '1'); at < len(options) {
 		m.card.Answer(options[at])
 	} else {
-		m.tell(gate.ToneWarning, "This question has no option "+key+". t takes an answer in your own words.")
+		m.notify(gate.ToneWarning, "This question has no option "+key+". t lets you type an answer.")
 	}
 }
 

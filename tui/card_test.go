@@ -10,7 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-func open(t *testing.T, f *fake) *rig { return start(t, f, Options{}, 80, 24) }
+func open(t *testing.T, f *fake) *harness { return start(t, f, Options{}, 80, 24) }
 
 func undecided(t *testing.T, f *fake) {
 	t.Helper()
@@ -109,7 +109,7 @@ func TestAFeaturesTasksShareOneSpendCard(t *testing.T) {
 	}
 }
 
-func TestACardThatChangedIsDeadUntilReopened(t *testing.T) {
+func TestACardThatChangedTakesNoAnswerUntilReopened(t *testing.T) {
 	f := shop()
 	r := open(t, f).press("g")
 	f.item("free-shipping").Cards[gate.CardSpend] = "two"
@@ -178,7 +178,7 @@ func TestADecisionIsSentOnce(t *testing.T) {
 	equal(t, "decisions", len(f.decisions), 1)
 }
 
-func TestYesWaitsUntilAllThatItCoversWasShown(t *testing.T) {
+func TestConfirmingWaitsUntilAllThatItCoversWasShown(t *testing.T) {
 	f := shop()
 	var commands []string
 	for i := range 30 {
@@ -224,9 +224,9 @@ func TestTextThatWasNotTypedDecidesNothing(t *testing.T) {
 		"a pasted gy":             {paste("gy")},
 		"gy in one read":          {key("gy")},
 		"jy in one read":          {key("g"), key("jy")},
-		"a y among words":         {key("g"), rushed(key("j")), rushed(key("space")), rushed(key("y"))},
+		"a y among words":         {key("g"), burstKey(key("j")), burstKey(key("space")), burstKey(key("y"))},
 		"lines pasted in a note":  {key("n"), paste("one\rtwo\n")},
-		"unmarked lines, in note": {key("n"), rushed(key("one")), rushed(key("enter")), rushed(key("two"))},
+		"unmarked lines, in note": {key("n"), burstKey(key("one")), burstKey(key("enter")), burstKey(key("two"))},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := shop()
@@ -243,7 +243,7 @@ func TestTextThatWasNotTypedDecidesNothing(t *testing.T) {
 	}
 }
 
-func TestACardThatWasGivenUpDoesNotOpenLate(t *testing.T) {
+func TestACardThatIsNoLongerWantedDoesNotOpenLate(t *testing.T) {
 	for _, keys := range []string{"g esc", "g 3", "g j"} {
 		r := open(t, shop())
 		r.holding = true
@@ -264,7 +264,7 @@ func TestReadOnlyWritesNothing(t *testing.T) {
 
 	f.unarmed = true
 	r.send(change{all: true})
-	r.press("i").shows(readOnly, "no line yet")
+	r.press("i").shows(readOnly, "not set up")
 }
 
 func TestAKeyThatCannotActSaysWhy(t *testing.T) {

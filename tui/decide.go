@@ -20,30 +20,30 @@ const (
 	readOnly   = "The dashboard is read-only."
 )
 
-// plainVerbs are those that y takes at once: each is what its card asks for, and none discards or overrules
-// anything. Every other verb has a key of its own.
-var plainVerbs = []gate.Verb{gate.VerbGo, gate.VerbAnswer, gate.VerbLeaveOut, gate.VerbExcuse, gate.VerbClose, gate.VerbDispute}
+// defaultVerbs are the verbs that y confirms when nothing was picked. None of them discards or overrules anything.
+// Every other verb must first be picked with its own key.
+var defaultVerbs = []gate.Verb{gate.VerbGo, gate.VerbAnswer, gate.VerbLeaveOut, gate.VerbExcuse, gate.VerbClose, gate.VerbDispute}
 
-// yes is the choice that y takes.
-func (c *card) yes() (gate.Choice, bool) {
+// choiceToConfirm is the choice that y confirms.
+func (c *card) choiceToConfirm() (gate.Choice, bool) {
 	if c.picked != nil {
 		return *c.picked, true
 	}
 	for _, choice := range c.Choices {
-		if slices.Contains(plainVerbs, choice.Verb) {
+		if slices.Contains(defaultVerbs, choice.Verb) {
 			return choice, true
 		}
 	}
 	return gate.Choice{}, false
 }
 
-// hindrance is the reason why a verb cannot be taken on the open card now, or empty.
-func (m *model) hindrance(verb gate.Verb) string {
+// whyNotChoose is the reason why a verb cannot be chosen on the open card now, or empty.
+func (m *model) whyNotChoose(verb gate.Verb) string {
 	c := m.card
 	_, offered := c.Offers(verb)
 	switch {
 	case !offered:
-		return "This card has no such choice. Its keys are at its foot."
+		return "This card has no such choice. Its keys are listed at the bottom."
 	case m.ReadOnly:
 		return readOnly
 	case c.sending:
@@ -51,13 +51,13 @@ func (m *model) hindrance(verb gate.Verb) string {
 	case c.stale:
 		return staleCard
 	case verb == gate.VerbReject:
-		return "" // saying no allows nothing, so it needs no reading
+		return "" // sending back approves nothing, so the card need not be read first
 	case c.Side() != view.Front:
-		return "Decisions are made on the card's front. Esc turns back to it."
+		return "You cannot decide while the diff or plan is shown. Esc returns to the card."
 	case !c.Read():
 		return unreadCard
 	case verb == gate.VerbAnswer && len(c.Answers) == 0:
-		return "Answer first: a digit picks an option, and t takes your own words."
+		return "Answer first: a digit picks an option, and t lets you type an answer."
 	case (verb == gate.VerbLeaveOut || verb == gate.VerbInclude) && len(c.Paths) > 0 && len(c.Ticked()) == 0:
 		return "No file is ticked. Space ticks the one under the cursor."
 	}
@@ -65,7 +65,7 @@ func (m *model) hindrance(verb gate.Verb) string {
 }
 
 func (m *model) confirm() tea.Cmd {
-	choice, _ := m.card.yes()
+	choice, _ := m.card.choiceToConfirm()
 	if m.card.picked == nil && choice.NeedsNote {
 		m.pick(choice)
 		return nil
@@ -73,7 +73,7 @@ func (m *model) confirm() tea.Cmd {
 	return m.decide(choice, "")
 }
 
-// pick chooses without deciding. What is left is a note and Enter, or y.
+// pick selects a choice and does not send it. The person then presses y, or types a note and presses Enter.
 func (m *model) pick(choice gate.Choice) {
 	c := m.card
 	if !choice.NeedsNote && choice.Verb != gate.VerbReject {
@@ -81,13 +81,13 @@ func (m *model) pick(choice gate.Choice) {
 		return
 	}
 	c.picked = nil
-	m.prompt = &prompt{label: asking(choice), field: &c.note, decides: true, abandon: func() {}, send: func() tea.Cmd {
-		note, why := strings.TrimSpace(c.note.String()), m.hindrance(choice.Verb)
+	m.prompt = &prompt{label: notePrompt(choice), field: &c.note, decides: true, abandon: func() {}, send: func() tea.Cmd {
+		note, why := strings.TrimSpace(c.note.String()), m.whyNotChoose(choice.Verb)
 		if why == "" && note == "" && choice.NeedsNote {
 			why = "This needs a note. Say why in a few words."
 		}
 		if why != "" {
-			m.tell(gate.ToneWarning, why)
+			m.notify(gate.ToneWarning, why)
 			return nil
 		}
 		m.prompt = nil
@@ -95,8 +95,8 @@ func (m *model) pick(choice gate.Choice) {
 	}}
 }
 
-// asking heads the field for a choice's note.
-func asking(choice gate.Choice) string {
+// notePrompt is the label of the field for a choice's note.
+func notePrompt(choice gate.Choice) string {
 	_, first := utf8.DecodeRuneInString(choice.Label)
 	label := strings.ToUpper(choice.Label[:first]) + choice.Label[first:]
 	if !choice.NeedsNote {
@@ -115,10 +115,10 @@ func (m *model) decide(choice gate.Choice, note string) tea.Cmd {
 		d.Paths = ticked
 	}
 	c.sending, c.picked = true, nil
-	return m.do(func(ctx context.Context) sequel {
+	return m.do(func(ctx context.Context) applyResult {
 		outcomes, err := m.line.Decide(ctx, d)
 		return func() tea.Cmd {
-			c.sending, c.stale = false, slices.ContainsFunc(outcomes, wentStale)
+			c.sending, c.stale = false, slices.ContainsFunc(outcomes, isStale)
 			m.reread(change{ids: c.ids()})
 			// A card that was refused stays open, with its note and answers.
 			if m.card == c && refusal(outcomes, err) == "" {
@@ -126,38 +126,38 @@ func (m *model) decide(choice gate.Choice, note string) tea.Cmd {
 			}
 			cmd := m.report(string(choice.Verb), outcomes, err)
 			if len(d.Answers) > 0 && len(d.Answers) == len(c.Questions) && refusal(outcomes, err) == "" {
-				m.pointToSpend(c.Subjects[0].ID)
+				m.suggestSpendCard(c.Subjects[0].ID)
 			}
 			return cmd
 		}
 	})
 }
 
-// pointToSpend says what follows a plan's last answer, because no card opens by itself.
-func (m *model) pointToSpend(id gate.ID) {
+// suggestSpendCard says what follows a plan's last answer, because no card opens by itself.
+func (m *model) suggestSpendCard(id gate.ID) {
 	how := "g opens its spend card."
 	if m.pane().Selected() != id {
 		how = "Select it, and " + how
 	}
-	m.tell(gate.ToneGood, string(id)+": answered. "+how)
+	m.notify(gate.ToneGood, string(id)+": answered. "+how)
 }
 
-func wentStale(o gate.Outcome) bool {
+func isStale(o gate.Outcome) bool {
 	return slices.ContainsFunc(o.Failures, func(f gate.Finding) bool { return f.Rule == "CARD_STALE" })
 }
 
-// tray is the foot of the open card: what stands in the way, the field that is being typed in, and the keys.
-func (m *model) tray() view.Tray {
+// cardFooter is the bottom of the open card: why it cannot be answered yet, the field that is being typed in, and the keys.
+func (m *model) cardFooter() view.CardFooter {
 	c := m.card
-	t := view.Tray{Ink: theme.Warning, Hints: m.hints(m.scope())}
+	t := view.CardFooter{Color: theme.Warning, Hints: m.hints(m.scope())}
 	if m.prompt != nil {
-		t.Ink, t.Message, t.Field = theme.Accent, m.prompt.label, m.prompt.field
+		t.Color, t.Message, t.Field = theme.Accent, m.prompt.label, m.prompt.field
 	}
 	switch {
 	case c.stale:
-		t.Ink, t.Message = theme.Bad, staleCard
+		t.Color, t.Message = theme.Bad, staleCard
 	case c.sending:
-		t.Ink, t.Message = theme.Accent, "Recording…"
+		t.Color, t.Message = theme.Accent, "Recording…"
 	case m.prompt != nil:
 	case c.picked != nil:
 		t.Message = "Press y to " + c.picked.Label + "."

@@ -14,20 +14,20 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-// edit opens the selected item's next document, and reads the item again afterwards.
+// edit opens the first of the selected item's documents, and reads the item again afterwards.
 func (m *model) edit() tea.Cmd {
 	id := m.pane().Selected()
-	return m.do(func(ctx context.Context) sequel {
+	return m.do(func(ctx context.Context) applyResult {
 		editor, err := m.editorFor(ctx, id)
 		return func() tea.Cmd {
 			if err != nil {
-				m.tell(gate.ToneBad, err.Error())
+				m.notify(gate.ToneBad, err.Error())
 				return nil
 			}
 			return tea.ExecProcess(editor, func(err error) tea.Msg {
-				return sequel(func() tea.Cmd {
+				return applyResult(func() tea.Cmd {
 					if m.reread(change{ids: []gate.ID{id}}); err != nil {
-						m.tell(gate.ToneBad, fmt.Sprintf("The editor failed: %v. Check $VISUAL and $EDITOR.", err))
+						m.notify(gate.ToneBad, fmt.Sprintf("The editor failed: %v. Check $VISUAL and $EDITOR.", err))
 					}
 					m.title = "" // editors set their own
 					return nil
@@ -57,6 +57,6 @@ func (m *model) editorFor(ctx context.Context, id gate.ID) (*exec.Cmd, error) {
 		return nil, errors.New("no editor is set: set $VISUAL or $EDITOR, or open " + detail.Files[0])
 	}
 	editor := exec.Command(words[0], append(words[1:], detail.Files[0])...)
-	editor.Stdin = m.In // the terminal itself, which the dashboard reads through a keyboard
+	editor.Stdin = m.In // the terminal itself, not the keyboard type that wraps it
 	return editor, nil
 }

@@ -12,34 +12,34 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/view"
 )
 
-// A feed keeps the scene up to date. Each kind of work has one instance running at most, and whatever changes
-// meanwhile is taken up when it ends, so a burst of events costs two reads and not one each.
+// A feed keeps the state up to date. Each kind of work has one instance running at most, and whatever changes
+// meanwhile is handled when it ends, so a burst of events costs two reads and not one each.
 type feed struct {
-	snap   snapshot
-	loaded bool
-	fault  error // why the last read failed; snap is then older than the disk
+	snap    snapshot
+	loaded  bool
+	readErr error // why the last read failed; snap is then older than the disk
 
-	due    *change
-	reads  int // started so far
-	serial int // the read that gave snap
-	// The serials that the parts of the scene were made from.
+	due        *change
+	reads      int // started so far
+	readNumber int // the number of the read that gave snap
+	// The number of the read that each part of the state was made from.
 	boardOf, costsOf, finishedOf, detailOf int
-	detailed                               *view.Item
+	detailPane                             *view.Item
 
-	unsettled, costsResting, studied                           bool
-	reading, settling, figuring, detailing, studying, clocking bool
+	settleDue, costsPaused, studied                                 bool
+	reading, settling, computing, loadingDetail, studying, timerSet bool
 }
 
 func (m *model) reread(c change) {
 	if m.due != nil {
 		c = c.and(*m.due)
 	}
-	m.due, m.unsettled = &c, m.unsettled || c.head
+	m.due, m.settleDue = &c, m.settleDue || c.head
 }
 
-// pursue starts the work that the state calls for and that is not running yet.
-func (m *model) pursue() tea.Cmd {
-	return tea.Batch(m.read(), m.settle(), m.figure(), m.detail(), m.study(), m.keepTime(), m.retitle())
+// startDueWork starts the background work that is due and is not running yet.
+func (m *model) startDueWork() tea.Cmd {
+	return tea.Batch(m.read(), m.settle(), m.computeFigures(), m.detail(), m.study(), m.scheduleReread(), m.updateTitle())
 }
 
 func (m *model) read() tea.Cmd {
@@ -47,43 +47,43 @@ func (m *model) read() tea.Cmd {
 		return nil
 	}
 	m.reads++
-	c, serial := *m.due, m.reads
+	c, readNumber := *m.due, m.reads
 	m.due, m.reading = nil, true
-	return m.do(func(ctx context.Context) sequel {
+	return m.do(func(ctx context.Context) applyResult {
 		snap, err := m.line.Read(ctx, c)
 		return func() tea.Cmd {
-			if m.reading, m.fault = false, err; err != nil {
+			if m.reading, m.readErr = false, err; err != nil {
 				return nil
 			}
-			return m.take(snap, serial)
+			return m.showSnapshot(snap, readNumber)
 		}
 	})
 }
 
-// take shows a new snapshot, and rings if it holds a decision that the last one did not.
-func (m *model) take(snap snapshot, serial int) tea.Cmd {
+// showSnapshot shows a new snapshot, and rings the bell if it holds a decision that the last one did not.
+func (m *model) showSnapshot(snap snapshot, readNumber int) tea.Cmd {
 	first := !m.loaded || m.snap.unarmed
-	news := !first && slices.ContainsFunc(snap.open, func(item gate.Item) bool {
+	hasNews := !first && slices.ContainsFunc(snap.open, func(item gate.Item) bool {
 		if item.WaitingFor == "" {
 			return false
 		}
-		was, _ := m.scene.Item(item.ID)
+		was, _ := m.state.Item(item.ID)
 		return was.WaitingFor != item.WaitingFor || was.Cards[item.WaitingFor] != item.Cards[item.WaitingFor]
 	})
 	latest, before := m.latest(), m.snap.open
-	m.snap, m.serial, m.loaded, m.unsettled = snap, serial, true, m.unsettled || first
-	m.scene.Open, m.scene.Recent = snap.open, snap.recent
-	m.scene.Version++
+	m.snap, m.readNumber, m.loaded, m.settleDue = snap, readNumber, true, m.settleDue || first
+	m.state.Open, m.state.Recent = snap.open, snap.recent
+	m.state.Version++
 	if m.latest() != latest {
-		m.notice.giveWay(m.scene.Now)
+		m.notice.expire(m.state.Now)
 	}
 	if snap.unarmed {
 		m.card, m.prompt, m.stack = nil, nil, nil
 	} else if m.card != nil {
-		m.card.check(before, snap.open, serial)
+		m.card.check(before, snap.open, readNumber)
 	}
-	if news {
-		return m.ring()
+	if hasNews {
+		return m.ringBell()
 	}
 	return nil
 }
@@ -97,17 +97,17 @@ func (m *model) latest() (e gate.Entry) {
 
 // settle has the gate finish interrupted steps and notice what was done by hand: at the start, and when HEAD moves.
 func (m *model) settle() tea.Cmd {
-	if !m.unsettled || m.settling || m.ReadOnly || m.snap.history == nil {
+	if !m.settleDue || m.settling || m.ReadOnly || m.snap.history == nil {
 		return nil
 	}
-	m.unsettled, m.settling = false, true
-	return m.do(func(ctx context.Context) sequel {
+	m.settleDue, m.settling = false, true
+	return m.do(func(ctx context.Context) applyResult {
 		notes, err := m.line.Settle(ctx)
 		return func() tea.Cmd {
 			if m.settling = false; err != nil {
-				m.tell(gate.ToneBad, err.Error())
+				m.notify(gate.ToneBad, err.Error())
 			} else if len(notes) > 0 {
-				m.tell(gate.TonePlain, strings.Join(notes, " · "))
+				m.notify(gate.TonePlain, strings.Join(notes, " · "))
 			}
 			return nil
 		}
@@ -117,17 +117,17 @@ func (m *model) settle() tea.Cmd {
 func (m *model) detail() tea.Cmd {
 	pane, _ := m.pane().(*view.Item)
 	if m.paneScope() == onLine {
-		pane = m.home.Preview(m.width, m.height-leastChrome)
+		pane = m.home.Preview(m.width, m.height-frameRows)
 	}
-	if pane == nil || m.detailing || m.detailed == pane && m.detailOf == m.serial {
+	if pane == nil || m.loadingDetail || m.detailPane == pane && m.detailOf == m.readNumber {
 		return nil
 	}
-	m.detailing, m.detailed, m.detailOf = true, pane, m.serial
+	m.loadingDetail, m.detailPane, m.detailOf = true, pane, m.readNumber
 	id := pane.Selected()
-	return m.do(func(ctx context.Context) sequel {
+	return m.do(func(ctx context.Context) applyResult {
 		detail, err := m.line.Detail(ctx, id)
 		return func() tea.Cmd {
-			m.detailing = false
+			m.loadingDetail = false
 			pane.Show(detail, err)
 			return nil
 		}
@@ -141,8 +141,8 @@ func (m *model) study() tea.Cmd {
 		return nil
 	}
 	m.studied, m.studying = true, true
-	at := m.scene.Now
-	return m.do(func(ctx context.Context) sequel {
+	at := m.state.Now
+	return m.do(func(ctx context.Context) applyResult {
 		report, err := m.line.Study(ctx)
 		return func() tea.Cmd {
 			m.studying = false
@@ -152,16 +152,16 @@ func (m *model) study() tea.Cmd {
 	})
 }
 
-// keepTime reads again each minute while something runs, since only the clock can show that it has stalled, and
+// scheduleReread reads again each minute while something runs, since a stall changes no file, and
 // while the last read failed. Otherwise there is no timer.
-func (m *model) keepTime() tea.Cmd {
+func (m *model) scheduleReread() tea.Cmd {
 	running := slices.ContainsFunc(m.snap.open, func(item gate.Item) bool { return item.State == gate.StateRunning })
-	if m.clocking || m.reading || !running && m.fault == nil {
+	if m.timerSet || m.reading || !running && m.readErr == nil {
 		return nil
 	}
-	m.clocking = true
+	m.timerSet = true
 	return m.after(time.Minute, func() tea.Cmd {
-		m.clocking = false
+		m.timerSet = false
 		m.reread(change{})
 		return nil
 	})

@@ -10,35 +10,35 @@ import (
 	"github.com/gated-downshift/gd/spc"
 )
 
-// costsRest spares the Line view, which shows only the total, pricing every run again for each event.
-const costsRest = 5 * time.Second
+// costsInterval limits how often the Line view prices every run again. It shows only the total, which may lag.
+const costsInterval = 5 * time.Second
 
-// needs names the figures that are in sight and older than the snapshot.
-type needs struct{ board, costs, finished bool }
+// staleFigures names the figures that are on screen and older than the snapshot.
+type staleFigures struct{ board, costs, finished bool }
 
-func (m *model) needs() needs {
+func (m *model) staleFigures() staleFigures {
 	in := m.paneScope()
-	return needs{
-		board:    in&(onLine|onQuality) != 0 && (m.scene.Board == nil || m.boardOf != m.serial),
-		costs:    (in == onCost || in == onLine && !m.costsResting) && (m.scene.Costs == nil || m.costsOf != m.serial),
-		finished: in == onLine && m.home.ShowsFinished() && m.finishedOf != m.serial,
+	return staleFigures{
+		board:    in&(onLine|onQuality) != 0 && (m.state.Board == nil || m.boardOf != m.readNumber),
+		costs:    (in == onCost || in == onLine && !m.costsPaused) && (m.state.Costs == nil || m.costsOf != m.readNumber),
+		finished: in == onLine && m.home.ShowsFinished() && m.finishedOf != m.readNumber,
 	}
 }
 
 type figures struct {
-	needs
-	serial   int
-	board    spc.Board
-	costs    spc.Costs
-	finished []gate.Item
+	staleFigures
+	readNumber int
+	board      spc.Board
+	costs      spc.Costs
+	finished   []gate.Item
 }
 
 func (m *model) boardOptions() spc.Options {
-	return spc.Options{Now: m.scene.Now, Subgroup: m.Subgroup}
+	return spc.Options{Now: m.state.Now, Subgroup: m.Subgroup}
 }
 
-func compute(h history, n needs, o spc.Options) figures {
-	f := figures{needs: n}
+func compute(h history, n staleFigures, o spc.Options) figures {
+	f := figures{staleFigures: n}
 	if n.board {
 		f.board = h.Board(o)
 	}
@@ -51,37 +51,37 @@ func compute(h history, n needs, o spc.Options) figures {
 	return f
 }
 
-func (m *model) adopt(f figures) {
-	if f.needs.board {
-		m.scene.Board, m.boardOf = &f.board, f.serial
+func (m *model) showFigures(f figures) {
+	if f.staleFigures.board {
+		m.state.Board, m.boardOf = &f.board, f.readNumber
 	}
-	if f.needs.costs {
-		m.scene.Costs, m.costsOf = &f.costs, f.serial
+	if f.staleFigures.costs {
+		m.state.Costs, m.costsOf = &f.costs, f.readNumber
 	}
-	if f.needs.finished {
-		m.scene.Finished, m.finishedOf = f.finished, f.serial
+	if f.staleFigures.finished {
+		m.state.Finished, m.finishedOf = f.finished, f.readNumber
 	}
-	m.scene.Version++
+	m.state.Version++
 }
 
-// figure computes after the snapshot is shown, so that the work list never waits for the statistics.
-func (m *model) figure() tea.Cmd {
-	n, h, serial, o := m.needs(), m.snap.history, m.serial, m.boardOptions()
-	if m.figuring || h == nil || n == (needs{}) {
+// computeFigures runs after the snapshot is shown, so that the work list never waits for the statistics.
+func (m *model) computeFigures() tea.Cmd {
+	n, h, readNumber, o := m.staleFigures(), m.snap.history, m.readNumber, m.boardOptions()
+	if m.computing || h == nil || n == (staleFigures{}) {
 		return nil
 	}
-	m.figuring = true
-	return m.do(func(context.Context) sequel {
+	m.computing = true
+	return m.do(func(context.Context) applyResult {
 		f := compute(h, n, o)
-		f.serial = serial
+		f.readNumber = readNumber
 		return func() tea.Cmd {
-			m.figuring = false
-			if m.adopt(f); !n.costs || m.costsResting {
+			m.computing = false
+			if m.showFigures(f); !n.costs || m.costsPaused {
 				return nil
 			}
-			m.costsResting = true
-			return m.after(costsRest, func() tea.Cmd {
-				m.costsResting = false
+			m.costsPaused = true
+			return m.after(costsInterval, func() tea.Cmd {
+				m.costsPaused = false
 				return nil
 			})
 		}

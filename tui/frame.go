@@ -12,23 +12,23 @@ import (
 )
 
 const (
-	// The least size at which the dashboard draws itself.
-	leastWidth, leastHeight = 30, 10
-	// leastChrome counts the header, the status line and the footer.
-	leastChrome = 3
+	// The smallest size at which the dashboard draws itself.
+	minWidth, minHeight = 30, 10
+	// frameRows counts the header, the status line and the footer.
+	frameRows = 3
 )
 
-// A notice takes the status line until the next key.
+// A notice fills the status line until the next key.
 type notice struct {
 	tone gate.Tone
 	text string
 	at   time.Time
 }
 
-func (m *model) tell(tone gate.Tone, text string) { m.notice = notice{tone, text, m.scene.Now} }
+func (m *model) notify(tone gate.Tone, text string) { m.notice = notice{tone, text, m.state.Now} }
 
-// giveWay makes room for a newer ledger entry, unless the notice is of a failure or has hardly been seen.
-func (n *notice) giveWay(now time.Time) {
+// expire clears the notice for a newer ledger entry, unless it reports a failure or has only just appeared.
+func (n *notice) expire(now time.Time) {
 	if n.tone != gate.ToneBad && now.Sub(n.at) > 3*time.Second {
 		*n = notice{}
 	}
@@ -36,13 +36,13 @@ func (n *notice) giveWay(now time.Time) {
 
 // View draws exactly the terminal's cells.
 func (m *model) View() string {
-	if m.width < leastWidth || m.height < leastHeight {
-		small := widget.Wrap(theme.Muted, fmt.Sprintf("gd needs %dx%d cells.", leastWidth, leastHeight), m.width)
+	if m.width < minWidth || m.height < minHeight {
+		small := widget.Wrap(theme.Muted, fmt.Sprintf("gd needs a terminal of at least %dx%d.", minWidth, minHeight), m.width)
 		return widget.Paint(m.theme, widget.Fill(small, m.width, m.height))
 	}
 	top, bottom := slices.Concat([]widget.Line{m.header()}, m.banners()), m.status()
 	room := m.height - len(top) - len(bottom)
-	if !m.scene.Printed {
+	if !m.state.Printed {
 		room--
 	}
 	// The footer comes last, since what it offers depends on what the body could show.
@@ -59,7 +59,7 @@ func (m *model) body(width, height int) []widget.Line {
 	case m.help != nil:
 		return widget.Overlay(body, m.help.Draw(width, height))
 	case m.card != nil:
-		return widget.Overlay(body, m.card.Draw(m.tray, width, height))
+		return widget.Overlay(body, m.card.Draw(m.cardFooter, width, height))
 	}
 	return body
 }
@@ -68,7 +68,7 @@ func (m *model) header() widget.Line {
 	dot := widget.Text(theme.Muted, " · ")
 	logo := widget.Text(theme.Accent|theme.Bold|theme.Reverse, " gd ")
 	var marks []widget.Line
-	if n := len(m.scene.Waiting()); n > 0 && m.paneScope() != onLine {
+	if n := len(m.state.Waiting()); n > 0 && m.paneScope() != onLine {
 		marks = append(marks, widget.Text(theme.Warning|theme.Bold, fmt.Sprint("◆ ", n)))
 	}
 	if m.ReadOnly {
@@ -76,7 +76,7 @@ func (m *model) header() widget.Line {
 	}
 	marks = append(marks, widget.Text(theme.Bold, m.snap.project), widget.Text(theme.Muted, m.snap.branch))
 	left := widget.Join(logo, widget.Gap(1), widget.Between(dot, marks...))
-	if m.snap.unarmed || m.scene.Printed {
+	if m.snap.unarmed || m.state.Printed {
 		return left
 	}
 	var named, numbered widget.Line
@@ -92,7 +92,7 @@ func (m *model) header() widget.Line {
 	return widget.Spread(left, widget.Widest(m.width-min(left.Width()+1, 24), named, numbered), m.width)
 }
 
-// banners are what holds for every view.
+// banners are the messages shown above every view.
 func (m *model) banners() []widget.Line {
 	var lines []widget.Line
 	add := func(style theme.Style, text string) {
@@ -102,13 +102,13 @@ func (m *model) banners() []widget.Line {
 		}
 	}
 	if m.Banner != "" {
-		add(theme.Special, m.Banner) // it only informs, so it does not shout as the others do
+		add(theme.Special, m.Banner) // only information, so it is not highlighted
 	}
 	if m.snap.shadow {
 		add(theme.Warning|theme.Reverse, "Shadow mode: gd records, and blocks nothing.")
 	}
-	if m.fault != nil {
-		add(theme.Bad|theme.Reverse, "The line cannot be read: "+m.fault.Error())
+	if m.readErr != nil {
+		add(theme.Bad|theme.Reverse, "The line cannot be read: "+m.readErr.Error())
 	} else if n := len(m.snap.problems); n > 1 {
 		add(theme.Bad|theme.Reverse, fmt.Sprintf("First of %d problems: %s", n, m.snap.problems[0]))
 	} else if n == 1 {
@@ -119,25 +119,25 @@ func (m *model) banners() []widget.Line {
 
 // status is the filter being typed, a notice, a job's progress, or else the newest entry of the ledger.
 func (m *model) status() []widget.Line {
-	lines := []widget.Line{m.scene.Latest()}
+	lines := []widget.Line{m.state.Latest()}
 	switch {
 	case m.prompt != nil && m.card == nil:
 		lines[0] = widget.Join(widget.Text(theme.Accent|theme.Bold, m.prompt.label), m.prompt.field.Draw(m.width-3))
 	case m.card != nil && (m.notice.text == staleCard || m.notice.text == unreadCard):
 		lines[0] = widget.Text(theme.Warning|theme.Bold, "Nothing was decided.") // the card says why
 	case m.notice.text != "" && (len(m.jobs) == 0 || m.notice.tone != gate.ToneGood):
-		lines = widget.Wrap(view.Ink(m.notice.tone), m.notice.text, m.width-2)
+		lines = widget.Wrap(view.Color(m.notice.tone), m.notice.text, m.width-2)
 		lines = lines[:min(len(lines), m.height/6)]
 	case len(m.jobs) > 0:
 		j := m.jobs[0]
-		p := m.scene.Busy[j.IDs[0]]
-		lines[0] = widget.Between(widget.Gap(2), widget.Text(theme.Accent, m.scene.Spinner()+" "+view.Duration(m.scene.Now.Sub(j.since))),
+		p := m.state.Busy[j.IDs[0]]
+		lines[0] = widget.Between(widget.Gap(2), widget.Text(theme.Accent, m.state.Spinner()+" "+view.Duration(m.state.Now.Sub(j.since))),
 			widget.Text(theme.Plain, string(j.IDs[0])), widget.Text(theme.Muted, p.Doing))
 	}
 	return widget.Hang(widget.Gap(1), lines)
 }
 
-// footer offers as many keys as fit, and always the way to the rest.
+// footer offers as many keys as fit, and always the help key.
 func (m *model) footer() widget.Line {
 	in := m.scope()
 	hints, rest := m.hints(in), []view.Hint{{Key: "?", Label: "help"}, {Key: "q", Label: "quit"}}
@@ -154,7 +154,7 @@ func (m *model) footer() widget.Line {
 	case in == onPrompt || in == onHelp:
 		rest = nil
 	case len(m.stack) > 0:
-		// The way back is kept however few of the other keys fit.
+		// Esc is always shown, even if other keys must be dropped.
 		if at := slices.IndexFunc(hints, func(h view.Hint) bool { return h.Key == "esc" }); at >= 0 {
 			rest, hints = []view.Hint{hints[at], rest[0]}, slices.Delete(slices.Clone(hints), at, at+1)
 		}

@@ -73,7 +73,7 @@ func garbled(f *fake, a, b string) *fake {
 }
 
 func TestNoSizeOrTextBreaksTheFrame(t *testing.T) {
-	// The editor and suspending leave the program, which a rig cannot follow.
+	// The editor and suspending leave the program, which a harness cannot follow.
 	var names []string
 	for _, a := range actions() {
 		if a.keys[0] != "e" && a.keys[0] != "ctrl+z" {
@@ -82,8 +82,8 @@ func TestNoSizeOrTextBreaksTheFrame(t *testing.T) {
 	}
 	size := rapid.Custom(func(t *rapid.T) tea.WindowSizeMsg {
 		return tea.WindowSizeMsg{
-			Width:  rapid.OneOf(rapid.IntRange(1, 200), rapid.IntRange(leastWidth, 130), rapid.IntRange(80, 200)).Draw(t, "width"),
-			Height: rapid.OneOf(rapid.IntRange(1, 60), rapid.IntRange(leastHeight, 60), rapid.IntRange(30, 60)).Draw(t, "height"),
+			Width:  rapid.OneOf(rapid.IntRange(1, 200), rapid.IntRange(minWidth, 130), rapid.IntRange(80, 200)).Draw(t, "width"),
+			Height: rapid.OneOf(rapid.IntRange(1, 60), rapid.IntRange(minHeight, 60), rapid.IntRange(30, 60)).Draw(t, "height"),
 		}
 	})
 	rapid.Check(t, func(t *rapid.T) {

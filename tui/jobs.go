@@ -14,13 +14,13 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/view"
 )
 
-const spinnerBeat = 200 * time.Millisecond
+const spinnerInterval = 200 * time.Millisecond
 
 // A job is slow work that this dashboard is running.
 type job struct {
 	gate.Job
 	since time.Time
-	doing atomic.Pointer[string] // written by the job, read at each beat
+	doing atomic.Pointer[string] // written by the job, read at each tick
 }
 
 func (j *job) progress() view.Progress {
@@ -32,15 +32,15 @@ func (j *job) progress() view.Progress {
 }
 
 func (m *model) start(request gate.Job) tea.Cmd {
-	j := &job{Job: request, since: m.scene.Now}
+	j := &job{Job: request, since: m.state.Now}
 	request.Progress = func(doing string) { j.doing.Store(&doing) }
 	m.jobs = append(m.jobs, j)
-	return tea.Batch(m.beat(j), m.do(func(ctx context.Context) sequel {
+	return tea.Batch(m.tick(j), m.do(func(ctx context.Context) applyResult {
 		outcomes, err := m.line.Run(ctx, request)
 		return func() tea.Cmd {
 			m.jobs = slices.DeleteFunc(m.jobs, func(other *job) bool { return other == j })
 			for _, id := range j.IDs {
-				delete(m.scene.Busy, id)
+				delete(m.state.Busy, id)
 			}
 			m.reread(change{ids: j.IDs})
 			return m.report(string(j.Kind), outcomes, err)
@@ -48,21 +48,21 @@ func (m *model) start(request gate.Job) tea.Cmd {
 	}))
 }
 
-// beat shows a job's progress until it ends.
-func (m *model) beat(j *job) tea.Cmd {
+// tick shows a job's progress until it ends.
+func (m *model) tick(j *job) tea.Cmd {
 	if !slices.Contains(m.jobs, j) {
 		return nil
 	}
 	for _, id := range j.IDs {
-		m.scene.Busy[id] = j.progress()
+		m.state.Busy[id] = j.progress()
 	}
 	if j == m.jobs[0] {
-		m.scene.Beat++
+		m.state.Tick++
 	}
-	return m.after(spinnerBeat, func() tea.Cmd { return m.beat(j) })
+	return m.after(spinnerInterval, func() tea.Cmd { return m.tick(j) })
 }
 
-// report says how a decision or a job ended, and starts the work that it made due.
+// report says how a decision or a job ended, and starts any job that follows from it.
 func (m *model) report(what string, outcomes []gate.Outcome, err error) tea.Cmd {
 	var cmds []tea.Cmd
 	var said []string
@@ -77,9 +77,9 @@ func (m *model) report(what string, outcomes []gate.Outcome, err error) tea.Cmd 
 		said = append(said, string(o.ID)+": "+text)
 	}
 	if why := refusal(outcomes, err); why != "" {
-		m.tell(gate.ToneBad, why)
+		m.notify(gate.ToneBad, why)
 	} else {
-		m.tell(gate.ToneGood, strings.Join(said, " · "))
+		m.notify(gate.ToneGood, strings.Join(said, " · "))
 	}
 	return tea.Batch(cmds...)
 }
@@ -105,7 +105,7 @@ func refusal(outcomes []gate.Outcome, err error) string {
 
 // runnable is the job that the gate offers for the selected item, or the reason why there is none.
 func (m *model) runnable() (*gate.Job, string) {
-	item, why := m.subject()
+	item, why := m.targetItem()
 	if why != "" {
 		return nil, why
 	}
@@ -113,7 +113,7 @@ func (m *model) runnable() (*gate.Job, string) {
 		if step.Job == nil {
 			continue
 		}
-		if slices.ContainsFunc(step.Job.IDs, func(id gate.ID) bool { _, busy := m.scene.Busy[id]; return busy }) {
+		if slices.ContainsFunc(step.Job.IDs, func(id gate.ID) bool { _, busy := m.state.Busy[id]; return busy }) {
 			return nil, "That job is running already."
 		}
 		return step.Job, ""
@@ -128,12 +128,12 @@ func (m *model) runStep() tea.Cmd {
 	return m.start(request)
 }
 
-func (m *model) arm() tea.Cmd {
-	return m.do(func(ctx context.Context) sequel {
+func (m *model) runInit() tea.Cmd {
+	return m.do(func(ctx context.Context) applyResult {
 		notes, err := m.line.Init(ctx)
 		return func() tea.Cmd {
-			if m.tell(gate.ToneGood, strings.Join(notes, " · ")); err != nil {
-				m.tell(gate.ToneBad, err.Error())
+			if m.notify(gate.ToneGood, strings.Join(notes, " · ")); err != nil {
+				m.notify(gate.ToneBad, err.Error())
 			}
 			m.reread(change{all: true})
 			return nil

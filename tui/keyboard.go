@@ -12,23 +12,24 @@ import (
 // where the terminal does not mark it, and Bubble Tea would hand on "a y" as three presses.
 type keyboard struct {
 	*os.File
-	crowded atomic.Bool
+	inBurst atomic.Bool
 }
 
-// rushed is a key that arrived together with other text. It may move or type, and never decides.
-type rushed tea.KeyMsg
+// burstKey is a key that arrived together with other text. It may move the cursor or fill a field, but never decides.
+type burstKey tea.KeyMsg
 
 func (k *keyboard) Read(p []byte) (int, error) {
 	n, err := k.File.Read(p)
-	k.crowded.Store(utf8.RuneCount(p[:n]) > 1)
+	k.inBurst.Store(utf8.RuneCount(p[:n]) > 1)
 	return n, err
 }
 
-// mark tells the text of a crowded read from typed keys. Arrows and the like are several bytes each, and pass.
-func (k *keyboard) mark(_ tea.Model, msg tea.Msg) tea.Msg {
+// markBurst turns text that arrived in one read into a burstKey. It leaves keys such as arrows alone, which are
+// several bytes even when typed.
+func (k *keyboard) markBurst(_ tea.Model, msg tea.Msg) tea.Msg {
 	key, ok := msg.(tea.KeyMsg)
-	if ok && k.crowded.Load() && (key.Type == tea.KeyRunes || key.Type == tea.KeyEnter || key.Type == tea.KeySpace) {
-		return rushed(key)
+	if ok && k.inBurst.Load() && (key.Type == tea.KeyRunes || key.Type == tea.KeyEnter || key.Type == tea.KeySpace) {
+		return burstKey(key)
 	}
 	return msg
 }

@@ -43,7 +43,7 @@ func (m *model) paneScope() scope {
 	return m.tabs[m.tab].scope
 }
 
-// scope is the one place that has the keys now.
+// scope is the place that receives keys now.
 func (m *model) scope() scope {
 	switch {
 	case m.prompt != nil:
@@ -56,7 +56,7 @@ func (m *model) scope() scope {
 	return m.paneScope()
 }
 
-// A prompt is a field that has the keys.
+// A prompt is a text field that is being typed in.
 type prompt struct {
 	label   string
 	field   *widget.Field
@@ -65,29 +65,29 @@ type prompt struct {
 	abandon func()
 }
 
-const pastedText = "Pasted text is not taken as keys."
+const pastedText = "Pasted text is ignored here."
 
-// press takes a key. Text that was pasted, or that came in a rush, can move and fill a field but do nothing else.
-func (m *model) press(key tea.KeyMsg, rush bool) tea.Cmd {
+// press handles a key. Pasted text can only fill a field. Keys that arrive in one read can also move the cursor.
+func (m *model) press(key tea.KeyMsg, inBurst bool) tea.Cmd {
 	m.notice = notice{}
 	text := key.Type == tea.KeyRunes && !key.Alt || key.Type == tea.KeySpace
 	switch {
 	case m.prompt != nil && text:
 		m.prompt.field.Insert(string(key.Runes))
-	case m.prompt != nil && m.prompt.decides && rush && key.Type == tea.KeyEnter:
+	case m.prompt != nil && m.prompt.decides && inBurst && key.Type == tea.KeyEnter:
 		m.prompt.field.Insert(" ")
 	case key.Paste:
-		m.tell(gate.ToneWarning, pastedText)
+		m.notify(gate.ToneWarning, pastedText)
 	case text && len(key.Runes) > 1:
-		return m.replay(key.Runes)
+		return m.pressEach(key.Runes)
 	default:
-		return m.act(keyName(key), rush && m.prompt == nil)
+		return m.act(keyName(key), inBurst && m.prompt == nil)
 	}
 	return nil
 }
 
-// replay takes letters that ran together one by one, up to the first that is not harmless.
-func (m *model) replay(letters []rune) tea.Cmd {
+// pressEach handles letters that arrived in one read one by one, and stops at the first that is refused.
+func (m *model) pressEach(letters []rune) tea.Cmd {
 	var cmds []tea.Cmd
 	for i, letter := range letters {
 		if m.prompt != nil {
@@ -108,22 +108,22 @@ func keyName(key tea.KeyMsg) string {
 	return key.String()
 }
 
-func (m *model) act(key string, rush bool) tea.Cmd {
+func (m *model) act(key string, inBurst bool) tea.Cmd {
 	in, all := m.scope(), actions()
 	at := slices.IndexFunc(all, func(a action) bool { return a.in&in != 0 && slices.Contains(a.keys, key) })
 	if key != "q" {
-		m.leaving = false
+		m.quitAsked = false
 	}
 	switch {
-	case rush && (at < 0 || !all[at].harmless):
-		m.tell(gate.ToneWarning, "Keys that arrive together are taken for pasted text. Press one at a time.")
+	case inBurst && (at < 0 || !all[at].safeInBurst):
+		m.notify(gate.ToneWarning, "Keys that arrive together are treated as pasted text. Press one at a time.")
 	case at < 0 && in != onPrompt:
-		m.tell(gate.ToneMuted, key+" does nothing here. ? lists the keys.")
+		m.notify(gate.ToneMuted, key+" does nothing here. ? lists the keys.")
 	case at < 0:
 	case all[at].whyNot(m) != "":
-		m.tell(gate.ToneWarning, all[at].whyNot(m))
+		m.notify(gate.ToneWarning, all[at].whyNot(m))
 	default:
-		m.opening++ // the person has moved on from any card that is still on its way
+		m.actionCount++ // a card that is still loading is no longer wanted
 		return all[at].run(m, key)
 	}
 	return nil
@@ -144,10 +144,10 @@ func (m *model) goTo(tab int) { m.tab, m.stack, m.studied = tab, nil, false }
 
 func (m *model) open() {
 	if m.paneScope() == onQuality {
-		m.stack = append(m.stack, m.quality.Behind())
+		m.stack = append(m.stack, m.quality.SelectedUnits())
 		return
 	}
-	m.stack = append(m.stack, view.NewItem(m.scene, m.pane().Selected()))
+	m.stack = append(m.stack, view.NewItem(m.state, m.pane().Selected()))
 }
 
 func (m *model) filter() *view.Filter {
@@ -165,7 +165,7 @@ func (m *model) startFilter() {
 	}}
 }
 
-// back undoes the innermost thing that is open.
+// back closes the innermost thing that is open.
 func (m *model) back() {
 	switch filter := m.filter(); {
 	case m.prompt != nil:
@@ -174,7 +174,7 @@ func (m *model) back() {
 	case m.help != nil:
 		m.help = nil
 	case m.card != nil && m.card.Side() != view.Front:
-		m.card.Turn(view.Front)
+		m.card.Toggle(view.Front)
 	case m.card != nil && m.card.picked != nil:
 		m.card.picked = nil
 	case m.card != nil:
@@ -189,9 +189,9 @@ func (m *model) back() {
 }
 
 func (m *model) quit() tea.Cmd {
-	if len(m.jobs) > 0 && !m.leaving {
-		m.leaving = true
-		m.tell(gate.ToneWarning, "gd is still running "+string(m.jobs[0].Kind)+". Press q again to stop it and quit.")
+	if len(m.jobs) > 0 && !m.quitAsked {
+		m.quitAsked = true
+		m.notify(gate.ToneWarning, "gd is still running "+string(m.jobs[0].Kind)+". Press q again to stop it and quit.")
 		return nil
 	}
 	return tea.Quit

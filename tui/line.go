@@ -46,10 +46,10 @@ type snapshot struct {
 	problems        []gate.Finding
 	open            []gate.Item
 	recent          []gate.Entry
-	history         history // nil while unarmed
+	history         history // nil before gd init
 }
 
-// A history gives what takes time in proportion to all the work that the line ever did.
+// A history gives the figures that are slow to compute, because they cover all past work.
 type history interface {
 	Finished() []gate.Item
 	Board(spc.Options) spc.Board

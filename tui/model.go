@@ -28,60 +28,60 @@ type model struct {
 	line  line
 	theme *theme.Theme
 	now   func() time.Time
-	after func(time.Duration, sequel) tea.Cmd
+	after func(time.Duration, applyResult) tea.Cmd
 
 	working sync.RWMutex // read-locked by each piece of work, so that Run can wait for them
 	crash   error
 
 	width, height int
-	scene         *view.Scene
+	state         *view.State
 	feed
 	jobs []*job
 
-	home    *view.Line
-	quality *view.Quality
-	tabs    []tab
-	tab     int
-	stack   []view.Pane // opened from the tab, the last on top
-	card    *card
-	opening int // counts actions, so that a card that is no longer wanted can be dropped
-	help    *view.Help
-	prompt  *prompt
-	notice  notice
-	title   string // as last written
-	titling bool
-	leaving bool // q was pressed once while work was running
+	home         *view.Line
+	quality      *view.Quality
+	tabs         []tab
+	tab          int
+	stack        []view.Pane // opened from the tab, the last on top
+	card         *card
+	actionCount  int // counts actions, so that a card that is no longer wanted can be dropped
+	help         *view.Help
+	prompt       *prompt
+	notice       notice
+	title        string // as last written
+	writingTitle bool
+	quitAsked    bool // q was pressed once while work was running
 }
 
 func newModel(ctx context.Context, l line, o Options, t *theme.Theme) *model {
 	m := &model{Options: o, ctx: ctx, line: l, theme: t, now: time.Now}
-	m.after = func(d time.Duration, then sequel) tea.Cmd {
+	m.after = func(d time.Duration, then applyResult) tea.Cmd {
 		return tea.Tick(d, func(time.Time) tea.Msg { return then })
 	}
-	m.scene = &view.Scene{Now: m.now(), Busy: map[gate.ID]view.Progress{}}
-	m.home, m.quality = view.NewLine(m.scene), view.NewQuality(m.scene)
+	m.state = &view.State{Now: m.now(), Busy: map[gate.ID]view.Progress{}}
+	m.home, m.quality = view.NewLine(m.state), view.NewQuality(m.state)
 	m.tabs = []tab{
 		{"Line", onLine, m.home},
 		{"Quality", onQuality, m.quality},
-		{"Cost", onCost, view.NewCost(m.scene)},
+		{"Cost", onCost, view.NewCost(m.state)},
 		{"Retro", onRetro, &view.Retro{}},
-		{"Log", onLog, view.NewLog(m.scene)},
+		{"Log", onLog, view.NewLog(m.state)},
 	}
 	return m
 }
 
-// A sequel is what a piece of work leaves for Update to do. It is the only part that may touch the model.
-type sequel func() tea.Cmd
+// An applyResult is a function that background work returns for Update to call. Only it may change the model.
+type applyResult func() tea.Cmd
 
-// do runs work beside the event loop. A panic in it ends the dashboard in good order, and is Run's error.
-func (m *model) do(work func(context.Context) sequel) tea.Cmd {
+// do runs work in the background. A panic in it closes the dashboard cleanly, and becomes Run's error.
+func (m *model) do(work func(context.Context) applyResult) tea.Cmd {
 	return func() (msg tea.Msg) {
 		m.working.RLock()
 		defer m.working.RUnlock()
 		defer func() {
 			if cause := recover(); cause != nil {
-				crash := fmt.Errorf("the dashboard crashed, which is a fault in gd: %v\n\n%s", cause, debug.Stack())
-				msg = sequel(func() tea.Cmd {
+				crash := fmt.Errorf("the dashboard crashed, which is a bug in gd: %v\n\n%s", cause, debug.Stack())
+				msg = applyResult(func() tea.Cmd {
 					m.crash = crash
 					return tea.Quit
 				})
@@ -97,31 +97,31 @@ func (m *model) do(work func(context.Context) sequel) tea.Cmd {
 // Init starts the first read.
 func (m *model) Init() tea.Cmd {
 	m.reread(change{all: true})
-	return m.pursue()
+	return m.startDueWork()
 }
 
-// Update takes one message, and then starts whatever the new state calls for.
+// Update takes one message, and then starts any work that is now due.
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	m.scene.Now = m.now()
+	m.state.Now = m.now()
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyMsg:
 		cmd = m.press(msg, false)
-	case rushed:
+	case burstKey:
 		cmd = m.press(tea.KeyMsg(msg), true)
 	case change:
 		m.reread(msg)
-	case sequel:
+	case applyResult:
 		if msg != nil {
 			cmd = msg()
 		}
 	}
-	return m, tea.Batch(cmd, m.pursue())
+	return m, tea.Batch(cmd, m.startDueWork())
 }
 
-// pane is the pane in sight, or the one beneath a card or the help.
+// pane is the pane on screen, or the one beneath a card or the help.
 func (m *model) pane() view.Pane {
 	if m.snap.unarmed {
 		return view.Welcome{}
@@ -135,11 +135,11 @@ func (m *model) pane() view.Pane {
 // selected is the item that keys act on. It is false for none, and for a finished one that is not loaded.
 func (m *model) selected() (gate.Item, bool) {
 	pane := m.pane()
-	if item, ok := m.scene.Item(pane.Selected()); ok && !item.State.Finished() {
+	if item, ok := m.state.Item(pane.Selected()); ok && !item.State.Finished() {
 		return item, true
 	}
 	if detail, ok := pane.(*view.Item); ok {
 		return detail.Loaded()
 	}
-	return m.scene.Item(pane.Selected())
+	return m.state.Item(pane.Selected())
 }

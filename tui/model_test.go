@@ -55,8 +55,8 @@ func TestFoldingNeverHidesADecision(t *testing.T) {
 	r.shows("receipts").hides("T2")
 }
 
-func TestEscapeRetracesTheWayFromAFigureToAPlan(t *testing.T) {
-	r := open(t, shop()).press("2 left left left left").shows("beyond its limits").press("enter").shows("Point 7", "20 units")
+func TestEscapeGoesBackOneStepAtATime(t *testing.T) {
+	r := open(t, shop()).press("2 left left left left").shows("outside the limits").press("enter").shows("Point 7", "20 units")
 	r.press("enter").shows("[Overview]", "landed").press("esc").shows("Point 7").press("esc").shows("Control chart").press("esc").shows("Work")
 }
 
@@ -80,7 +80,7 @@ func TestItSettlesAtTheStartAndWhenHeadMoves(t *testing.T) {
 	equal(t, "settlings", f.settles, 2)
 }
 
-func TestOnlyRunningWorkKeepsAClock(t *testing.T) {
+func TestOnlyRunningWorkSetsATimer(t *testing.T) {
 	f := shop()
 	r := open(t, f)
 	f.item("csv-export").Stalled = true
@@ -89,8 +89,8 @@ func TestOnlyRunningWorkKeepsAClock(t *testing.T) {
 
 	f.open = slices.DeleteFunc(f.open, func(item gate.Item) bool { return item.State == gate.StateRunning })
 	r.pass(time.Minute)
-	r.pass(costsRest)
-	r.pass(costsRest)
+	r.pass(costsInterval)
+	r.pass(costsInterval)
 	equal(t, "timers", len(r.timers), 0)
 	idle := r.screen
 	r.pass(time.Hour)
@@ -126,7 +126,7 @@ func (c *counted) Board(o spc.Options) spc.Board {
 	return c.history.Board(o)
 }
 
-func TestOnlyFiguresInSightAreComputed(t *testing.T) {
+func TestOnlyFiguresOnScreenAreComputed(t *testing.T) {
 	for keys, want := range map[string][]string{"": {"board"}, "f": {"board", "finished"}, "2": {"board"}, "3": {"costs"}, "5": nil, "enter": nil} {
 		c := &counted{fake: shop()}
 		r := start(t, c, Options{}, 80, 24).press(keys)
@@ -142,7 +142,7 @@ func TestTheLineViewCatchesUpWithCosts(t *testing.T) {
 	r := open(t, f).shows("spent $7.36")
 	f.past.runs = f.past.runs[:2]
 	r.send(change{})
-	r.pass(costsRest)
+	r.pass(costsInterval)
 	r.shows("spent $0.02")
 }
 
@@ -156,7 +156,7 @@ func TestRetroIsStudiedEachTimeItIsOpened(t *testing.T) {
 	equal(t, "studies", f.studies, 2)
 }
 
-func TestAFailedReadKeepsTheLastPicture(t *testing.T) {
+func TestAFailedReadKeepsTheLastState(t *testing.T) {
 	f := shop()
 	r := open(t, f)
 	f.readErr = errors.New("permission denied")
@@ -199,15 +199,15 @@ func TestALongJobShowsProgressAndLeavesTheKeysFree(t *testing.T) {
 		close(ended)
 	}()
 	<-reported
-	r.pass(spinnerBeat)
+	r.pass(spinnerInterval)
 	r.shows("verify: go test ./...").press("r").shows("running already").press("2").shows("Control chart").press("q").shows("still running verify")
 	equal(t, "quit", r.quit, false)
 
 	close(finish)
 	<-ended
 	r.send(result)
-	r.shows("CHECK_FAILED", "see its output").pass(spinnerBeat)
-	equal(t, "spinner timers", len(r.timers[spinnerBeat]), 0)
+	r.shows("CHECK_FAILED", "see its output").pass(spinnerInterval)
+	equal(t, "spinner timers", len(r.timers[spinnerInterval]), 0)
 	equal(t, "jobs", len(f.jobs), 1)
 	equal(t, "quit", r.press("q").quit, true)
 }
@@ -252,20 +252,20 @@ func TestWithoutATerminalItPrintsEveryOpenItemOnce(t *testing.T) {
 	}
 	var out strings.Builder
 	equal(t, "error", printFrame(t.Context(), f, Options{In: os.Stdin, Out: &out, Banner: "a banner"}), nil)
-	(&rig{t: t, screen: out.String()}).shows("date-filter", "a banner", "first-pass yield 75%").hides("\x1b").hides("q quit")
+	(&harness{t: t, screen: out.String()}).shows("date-filter", "a banner", "first-pass yield 75%").hides("\x1b").hides("q quit")
 	equal(t, "rows", strings.Count(out.String(), "◆ plan-"), 40)
 	equal(t, "settlings", f.settles, 0)
 }
 
 func TestTheChartTakesTheSubgroupOfTheOptions(t *testing.T) {
-	start(t, shop(), Options{Subgroup: 7}, 140, 45).press("2").shows("7 plans a point")
+	start(t, shop(), Options{Subgroup: 7}, 140, 45).press("2").shows("7 plans per point")
 }
 
-func TestADearerExecutorIsNotCalledCheaper(t *testing.T) {
+func TestAMoreExpensiveExecutorIsNotCalledCheaper(t *testing.T) {
 	f := shop()
 	for i := range f.past.runs {
 		run := &f.past.runs[i]
 		run.Author, run.Routed, run.Model = "claude-haiku-5-5", "sonnet", "claude-sonnet-5-5"
 	}
-	start(t, f, Options{}, 160, 48).press("3").shows("Est. saved  -$", "dearer than on the author's model, plus $").hides("cheaper than")
+	start(t, f, Options{}, 160, 48).press("3").shows("Est. saved  -$", "more expensive than on the author's model, plus $").hides("cheaper than")
 }

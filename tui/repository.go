@@ -13,15 +13,15 @@ import (
 	"github.com/gated-downshift/gd/watcher"
 )
 
-// armingPoll is how often an unarmed repository is looked at, in case gd init is run elsewhere.
-const armingPoll = time.Second
+// initPollInterval is how often the dashboard checks whether gd init has been run elsewhere.
+const initPollInterval = time.Second
 
-// A repository is the line of a real repository, which may be armed or disarmed while it is shown.
+// A repository is the line of a real repository, in which gd may be set up or removed while it is shown.
 type repository struct {
 	dir  string
-	line atomic.Pointer[gate.Line] // nil until it is first armed
-	// armed carries the watcher from the first read of an armed line to Watch. It is nil if nothing will watch.
-	armed chan *watcher.Watcher
+	line atomic.Pointer[gate.Line] // nil until gd init has run
+	// started carries the watcher from the first read after gd init to Watch. It is nil if nothing will watch.
+	started chan *watcher.Watcher
 
 	// Only Read uses these.
 	watcher *watcher.Watcher
@@ -33,11 +33,11 @@ func (r *repository) Watch(ctx context.Context, report func(change)) {
 		select {
 		case <-ctx.Done():
 			return
-		case w := <-r.armed:
+		case w := <-r.started:
 			context.AfterFunc(ctx, func() { w.Close() })
-			r.relay(w, report)
+			r.forwardChanges(w, report)
 			return
-		case <-time.After(armingPoll):
+		case <-time.After(initPollInterval):
 			if r.line.Load() == nil {
 				report(change{all: true})
 			}
@@ -52,12 +52,12 @@ func (r *repository) close() {
 	}
 }
 
-func (r *repository) relay(w *watcher.Watcher, report func(change)) {
+func (r *repository) forwardChanges(w *watcher.Watcher, report func(change)) {
 	files := r.line.Load().HeadFiles()
-	head := stamp(files)
+	head := fingerprint(files)
 	for seen := range w.Changes() {
 		was := head
-		head = stamp(files)
+		head = fingerprint(files)
 		c := change{all: seen.All, head: head != was}
 		for _, id := range seen.IDs {
 			c.ids = append(c.ids, gate.ID(id))
@@ -72,7 +72,7 @@ func (r *repository) open() error {
 	if err != nil {
 		return err
 	}
-	if r.armed == nil || r.watcher != nil {
+	if r.started == nil || r.watcher != nil {
 		r.line.Store(l)
 		return nil
 	}
@@ -80,12 +80,12 @@ func (r *repository) open() error {
 		return err
 	}
 	r.line.Store(l)
-	r.armed <- r.watcher
+	r.started <- r.watcher
 	return nil
 }
 
-// stamp changes when any of the files does. The watcher merges their changes with others, and does not name them.
-func stamp(files []string) (text string) {
+// fingerprint changes when any of the files does. The watcher merges their changes with others, and does not name them.
+func fingerprint(files []string) (text string) {
 	for _, file := range files {
 		if info, err := os.Stat(file); err == nil {
 			text += fmt.Sprint(file, info.Size(), info.ModTime().UnixNano())

@@ -138,5 +138,5 @@ func TestRunSaysWhatIsWrong(t *testing.T) {
 		t.Errorf("with an unknown theme: got %v", err)
 	}
 	equal(t, "error", Run(t.Context(), Options{Dir: newCheckout(t).dir, Out: &out}), nil)
-	(&rig{t: t, screen: out.String()}).shows("gd init")
+	(&harness{t: t, screen: out.String()}).shows("gd init")
 }

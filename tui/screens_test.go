@@ -68,6 +68,8 @@ func screens() []screen {
 		{name: "line-troubled", line: troubled, options: Options{Banner: "Demo: the agents are scripted.", ReadOnly: true}},
 		{name: "unarmed", line: func() *fake { return &fake{snapshot: snapshot{unarmed: true}} }},
 		{name: "help", line: shop, keys: "?"},
+		{name: "help-keys", line: shop, keys: "? end"},
+		{name: "help-quality", line: shop, keys: "2 ?"},
 		{name: "item-blocked", line: shop, keys: "j j j enter"},
 		{name: "item-feature", line: shop, keys: "j j enter"},
 		{name: "item-overview", line: shop, keys: "j enter"},
@@ -123,15 +125,15 @@ func TestScreens(t *testing.T) {
 	}
 }
 
-func inColor(shade theme.Shade, ascii bool) *theme.Theme {
+func inColor(background theme.Background, ascii bool) *theme.Theme {
 	renderer := lipgloss.NewRenderer(io.Discard)
 	renderer.SetColorProfile(termenv.TrueColor)
-	return theme.New(renderer, shade, ascii)
+	return theme.New(renderer, background, ascii)
 }
 
-func shoot(t *testing.T, r *rig, name string) {
-	for suffix, shade := range map[string]theme.Shade{"dark": theme.Dark, "light": theme.Light, "none": theme.Colorless} {
-		r.m.theme = inColor(shade, r.m.ASCII)
+func shoot(t *testing.T, r *harness, name string) {
+	for suffix, background := range map[string]theme.Background{"dark": theme.Dark, "light": theme.Light, "none": theme.Colorless} {
+		r.m.theme = inColor(background, r.m.ASCII)
 		if err := os.WriteFile(filepath.Join(*shots, name+"-"+suffix+".ansi"), []byte(r.m.View()), 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -106,7 +106,7 @@ func (p past) Costs() spc.Costs {
 	})
 }
 
-// shopPast has a bad spell in the middle, which the control chart must catch.
+// shopPast has a run of failures in the middle, which the control chart must catch.
 func shopPast(plans int) past {
 	var p past
 	for i := range plans {

@@ -11,20 +11,20 @@ import (
 // groups is the action table. Within a scope, no key is in it twice. The footer offers actions in this order.
 func groups() []group {
 	return []group{
-		{"Decide", deciding()},
-		{"On a card", answering()},
-		{"Look", looking()},
-		{"Move", moving()},
-		{"Type", typing()},
-		{"Anywhere", leaving()},
+		{"Decide", decideActions()},
+		{"On a card", cardActions()},
+		{"View", viewActions()},
+		{"Move", moveActions()},
+		{"Type", fieldActions()},
+		{"Anywhere", globalActions()},
 	}
 }
 
-func deciding() []action {
-	next := opens("g", "", (*model).next, "", "Open the selected item's card, or else the one that has waited longest")
+func decideActions() []action {
+	next := opens("g", "", (*model).nextCard, "", "Open the selected item's card, or else the one that has waited longest")
 	next.in, next.label = onPane, func(m *model) string {
 		selected, _ := m.selected()
-		switch r, own := m.awaited(selected); {
+		switch r, own := m.pendingCard(selected); {
 		case !own:
 			return "next card"
 		case r.kind == gate.CardScope || r.kind == gate.CardSpend || r.kind == gate.CardMerge:
@@ -35,10 +35,10 @@ func deciding() []action {
 	}
 	return []action{
 		next,
-		opens("a", "all spend gos", (*model).together, "", "Open one spend card for a feature's waiting tasks, or for all waiting plans"),
-		opens("n", "send back", (*model).refusable, gate.VerbReject, "Send the selected item back with a note"),
+		opens("a", "approve together", (*model).batchCard, "", "Open one spend card for a feature's waiting tasks, or for all waiting plans"),
+		opens("n", "send back", (*model).cardToSendBack, gate.VerbReject, "Send the selected item back with a note"),
 		{
-			keys: keys("r"), doc: "Run the item's next step, if it is gd's own, such as verify, ci or merge", in: onSubject, writes: true,
+			keys: keys("r"), doc: "Run the item's next step, if gd runs it itself, such as verify, ci or merge", in: onSubject, writes: true,
 			label: func(m *model) string {
 				if job, _ := m.runnable(); job != nil {
 					return "run " + string(job.Kind)
@@ -48,37 +48,37 @@ func deciding() []action {
 			disabled: func(m *model) string { _, why := m.runnable(); return why },
 			run:      starts((*model).runStep),
 		},
-		opens("E", "excuse", unasked(gate.CardExcuse, "has nothing to excuse: that takes a check that is red without the change too, or CI that is not green."), "",
-			"Excuse a check that is red without the change too, or CI that is not green"),
-		opens("D", "dispute", unasked(gate.CardDispute, "has no block to dispute."), "", "Dispute a block: it counts against the plan gate, and unblocks nothing"),
-		opens("I", "incident", unasked(gate.CardIncident, "has no open incident. gd incident opens one."), "", "Close an open incident"),
-		opens("X", "", unasked(gate.CardCancel, "cannot be canceled now."), "", "Cancel the item"),
-		{keys: keys("i"), doc: "Run gd init", in: onWelcome, writes: true, label: always("init"), run: starts((*model).arm)},
+		opens("E", "excuse", cardOfKind(gate.CardExcuse, "has nothing to excuse. You can excuse a check that also fails without the change, or CI that has not passed."), "",
+			"Excuse a check that also fails without the change, or CI that has not passed"),
+		opens("D", "dispute", cardOfKind(gate.CardDispute, "has no block to dispute."), "", "Dispute a block: record it as a mistake of the plan gate. The plan stays blocked"),
+		opens("I", "incident", cardOfKind(gate.CardIncident, "has no open incident. gd incident opens one."), "", "Close an open incident"),
+		opens("X", "", cardOfKind(gate.CardCancel, "cannot be canceled now."), "", "Cancel the item"),
+		{keys: keys("i"), doc: "Run gd init", in: onWelcome, writes: true, label: always("init"), run: starts((*model).runInit)},
 	}
 }
 
-func answering() []action {
-	asks := func(m *model) bool { return len(m.card.Questions) > 0 && m.card.Side() == view.Front }
-	ticks := func(m *model) bool { return len(m.card.Paths) > 0 && m.card.Side() == view.Front }
-	several := func(m *model) bool { return m.card.Fields() > 1 && m.card.Side() == view.Front }
-	differs := func(m *model) bool { return m.card.Diff+m.card.Changes != "" }
+func cardActions() []action {
+	hasQuestions := func(m *model) bool { return len(m.card.Questions) > 0 && m.card.Side() == view.Front }
+	hasFiles := func(m *model) bool { return len(m.card.Paths) > 0 && m.card.Side() == view.Front }
+	hasSeveralFields := func(m *model) bool { return m.card.Fields() > 1 && m.card.Side() == view.Front }
+	hasDiff := func(m *model) bool { return m.card.Diff+m.card.Changes != "" }
 	unless := func(holds func(*model) bool, why string) func(*model) string {
 		return when(func(m *model) bool { return !holds(m) }, why)
 	}
 	return []action{
 		{
-			keys: keys("y"), doc: "Decide: take the choice that was picked, or else the card's plain yes", in: onCard,
-			label: func(m *model) string { choice, _ := m.card.yes(); return choice.Label },
+			keys: keys("y"), doc: "Confirm", in: onCard,
+			label: func(m *model) string { choice, _ := m.card.choiceToConfirm(); return choice.Label },
 			disabled: func(m *model) string {
-				if choice, ok := m.card.yes(); ok {
-					return m.hindrance(choice.Verb)
+				if choice, ok := m.card.choiceToConfirm(); ok {
+					return m.whyNotChoose(choice.Verb)
 				}
-				return "This card has no plain yes. Pick a choice by its own key first."
+				return "Pick a choice first, with one of the keys at the bottom of the card."
 			},
 			run: starts((*model).confirm),
 		},
 		picks("n", gate.VerbReject, "Send back with a note"),
-		picks("i", gate.VerbInclude, "Drift: take the ticked files into the change"),
+		picks("i", gate.VerbInclude, "Drift: include the ticked files in the change"),
 		picks("o", gate.VerbOverride, "Escalation: override the reviewer, with a reason"),
 		picks("r", gate.VerbRevise, "Escalation: revise by hand"),
 		picks("s", gate.VerbSimplify, "Escalation: simplify the scope"),
@@ -86,32 +86,32 @@ func answering() []action {
 		picks("R", gate.VerbRestore, "Cancel the item and restore its files"),
 		{
 			keys: keys("1 2 3 4 5 6 7 8 9"), shown: "1-9", doc: "Question: choose an option", in: onCard,
-			label: when(asks, "choose"), disabled: unless(asks, "There is no question in sight."),
+			label: when(hasQuestions, "choose"), disabled: unless(hasQuestions, "There is no question on screen."),
 			run: func(m *model, key string) tea.Cmd { m.chooseOption(key); return nil },
 		},
 		{
 			keys: keys("t"), doc: "Question: answer in your own words", in: onCard,
-			disabled: unless(asks, "There is no question in sight."), run: does((*model).typeAnswer),
+			disabled: unless(hasQuestions, "There is no question on screen."), run: does((*model).typeAnswer),
 		},
 		{
 			keys: keys("space"), doc: "Drift: tick or untick a file", in: onCard,
-			label: when(ticks, "tick"), disabled: unless(ticks, "There is no file to tick. PgDn scrolls."),
+			label: when(hasFiles, "tick"), disabled: unless(hasFiles, "There is no file to tick. PgDn scrolls."),
 			run: does(func(m *model) { m.card.Tick() }),
 		},
 		{
 			keys: keys("tab shift+tab"), doc: "Next or previous question or file", in: onCard,
-			label: when(several, "next"), disabled: unless(several, "There is no other question or file."),
-			run: func(m *model, key string) tea.Cmd { m.card.Step(way(key)); return nil },
+			label: when(hasSeveralFields, "next"), disabled: unless(hasSeveralFields, "There is no other question or file."),
+			run: func(m *model, key string) tea.Cmd { m.card.Step(direction(key)); return nil },
 		},
 		{
-			keys: keys("d"), doc: "Show what changed since you last decided, and the diff", in: onCard, harmless: true,
+			keys: keys("d"), doc: "Show what changed since you last decided, and the diff", in: onCard, safeInBurst: true,
 			label: func(m *model) string {
 				if m.card.Changes != "" {
 					return "what changed"
 				}
-				return when(differs, "diff")(m)
+				return when(hasDiff, "diff")(m)
 			},
-			disabled: unless(differs, "This card has no diff."), run: does(func(m *model) { m.card.Turn(view.DiffSide) }),
+			disabled: unless(hasDiff, "This card has no diff."), run: does(func(m *model) { m.card.Toggle(view.DiffSide) }),
 		},
 		{keys: keys("p"), doc: "Show the whole plan", in: onCard, label: always("whole plan"), run: starts((*model).showPlans)},
 		{
@@ -121,23 +121,23 @@ func answering() []action {
 	}
 }
 
-func way(key string) widget.Motion {
+func direction(key string) widget.Motion {
 	if key == "shift+tab" {
 		return widget.Left
 	}
 	return widget.Right
 }
 
-func looking() []action {
+func viewActions() []action {
 	unselected := when(func(m *model) bool { return m.pane().Selected() == "" }, "No item is selected.")
 	return []action{
-		{keys: keys("enter"), doc: "Show the selected item", in: onList, label: always("details"), harmless: true, disabled: unselected, run: does((*model).open)},
-		{keys: keys("enter"), doc: "List the units behind the selected figure", in: onQuality, label: always("units"), harmless: true, run: does((*model).open)},
+		{keys: keys("enter"), doc: "Show the selected item", in: onList, label: always("details"), safeInBurst: true, disabled: unselected, run: does((*model).open)},
+		{keys: keys("enter"), doc: "List the units that the selected figure counts", in: onQuality, label: always("units"), safeInBurst: true, run: does((*model).open)},
 		{
 			keys: keys("e"), doc: "Edit the item's document in $VISUAL or $EDITOR", in: onSubject, writes: true, disabled: unselected,
 			label: when(func(m *model) bool { return m.paneScope() == onItem }, "edit"), run: starts((*model).edit),
 		},
-		{keys: keys("/"), doc: "Filter the list", in: onList, label: always("filter"), harmless: true, run: does((*model).startFilter)},
+		{keys: keys("/"), doc: "Filter the list", in: onList, label: always("filter"), safeInBurst: true, run: does((*model).startFilter)},
 		{
 			keys: keys("f"), doc: "Show or hide finished work", in: onLine, label: always("finished"),
 			run: does(func(m *model) { m.home.ToggleFinished() }),
@@ -150,11 +150,11 @@ func looking() []action {
 	}
 }
 
-func moving() []action {
+func moveActions() []action {
 	const scrolls, sideways = onPane | onCard | onHelp, onItem | onQuality | onCost | onRetro
 	right := moves(sideways, "right l", widget.Right, "Next section, table, chart point or column")
 	right.label = func(m *model) string {
-		return map[scope]string{onItem: "next section", onQuality: "along the row", onCost: "next table", onRetro: "next table"}[m.paneScope()]
+		return map[scope]string{onItem: "next section", onQuality: "next point or column", onCost: "next table", onRetro: "next table"}[m.paneScope()]
 	}
 	return []action{
 		moves(scrolls, "up k", widget.Up, "Up"),
@@ -166,24 +166,24 @@ func moving() []action {
 		moves(sideways, "left h", widget.Left, "Previous section, table, chart point or column"),
 		right,
 		{
-			keys: keys("tab shift+tab"), doc: "Next or previous view", in: onPane &^ onItem, harmless: true,
-			run: func(m *model, key string) tea.Cmd { m.goTo(way(key).Cycle(m.tab, len(m.tabs))); return nil },
+			keys: keys("tab shift+tab"), doc: "Next or previous view", in: onPane &^ onItem, safeInBurst: true,
+			run: func(m *model, key string) tea.Cmd { m.goTo(direction(key).Cycle(m.tab, len(m.tabs))); return nil },
 		},
 		{
-			keys: keys("tab shift+tab"), doc: "Next or previous section", in: onItem, harmless: true,
-			run: func(m *model, key string) tea.Cmd { m.move(way(key)); return nil },
+			keys: keys("tab shift+tab"), doc: "Next or previous section", in: onItem, safeInBurst: true,
+			run: func(m *model, key string) tea.Cmd { m.move(direction(key)); return nil },
 		},
 		{
-			keys: keys("1 2 3 4 5"), shown: "1-5", doc: "Line, Quality, Cost, Retro or Log", in: onPane, harmless: true,
+			keys: keys("1 2 3 4 5"), shown: "1-5", doc: "Line, Quality, Cost, Retro or Log", in: onPane, safeInBurst: true,
 			run: func(m *model, key string) tea.Cmd { m.goTo(int(key[0] - '1')); return nil },
 		},
 	}
 }
 
-func typing() []action {
+func fieldActions() []action {
 	return []action{
 		{
-			keys: keys("enter"), doc: "Send the note, take the answer, or keep the filter", in: onPrompt,
+			keys: keys("enter"), doc: "Send the note, save the answer, or keep the filter", in: onPrompt,
 			label: func(m *model) string {
 				if m.prompt.decides {
 					return "send"
@@ -192,8 +192,8 @@ func typing() []action {
 			},
 			run: starts(func(m *model) tea.Cmd { return m.prompt.send() }),
 		},
-		edits("left", tea.KeyLeft, "A character back"),
-		edits("right", tea.KeyRight, "A character on"),
+		edits("left", tea.KeyLeft, "One character left"),
+		edits("right", tea.KeyRight, "One character right"),
 		edits("home ctrl+a", tea.KeyHome, "To the start"),
 		edits("end ctrl+e", tea.KeyEnd, "To the end"),
 		edits("backspace ctrl+h", tea.KeyBackspace, "Delete the character before the cursor"),
@@ -203,14 +203,14 @@ func typing() []action {
 	}
 }
 
-func leaving() []action {
+func globalActions() []action {
 	const anywhere = onPane | onWelcome | onCard | onHelp | onPrompt
 	return []action{
-		{keys: keys("esc"), doc: "Back: close, clear the filter, or return to Line", in: anywhere, label: (*model).backLabel, harmless: true, run: does((*model).back)},
-		{keys: keys("?"), doc: "List the keys that work here", in: onPane | onWelcome | onCard, harmless: true, run: does((*model).showHelp)},
+		{keys: keys("esc"), doc: "Back: close, clear the filter, or return to Line", in: anywhere, label: (*model).backLabel, safeInBurst: true, run: does((*model).back)},
+		{keys: keys("?"), doc: "Explain the figures in view, and list the keys that work here", in: onPane | onWelcome | onCard, safeInBurst: true, run: does((*model).showHelp)},
 		{keys: keys("q"), doc: "Close the card", in: onCard, run: does(func(m *model) { m.card = nil })},
 		{keys: keys("q ?"), doc: "Close the help", in: onHelp, run: does((*model).back)},
-		{keys: keys("q"), doc: "Quit; twice while a job runs", in: onPane | onWelcome, run: starts((*model).quit)},
+		{keys: keys("q"), doc: "Quit; press it twice if a job is running", in: onPane | onWelcome, run: starts((*model).quit)},
 		{keys: keys("ctrl+z"), doc: "Suspend", in: anywhere, run: starts(func(*model) tea.Cmd { return tea.Suspend })},
 		{keys: keys("ctrl+c"), doc: "Quit at once", in: anywhere, run: starts(func(*model) tea.Cmd { return tea.Quit })},
 	}

@@ -35,7 +35,7 @@ func places(in scope) string {
 		{onLog, "Log"},
 		{onUnits, "units"},
 		{onItem, "an item"},
-		{onWelcome, "an unarmed repository"},
+		{onWelcome, "the welcome screen"},
 		{onCard, "a card"},
 		{onHelp, "help"},
 		{onPrompt, "a text field"},
@@ -54,7 +54,7 @@ func TestTheKeyReferenceIsCurrent(t *testing.T) {
 <!-- Generated from tui/table.go by: go test ./tui -update -->
 
 The keys of [the dashboard](dashboard.md). There, ` + "`?`" + ` lists those that work where you are, and a key that cannot act
-says why. The lists are Line, Cost, Retro, Log and the units behind a figure.
+says why. "Lists" means Line, Cost, Retro, Log and the list of a figure's units.
 `)
 	for _, g := range groups() {
 		fmt.Fprintf(&page, "\n## %s\n\n| keys | action | where |\n|---|---|---|\n", g.name)

@@ -72,15 +72,15 @@ func running(t *testing.T, run func(context.Context, Options) error) *session {
 	return s
 }
 
-// patience only keeps a broken test from hanging.
-const patience = 30 * time.Second
+// waitLimit only keeps a broken test from hanging.
+const waitLimit = 30 * time.Second
 
 func (s *session) await(text string) *session {
 	s.t.Helper()
 	for !strings.Contains(s.text(), text) {
 		select {
 		case <-s.grew:
-		case <-time.After(patience):
+		case <-time.After(waitLimit):
 			s.t.Fatalf("the terminal never showed %q:\n%q", text, s.text())
 		}
 	}
@@ -106,7 +106,7 @@ func (s *session) end() (err error) {
 	s.t.Helper()
 	select {
 	case err = <-s.ended:
-	case <-time.After(patience):
+	case <-time.After(waitLimit):
 		s.t.Fatalf("the program did not end:\n%q", s.text())
 	}
 	for _, restore := range []string{restoreTitle, "\x1b[?1049l", "\x1b[?25h", "\x1b[?2004l"} {
@@ -145,14 +145,14 @@ func TestTheTerminalIsRestoredAfterAPanicInACommand(t *testing.T) {
 	}
 }
 
-// An unspeakable error panics when the frame is drawn with it.
-type unspeakable struct{}
+// A panickingError error panics when the frame is drawn with it.
+type panickingError struct{}
 
-func (unspeakable) Error() string { panic("meant by the test") }
+func (panickingError) Error() string { panic("meant by the test") }
 
 func TestTheTerminalIsRestoredAfterAPanicInTheLoop(t *testing.T) {
 	f := shop()
-	f.readErr = unspeakable{}
+	f.readErr = panickingError{}
 	if err := onTerminal(t, f).end(); err == nil || !strings.Contains(err.Error(), "panic") {
 		t.Fatalf("got %v, want the panic", err)
 	}

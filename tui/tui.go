@@ -39,7 +39,7 @@ type Options struct {
 	ASCII    bool   // draw borders and marks in ASCII
 	ReadOnly bool   // take no decision, run no job and write nothing
 	Banner   string // a line that stays under the header
-	Subgroup int    // verified plans to a point of the control chart; 20 if 0
+	Subgroup int    // verified plans per point of the control chart; 20 if 0
 	In       io.Reader
 	Out      io.Writer
 }
@@ -64,7 +64,7 @@ func Run(ctx context.Context, o Options) error {
 	if terminal(o.In) == nil || terminal(o.Out) == nil {
 		return printFrame(ctx, repo, o)
 	}
-	repo.armed = make(chan *watcher.Watcher, 1)
+	repo.started = make(chan *watcher.Watcher, 1)
 	defer repo.close()
 	return show(ctx, repo, o)
 }
@@ -91,10 +91,10 @@ func show(ctx context.Context, l line, o Options) error {
 	m := newModel(ctx, l, o, themeFor(o))
 	keys := &keyboard{File: terminal(o.In)}
 	// Bubble Tea's own handler knows no SIGHUP, and can block its shutdown when ctx ends with the same signal.
-	program := tea.NewProgram(m, tea.WithInput(keys), tea.WithOutput(o.Out), tea.WithFilter(keys.mark),
+	program := tea.NewProgram(m, tea.WithInput(keys), tea.WithOutput(o.Out), tea.WithFilter(keys.markBurst),
 		tea.WithAltScreen(), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler())
 	context.AfterFunc(ctx, program.Quit)
-	watch := m.do(func(ctx context.Context) sequel {
+	watch := m.do(func(ctx context.Context) applyResult {
 		l.Watch(ctx, func(c change) { program.Send(c) })
 		return nil
 	})
@@ -116,10 +116,10 @@ func printFrame(ctx context.Context, l line, o Options) error {
 		return err
 	}
 	m := newModel(ctx, l, o, themeFor(o))
-	m.snap, m.loaded, m.scene.Printed = snap, true, true
-	m.scene.Open, m.scene.Recent = snap.open, snap.recent
+	m.snap, m.loaded, m.state.Printed = snap, true, true
+	m.state.Open, m.state.Recent = snap.open, snap.recent
 	if snap.history != nil {
-		m.adopt(compute(snap.history, m.needs(), m.boardOptions()))
+		m.showFigures(compute(snap.history, m.staleFigures(), m.boardOptions()))
 	}
 	m.width = size("COLUMNS", 100)
 	m.height = size("LINES", max(23, len(snap.open)+12)+len(m.banners()))
@@ -138,14 +138,14 @@ func themeFor(o Options) *theme.Theme {
 	// Left to itself, termenv takes CI=true to mean that there is no terminal.
 	isTerminal := terminal(o.Out) != nil
 	renderer := lipgloss.NewRenderer(o.Out, termenv.WithTTY(isTerminal))
-	shade := theme.Dark
+	background := theme.Dark
 	switch {
 	case isTerminal && renderer.Output().EnvNoColor():
 		// NO_COLOR forbids colour, not bold or reverse.
 		renderer.SetColorProfile(termenv.ANSI)
-		shade = theme.Colorless
+		background = theme.Colorless
 	case o.Theme == Light, o.Theme == Auto && isTerminal && !renderer.HasDarkBackground():
-		shade = theme.Light
+		background = theme.Light
 	}
-	return theme.New(renderer, shade, o.ASCII)
+	return theme.New(renderer, background, o.ASCII)
 }

@@ -2,10 +2,10 @@ package theme
 
 import "unicode/utf8"
 
-// standIns lists the glyphs that each ASCII character replaces. Every one of them is one cell wide.
-var standIns = map[rune]string{
+// asciiGlyphs lists the glyphs that each ASCII character replaces. Every one of them is one cell wide.
+var asciiGlyphs = map[rune]string{
 	'+': "╭╮╰╯✓",
-	'-': "─╌╸–—−",
+	'-': "─╌╸–—",
 	'|': "│▏├┤",
 	'#': "┃█",
 	'=': "━",
@@ -26,7 +26,7 @@ var standIns = map[rune]string{
 
 var asciiFor = func() map[rune]rune {
 	table := map[rune]rune{}
-	for plain, glyphs := range standIns {
+	for plain, glyphs := range asciiGlyphs {
 		for _, glyph := range glyphs {
 			table[glyph] = plain
 		}
@@ -34,8 +34,8 @@ var asciiFor = func() map[rune]rune {
 	return table
 }()
 
-// respell replaces one of gd's own glyphs. Other characters are somebody's text, and stay.
-func respell(r rune) rune {
+// toASCII replaces one of gd's own glyphs. Other characters are somebody's text, and stay.
+func toASCII(r rune) rune {
 	if r >= utf8.RuneSelf && asciiFor[r] != 0 {
 		return asciiFor[r]
 	}

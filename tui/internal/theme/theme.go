@@ -1,4 +1,4 @@
-// Package theme turns the dashboard's few meanings into colours and, where it must, into plain ASCII.
+// Package theme gives each of the dashboard's styles a colour, and replaces its glyphs with ASCII if asked.
 package theme
 
 import (
@@ -7,10 +7,10 @@ import (
 	"github.com/charmbracelet/lipgloss"
 )
 
-// A Style is one ink, with any of the marks Bold, Selected and Reverse added to it.
+// A Style is one colour, with any of the marks Bold, Selected and Reverse added to it.
 type Style uint8
 
-// The inks. None of them carries a meaning that the text or a glyph does not carry too.
+// The colours. Whatever a colour means is also said by the text or a glyph.
 const (
 	Plain   Style = iota
 	Muted         // labels, and what matters less
@@ -19,9 +19,9 @@ const (
 	Good          // passed
 	Bad           // failed
 	Warning       // needs the person
-	Code          // paths and commands, which are never respelled
+	Code          // paths and commands, which are never changed to ASCII
 	Special       // features and headings
-	inks
+	colorCount
 )
 
 // The marks.
@@ -31,66 +31,66 @@ const (
 	Reverse
 )
 
-// Ink is the style without its marks.
-func (s Style) Ink() Style { return s & (Bold - 1) }
+// Color is the style without its marks.
+func (s Style) Color() Style { return s & (Bold - 1) }
 
-// A Shade is the background that a theme is made for.
-type Shade int
+// A Background is the kind of terminal background that a theme is made for.
+type Background int
 
-// The shades. Colorless keeps bold and reverse, which read on any background.
+// The backgrounds. Colorless keeps bold and reverse, which are legible on any background.
 const (
-	Colorless Shade = iota
+	Colorless Background = iota
 	Dark
 	Light
 )
 
 type palette struct {
-	ink                 [inks]lipgloss.CompleteColor
+	color               [colorCount]lipgloss.CompleteColor
 	selection, selected lipgloss.CompleteColor
 }
 
-func color(exact, of256, of16 string) lipgloss.CompleteColor {
+func colorOf(exact, of256, of16 string) lipgloss.CompleteColor {
 	return lipgloss.CompleteColor{TrueColor: exact, ANSI256: of256, ANSI: of16}
 }
 
-func (s Shade) palette() palette {
+func (s Background) palette() palette {
 	if s == Light {
 		return palette{
-			ink: [inks]lipgloss.CompleteColor{
-				Muted: color("#5f677b", "242", "8"), Faint: color("#b0b6c6", "249", "7"), Accent: color("#2e5cc5", "26", "4"),
-				Good: color("#2b7530", "28", "2"), Bad: color("#c62843", "161", "1"), Warning: color("#9a5b00", "130", "3"),
-				Code: color("#00688a", "24", "6"), Special: color("#7847bd", "91", "5"),
+			color: [colorCount]lipgloss.CompleteColor{
+				Muted: colorOf("#5f677b", "242", "8"), Faint: colorOf("#b0b6c6", "249", "7"), Accent: colorOf("#2e5cc5", "26", "4"),
+				Good: colorOf("#2b7530", "28", "2"), Bad: colorOf("#c62843", "161", "1"), Warning: colorOf("#9a5b00", "130", "3"),
+				Code: colorOf("#00688a", "24", "6"), Special: colorOf("#7847bd", "91", "5"),
 			},
-			selection: color("#e1e7f7", "254", ""), selected: color("#1f2335", "234", ""),
+			selection: colorOf("#e1e7f7", "254", ""), selected: colorOf("#1f2335", "234", ""),
 		}
 	}
 	return palette{
-		ink: [inks]lipgloss.CompleteColor{
-			Muted: color("#8b93ad", "246", "7"), Faint: color("#4a516b", "240", "8"), Accent: color("#7aa2f7", "111", "12"),
-			Good: color("#9ece6a", "149", "2"), Bad: color("#f7768e", "204", "9"), Warning: color("#f0b963", "215", "3"),
-			Code: color("#7dcfff", "117", "6"), Special: color("#bb9af7", "141", "13"),
+		color: [colorCount]lipgloss.CompleteColor{
+			Muted: colorOf("#8b93ad", "246", "7"), Faint: colorOf("#4a516b", "240", "8"), Accent: colorOf("#7aa2f7", "111", "12"),
+			Good: colorOf("#9ece6a", "149", "2"), Bad: colorOf("#f7768e", "204", "9"), Warning: colorOf("#f0b963", "215", "3"),
+			Code: colorOf("#7dcfff", "117", "6"), Special: colorOf("#bb9af7", "141", "13"),
 		},
-		selection: color("#283050", "236", ""), selected: color("#e4e8f7", "255", ""),
+		selection: colorOf("#283050", "236", ""), selected: colorOf("#e4e8f7", "255", ""),
 	}
 }
 
 // A Theme paints text for one terminal. It is not safe for concurrent use.
 type Theme struct {
-	renderer *lipgloss.Renderer
-	shade    Shade
-	ascii    bool
-	codes    map[Style][2]string
+	renderer   *lipgloss.Renderer
+	background Background
+	ascii      bool
+	codes      map[Style][2]string
 }
 
 // New makes the theme for a renderer's terminal.
-func New(renderer *lipgloss.Renderer, shade Shade, ascii bool) *Theme {
-	return &Theme{renderer: renderer, shade: shade, ascii: ascii, codes: map[Style][2]string{}}
+func New(renderer *lipgloss.Renderer, background Background, ascii bool) *Theme {
+	return &Theme{renderer: renderer, background: background, ascii: ascii, codes: map[Style][2]string{}}
 }
 
 // Paint writes text in a style. The text takes as many cells as it did before.
 func (t *Theme) Paint(b *strings.Builder, style Style, text string) {
-	if t.ascii && style.Ink() != Code {
-		text = strings.Map(respell, text)
+	if t.ascii && style.Color() != Code {
+		text = strings.Map(toASCII, text)
 	}
 	codes, ok := t.codes[style]
 	if !ok {
@@ -105,16 +105,16 @@ func (t *Theme) Paint(b *strings.Builder, style Style, text string) {
 
 func (t *Theme) style(s Style) lipgloss.Style {
 	style := t.renderer.NewStyle().Bold(s&Bold != 0).Reverse(s&Reverse != 0)
-	if t.shade == Colorless {
+	if t.background == Colorless {
 		return style.Faint(s&^Bold == Faint).Reverse(s&(Reverse|Selected) != 0)
 	}
-	p := t.shade.palette()
+	p := t.background.palette()
 	if s&Selected != 0 {
-		// The terminal's own foreground may not read on the selection, if the shade was guessed wrong.
+		// The terminal's own foreground may be illegible on the selection, if the background was guessed wrong.
 		style = style.Background(p.selection).Foreground(p.selected)
 	}
-	if s.Ink() != Plain {
-		style = style.Foreground(p.ink[s.Ink()])
+	if s.Color() != Plain {
+		style = style.Foreground(p.color[s.Color()])
 	}
 	return style
 }

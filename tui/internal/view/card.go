@@ -9,7 +9,7 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
 
-// A Side is one of the things that a card can show.
+// A Side is what a card is showing: the decision itself, its diff, or the whole plan.
 type Side int
 
 // The sides. Decisions are made on the front.
@@ -26,13 +26,13 @@ type Card struct {
 
 	diff, changes gate.Patch
 
-	side   Side
-	plans  []gate.Row
-	pagers [3]widget.Pager
-	laid   page
-	// terms is how many of the front's lines say what the decision covers. The diff follows them.
-	terms int
-	read  bool
+	side     Side
+	plans    []gate.Row
+	pagers   [3]widget.Pager
+	rendered page
+	// mustRead is how many of the front's lines say what the decision covers. The diff follows them.
+	mustRead int
+	read     bool
 }
 
 // NewCard shows a card from its top.
@@ -43,38 +43,38 @@ func NewCard(card gate.Card) *Card {
 // Read reports whether the end of what the decision covers has been on the screen.
 func (c *Card) Read() bool { return c.read }
 
-// Side is the side that is up.
+// Side is the side that is shown.
 func (c *Card) Side() Side { return c.side }
 
-// Turn shows a side, or the front if that side is up already.
-func (c *Card) Turn(side Side) {
+// Toggle shows a side, or the front if that side is shown already.
+func (c *Card) Toggle(side Side) {
 	if c.side == side {
 		side = Front
 	}
-	c.side, c.laid = side, page{}
+	c.side, c.rendered = side, page{}
 }
 
 // ShowPlans takes the prose for PlanSide.
-func (c *Card) ShowPlans(rows []gate.Row) { c.plans, c.laid = rows, page{} }
+func (c *Card) ShowPlans(rows []gate.Row) { c.plans, c.rendered = rows, page{} }
 
-// Scrolls reports whether part of the side that is up was out of sight when it was last drawn.
+// Scrolls reports whether part of the side that is shown was off screen when it was last drawn.
 func (c *Card) Scrolls() bool { return c.pagers[c.side].Extent().Scrolls() }
 
 // Move scrolls.
 func (c *Card) Move(m widget.Motion) { c.pagers[c.side].Move(m) }
 
-// A Tray is what stays in sight at the foot of a card.
-type Tray struct {
-	Ink     theme.Style
+// A CardFooter stays on screen at the bottom of a card.
+type CardFooter struct {
+	Color   theme.Style
 	Message string
 	Field   *widget.Field
 	Hints   []Hint
 }
 
-func (t Tray) lines(width int) []widget.Line {
+func (t CardFooter) lines(width int) []widget.Line {
 	var lines, hints []widget.Line
 	if t.Message != "" {
-		lines = widget.Wrap(t.Ink|theme.Bold, t.Message, width)
+		lines = widget.Wrap(t.Color|theme.Bold, t.Message, width)
 		lines = lines[:min(len(lines), 3)]
 	}
 	if t.Field != nil {
@@ -86,57 +86,57 @@ func (t Tray) lines(width int) []widget.Line {
 	return append(lines, widget.Flow(hints, 3, width)...)
 }
 
-// Draw gives a box of at most width by height cells. It asks for the tray once it knows whether the card is read.
-func (c *Card) Draw(tray func() Tray, width, height int) []widget.Line {
-	if width = min(width, 100); c.laid.width != width-widget.Padding || c.touched {
-		c.lay(width - widget.Padding)
+// Draw gives a box of at most width by height cells. It asks for the footer once it knows whether the card is read.
+func (c *Card) Draw(footer func() CardFooter, width, height int) []widget.Line {
+	if width = min(width, 100); c.rendered.width != width-widget.Padding || c.changed {
+		c.render(width - widget.Padding)
 	}
 	pager := &c.pagers[c.side]
-	box := widget.Box{Title: widget.Text(theme.Warning|theme.Bold, c.Title), Ink: theme.Warning}
+	box := widget.Box{Title: widget.Text(theme.Warning|theme.Bold, c.Title), Color: theme.Warning}
 	fit := func() []widget.Line {
-		t := tray()
-		if box.Tray = t.lines(c.laid.width); t.Ink == theme.Bad {
-			box.Ink = theme.Bad
+		t := footer()
+		if box.Pinned = t.lines(c.rendered.width); t.Color == theme.Bad {
+			box.Color = theme.Bad
 		}
-		if c.touched && c.side == Front {
+		if c.changed && c.side == Front {
 			pager.Reveal(c.focusFrom, c.focusTo, box.Room(height))
 		}
-		return pager.Window(c.laid.lines, box.Room(height))
+		return pager.Window(c.rendered.lines, box.Room(height))
 	}
-	// Whether the terms fit is judged with the tray of a card that is read, since the other only adds a reminder.
+	// First try the footer of a card that has been read. The other footer is taller only because it asks to scroll.
 	was, top := c.read, pager.Extent().Top
 	c.read = was || c.side == Front
 	body := fit()
-	if seen := pager.Extent(); !was && (len(body) == 0 && c.terms > 0 || seen.Top+seen.Shown < c.terms || c.side != Front) {
+	if seen := pager.Extent(); !was && (len(body) == 0 && c.mustRead > 0 || seen.Top+seen.Shown < c.mustRead || c.side != Front) {
 		c.read = false
 		pager.ScrollTo(top)
 		body = fit()
 	}
-	c.touched = false
+	c.changed = false
 	if box.Bar = pager.Extent(); box.Bar.Below() > 0 {
 		box.Foot = muted("↓ " + plain.Count(box.Bar.Below(), "more line"))
 	}
-	return box.Draw(body, width, min(height, len(body)+len(box.Tray)+3))
+	return box.Draw(body, width, min(height, len(body)+len(box.Pinned)+3))
 }
 
-func (c *Card) lay(width int) {
-	c.laid = page{width: width, judging: c.side == Front}
-	p := &c.laid
+func (c *Card) render(width int) {
+	c.rendered = page{width: width, markResults: c.side == Front}
+	p := &c.rendered
 	switch c.side {
 	case PlanSide:
 		if p.rows(c.plans); c.plans == nil {
-			p.say(theme.Muted, "Reading…")
+			p.paragraph(theme.Muted, "Reading…")
 		}
 		return
 	case DiffSide:
 		p.diff("Changed since you last decided", c.changes)
 	default:
 		if title := plainText(c.Title); title.Width() > width-2 {
-			p.say(theme.Bold, c.Title)
+			p.paragraph(theme.Bold, c.Title)
 		}
 		p.rows(slices.DeleteFunc(slices.Clone(c.Rows), c.repeatsPaths))
 		c.write(p)
-		c.terms = len(p.lines)
+		c.mustRead = len(p.lines)
 	}
 	p.diff("Diff", c.diff)
 }

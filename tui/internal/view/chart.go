@@ -14,19 +14,19 @@ import (
 const noPoint = -1
 
 // chartPanel draws the control chart, with the cursor on one of its points.
-func (s *Scene) chartPanel(at, width, height int) []widget.Line {
+func (s *State) chartPanel(at, width, height int) []widget.Line {
 	chart := s.board().Chart
 	box := widget.Box{Title: bold("Control chart"), Note: muted("false-positive rate")}
 	if at != noPoint {
-		box.Ink = theme.Accent
+		box.Color = theme.Accent
 	}
 	inner := width - widget.Padding
 	if len(chart.Points) == 0 || chart.Center == nil {
-		text := fmt.Sprintf("Each point takes %d verified plans. The first has %d so far.", chart.Subgroup, chart.Partial)
-		body := append(widget.Wrap(theme.Muted, text, inner), meter(chart.Partial, chart.Subgroup, inner))
+		text := fmt.Sprintf("Each point needs %d verified plans. There are %d so far.", chart.Subgroup, chart.Partial)
+		body := append(widget.Wrap(theme.Muted, text, inner), progressBar(chart.Partial, chart.Subgroup, inner))
 		return box.Draw(body, width, height)
 	}
-	box.Foot = widget.Widest(width-6, muted(fmt.Sprintf("%d plans a point · %d toward the next", chart.Subgroup, chart.Partial)), nil)
+	box.Foot = widget.Widest(width-6, muted(fmt.Sprintf("%d plans per point · %d so far for the next", chart.Subgroup, chart.Partial)), nil)
 	described := at
 	if at == noPoint {
 		described = len(chart.Points) - 1
@@ -35,7 +35,7 @@ func (s *Scene) chartPanel(at, width, height int) []widget.Line {
 	return box.Draw(body, width, height)
 }
 
-func meter(n, of, width int) widget.Line {
+func progressBar(n, of, width int) widget.Line {
 	if of <= 0 {
 		return nil
 	}
@@ -61,31 +61,31 @@ func plot(chart spc.Chart, at, width, height int) []widget.Line {
 	}
 	step := (columns - 1) / max(len(points), 2)
 	x := func(i int) int { return step*i + (step+1)/2 }
-	y := func(rate float64) int { return height - 1 - widget.Step(rate/top, height) }
+	y := func(rate float64) int { return height - 1 - widget.NearestStep(rate/top, height) }
 
 	grid, legends := widget.NewGrid(columns, height+1), map[int]widget.Line{}
 	last := points[len(points)-1]
 	for _, limit := range []struct {
 		name, glyph string
 		rate        float64
-		ink         theme.Style
+		color       theme.Style
 	}{{"LCL", "╌", last.LCL, theme.Warning}, {"UCL", "╌", last.UCL, theme.Warning}, {"avg", "┄", *chart.Center, theme.Muted}} {
-		grid.Across(0, columns-1, y(limit.rate), limit.ink, limit.glyph)
-		legends[y(limit.rate)] = widget.Text(limit.ink, " "+limit.name+" "+spc.Percent(limit.rate))
+		grid.Across(0, columns-1, y(limit.rate), limit.color, limit.glyph)
+		legends[y(limit.rate)] = widget.Text(limit.color, " "+limit.name+" "+spc.Percent(limit.rate))
 	}
 	grid.Across(0, columns-1, height, theme.Faint, "─")
 	for i := 1; i < len(points); i++ {
 		grid.Connect(x(i-1), y(points[i-1].Rate), x(i), y(points[i].Rate), theme.Accent)
 	}
 	for i, p := range points {
-		ink, glyph := pointMark(p)
+		color, glyph := pointMark(p)
 		if from+i == at {
 			if glyph == "●" {
-				ink, glyph = theme.Bold, "◉"
+				color, glyph = theme.Bold, "◉"
 			}
 			grid.Set(x(i), height, theme.Accent|theme.Bold, "↑")
 		}
-		grid.Set(x(i), y(p.Rate), ink, glyph)
+		grid.Set(x(i), y(p.Rate), color, glyph)
 	}
 
 	lines := make([]widget.Line, height+1)
@@ -115,15 +115,15 @@ func pointMark(p spc.Point) (theme.Style, string) {
 }
 
 // describe puts one point in words.
-func (s *Scene) describe(p spc.Point, index, width int) widget.Line {
-	ink, glyph := pointMark(p)
-	verdict := muted("within its limits")
+func (s *State) describe(p spc.Point, index, width int) widget.Line {
+	color, glyph := pointMark(p)
+	verdict := muted("within the limits")
 	if slices.Contains(p.Signals, spc.SignalBeyond) {
-		verdict = widget.Text(ink, "beyond its limits")
+		verdict = widget.Text(color, "outside the limits")
 	} else if len(p.Signals) > 0 {
-		verdict = widget.Text(ink, "a run on one side")
+		verdict = widget.Text(color, "long run on one side")
 	}
-	name := widget.Join(widget.Text(ink, glyph), plainText(fmt.Sprintf(" point %d", index+1)))
+	name := widget.Join(widget.Text(color, glyph), plainText(fmt.Sprintf(" point %d", index+1)))
 	counts := plainText(fmt.Sprintf("%d/%d failed", p.Count, p.Of))
-	return widget.Widest(width, dotted(name, muted(s.moment(p.At, "15:04")), counts, verdict), dotted(name, counts, verdict), dotted(counts, verdict))
+	return widget.Widest(width, joinWithDots(name, muted(s.timeOrDate(p.At, "15:04")), counts, verdict), joinWithDots(name, counts, verdict), joinWithDots(counts, verdict))
 }

@@ -21,7 +21,7 @@ const (
 	offRoute
 )
 
-var costTables = []string{byItem: "By item", byRun: "Runs", offRoute: "Not as routed"}
+var costTables = []string{byItem: "By item", byRun: "Runs", offRoute: "Not on the routed model"}
 
 // A costRow is an item's total, or one run.
 type costRow struct {
@@ -39,12 +39,12 @@ func (r costRow) key() string {
 // Cost shows what the agents cost.
 type Cost struct {
 	list[costRow]
-	scene *Scene
+	state *State
 	table int
 }
 
 // NewCost makes the Cost view.
-func NewCost(scene *Scene) *Cost { return &Cost{scene: scene} }
+func NewCost(state *State) *Cost { return &Cost{state: state} }
 
 // Selected is the item of the row under the cursor.
 func (c *Cost) Selected() gate.ID {
@@ -61,56 +61,56 @@ func (c *Cost) Selected() gate.ID {
 // Move goes up and down a table, and sideways to the next.
 func (c *Cost) Move(m widget.Motion) {
 	if next := m.Cycle(c.table, len(costTables)); next != c.table {
-		c.table, c.fresh, m = next, false, widget.Home
+		c.table, c.upToDate, m = next, false, widget.Home
 	}
 	c.list.Move(m)
 }
 
 func (c *Cost) build() []costRow {
-	costs, holds := c.scene.Costs, c.matcher()
+	costs, matches := c.state.Costs, c.matcher()
 	var rows []costRow
 	if c.table == byItem {
 		for i := range costs.ByItem {
-			if total := &costs.ByItem[i]; holds(total.Name) {
+			if total := &costs.ByItem[i]; matches(total.Name) {
 				rows = append(rows, costRow{total: total})
 			}
 		}
 		return rows
 	}
 	for i := range slices.Backward(costs.Runs) {
-		if run := &costs.Runs[i]; (c.table == byRun || strayed(run)) && holds(run.ID, run.Role, run.Model, run.Routed) {
+		if run := &costs.Runs[i]; (c.table == byRun || ranOnOtherModel(run)) && matches(run.ID, run.Role, run.Model, run.Routed) {
 			rows = append(rows, costRow{run: run})
 		}
 	}
 	return rows
 }
 
-func strayed(run *spc.PricedRun) bool { return run.Held != nil && !*run.Held }
+func ranOnOtherModel(run *spc.PricedRun) bool { return run.Held != nil && !*run.Held }
 
 // Draw puts the totals over a table, and leaves out the breakdowns where the table would have no room.
 func (c *Cost) Draw(width, height int) []widget.Line {
-	costs := c.scene.Costs
+	costs := c.state.Costs
 	if costs == nil {
-		return Notice("Cost", "Adding up…", width, height)
+		return Notice("Cost", "Adding up the costs…", width, height)
 	}
 	if len(costs.Runs) == 0 {
 		return Notice("Cost", "No agent has run yet. Each run's tokens are read from its transcript, and priced here by the model that ran.", width, height)
 	}
-	c.sync(c.scene.Version, c.build)
+	c.sync(c.state.Version, c.build)
 	top, half := totals(costs, width), width/2
 	rows := min(max(len(costs.ByRole), len(costs.ByModel)), 6)
 	parts := widget.Beside(breakdown("By role", costs.ByRole, half, rows), breakdown("By model", costs.ByModel, width-half, rows))
 	if width < mediumWidth {
 		parts = slices.Concat(breakdown("By role", costs.ByRole, width, len(costs.ByRole)), breakdown("By model", costs.ByModel, width, min(len(costs.ByModel), 6)))
 	}
-	if len(top)+len(parts)+leastWork <= height {
+	if len(top)+len(parts)+minWorkHeight <= height {
 		top = slices.Concat(top, parts)
 	}
 	t := c.items(width)
 	if c.table != byItem {
 		t = c.runs(width)
 	}
-	t.box = widget.Box{Title: tabs(costTables, c.table, width-6), Ink: theme.Accent}
+	t.box = widget.Box{Title: tabs(costTables, c.table, width-6), Color: theme.Accent}
 	return widget.Fill(slices.Concat(top, c.draw(t, width, height-len(top))), width, height)
 }
 
@@ -126,8 +126,8 @@ func totals(costs *spc.Costs, width int) []widget.Line {
 	total, savings := costs.Total, costs.Savings
 	p := page{width: width - widget.Padding}
 	cells := max(8, plainText(totalDollars(total)).Width(), plainText(cost(savings.USD)).Width())
-	figure := func(name string, ink theme.Style, value, note string) {
-		label := widget.Join(plainText(name).Fit(11), widget.Text(ink|theme.Bold, value).Right(cells), widget.Gap(2))
+	figure := func(name string, color theme.Style, value, note string) {
+		label := widget.Join(plainText(name).Fit(11), widget.Text(color|theme.Bold, value).Right(cells), widget.Gap(2))
 		if width < mediumWidth {
 			p.add(label)
 			label = widget.Gap(2)
@@ -143,14 +143,14 @@ func totals(costs *spc.Costs, width int) []widget.Line {
 	}
 	figure("Spent", theme.Plain, totalDollars(total), note)
 
-	ink, note := theme.Muted, "no executor run can be compared with its author's model yet"
+	color, note := theme.Muted, "no executor run can be compared with its author's model yet"
 	if savings.USD != nil {
-		if ink = theme.Good; *savings.USD < 0 {
-			ink = theme.Bad
+		if color = theme.Good; *savings.USD < 0 {
+			color = theme.Bad
 		}
-		side, net := "cheaper", "less"
+		side, net := "cheaper", "minus"
 		if savings.Gross < 0 {
-			side, net = "dearer", "plus"
+			side, net = "more expensive", "plus"
 		}
 		note = fmt.Sprintf("%s %s than on the author's model, %s %s for review and verification",
 			cost(new(math.Abs(savings.Gross))), side, net, cost(&savings.Overhead))
@@ -158,16 +158,16 @@ func totals(costs *spc.Costs, width int) []widget.Line {
 	if savings.LeftOut > 0 {
 		note += " · " + plain.Count(savings.LeftOut, "item") + " left out"
 	}
-	figure("Est. saved", ink, cost(savings.USD), note)
+	figure("Est. saved", color, cost(savings.USD), note)
 	return widget.Box{Title: bold("Cost"), Note: muted("list prices as of " + costs.AsOf)}.Draw(p.lines, width, len(p.lines)+2)
 }
 
-// costBar is a total's length beside the dearest one's.
-func costBar(ink theme.Style, total, dearest spc.Total, width int) widget.Line {
-	if total.USD == nil || dearest.USD == nil {
+// costBar is a bar for a total, scaled to the costliest one.
+func costBar(color theme.Style, total, costliest spc.Total, width int) widget.Line {
+	if total.USD == nil || costliest.USD == nil {
 		return widget.Gap(width)
 	}
-	return widget.Bar(ink, *total.USD / *dearest.USD, width)
+	return widget.Bar(color, *total.USD / *costliest.USD, width)
 }
 
 func modelName(model string) string { return strings.TrimPrefix(model, "claude-") }
@@ -197,7 +197,7 @@ func breakdown(title string, totals []spc.Total, width, rows int) []widget.Line 
 func tokenColumns(tokens *spc.Tokens, width int) widget.Line {
 	cells := []string{"in", "out", "cache read", "cache write"}
 	if tokens != nil {
-		cells = []string{rounded(tokens.Input), rounded(tokens.Output), rounded(tokens.CacheRead), rounded(tokens.CacheWrite)}
+		cells = []string{shortCount(tokens.Input), shortCount(tokens.Output), shortCount(tokens.CacheRead), shortCount(tokens.CacheWrite)}
 	}
 	var line widget.Line
 	if width >= mediumWidth {
@@ -219,7 +219,7 @@ func (c *Cost) items(width int) table[costRow] {
 	return table[costRow]{
 		head: row(muted("item"), widget.Gap, muted("runs"), tokenColumns(nil, width), muted("cost")),
 		row: func(r costRow) widget.Line {
-			bar := func(cells int) widget.Line { return costBar(theme.Accent, *r.total, c.scene.Costs.ByItem[0], cells) }
+			bar := func(cells int) widget.Line { return costBar(theme.Accent, *r.total, c.state.Costs.ByItem[0], cells) }
 			return row(plainText(r.total.Name), bar, muted(strconv.Itoa(r.total.Runs)), tokenColumns(&r.total.Tokens, width), plainText(totalDollars(*r.total)))
 		},
 	}
@@ -236,13 +236,13 @@ func (c *Cost) runs(width int) table[costRow] {
 	}
 	return table[costRow]{
 		head:  row(muted("item"), muted("role"), muted("  routed → ran"), tokenColumns(nil, width), muted("cost")),
-		empty: widget.Wrap(theme.Muted, "No run is known to have left its routed model.", width-widget.Padding),
+		empty: widget.Wrap(theme.Muted, "No run is known to have used another model than the routed one.", width-widget.Padding),
 		row: func(r costRow) widget.Line {
-			ink, mark := theme.Muted, muted("? ")
+			color, mark := theme.Muted, muted("? ")
 			if r.run.Held != nil {
-				ink, mark = verdictMark(*r.run.Held)
+				color, mark = verdictMark(*r.run.Held)
 			}
-			models := widget.Join(mark, plainText(fmt.Sprintf("%-6s", r.run.Routed)), muted(" → "), widget.Text(ink, modelName(r.run.Model)))
+			models := widget.Join(mark, plainText(fmt.Sprintf("%-6s", r.run.Routed)), muted(" → "), widget.Text(color, modelName(r.run.Model)))
 			usd := totalDollars(spc.Total{USD: r.run.USD, LowerBound: r.run.LowerBound})
 			return row(plainText(r.run.ID), muted(r.run.Role), models, tokenColumns(&r.run.Tokens, width), plainText(usd))
 		},

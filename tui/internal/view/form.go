@@ -19,8 +19,8 @@ type Form struct {
 	unticked  map[string]bool
 	at        int
 
-	// touched asks for the form to be laid out again, and for the lines of the current field to be shown.
-	touched            bool
+	// changed asks for the form to be laid out again, and for the lines of the current field to be shown.
+	changed            bool
 	focusFrom, focusTo int
 }
 
@@ -37,14 +37,14 @@ func (f *Form) Fields() int {
 }
 
 // Step goes to the field before or after the current one.
-func (f *Form) Step(m widget.Motion) { f.at, f.touched = m.Cycle(f.at, f.Fields()), true }
+func (f *Form) Step(m widget.Motion) { f.at, f.changed = m.Cycle(f.at, f.Fields()), true }
 
 // Question is the current question, of a card that has some.
 func (f *Form) Question() gate.Question { return f.questions[f.at] }
 
 // Answer answers the current question, or takes its answer back if text is empty, and goes on to the next open one.
 func (f *Form) Answer(text string) {
-	f.Answers[f.Question().ID], f.touched = text, true
+	f.Answers[f.Question().ID], f.changed = text, true
 	if text == "" {
 		delete(f.Answers, f.Question().ID)
 	} else if open := slices.IndexFunc(f.questions, func(q gate.Question) bool { return f.Answers[q.ID] == "" }); open >= 0 {
@@ -53,7 +53,7 @@ func (f *Form) Answer(text string) {
 }
 
 // Tick takes the current file into the decision, or out of it.
-func (f *Form) Tick() { f.unticked[f.paths[f.at]], f.touched = !f.unticked[f.paths[f.at]], true }
+func (f *Form) Tick() { f.unticked[f.paths[f.at]], f.changed = !f.unticked[f.paths[f.at]], true }
 
 // Ticked lists the files that the decision is about.
 func (f *Form) Ticked() []string {
@@ -94,11 +94,11 @@ func (f *Form) writeQuestion(p *page, pointer widget.Line, q gate.Question) {
 	p.hang(pointer, theme.Bold, q.Question)
 	answer := f.Answers[q.ID]
 	option := func(key, text string, chosen bool) {
-		mark, ink := muted("○ "), theme.Plain
+		mark, color := muted("○ "), theme.Plain
 		if chosen {
-			mark, ink = widget.Text(theme.Good, "● "), theme.Good|theme.Bold
+			mark, color = widget.Text(theme.Good, "● "), theme.Good|theme.Bold
 		}
-		p.hang(widget.Join(widget.Text(theme.Accent, fmt.Sprintf("%3s ", key)), mark), ink, text)
+		p.hang(widget.Join(widget.Text(theme.Accent, fmt.Sprintf("%3s ", key)), mark), color, text)
 	}
 	for i, text := range q.Options {
 		key, label := "", text

@@ -11,8 +11,9 @@ type KeyGroup struct {
 	Keys []Hint
 }
 
-// Help lists the keys of the pane or card beneath it, and what the glyphs mean.
+// Help explains the figures, keys and marks of the pane or card beneath it.
 type Help struct {
+	Terms  []Term
 	Groups []KeyGroup
 	widget.Pager
 }
@@ -21,6 +22,8 @@ type Help struct {
 func (h *Help) Draw(width, height int) []widget.Line {
 	width = min(width, 88)
 	p := page{width: width - widget.Padding}
+	p.terms(h.Terms)
+	firstKeyLine := len(p.lines) + 2 // after a blank line and a heading
 	for _, group := range h.Groups {
 		p.heading(group.Name)
 		keys := 0
@@ -33,12 +36,36 @@ func (h *Help) Draw(width, height int) []widget.Line {
 	}
 	p.heading("Marks")
 	var marks []widget.Line
-	for _, l := range []look{lookWaiting, lookStalled, lookBlocked, lookRunning, lookReady, lookDone, lookCanceled} {
-		marks = append(marks, widget.Join(widget.Text(l.ink, l.glyph), plainText(" "+l.meaning)))
+	for _, l := range []stateStyle{styleWaiting, styleStalled, styleBlocked, styleRunning, styleReady, styleDone, styleCanceled} {
+		marks = append(marks, widget.Join(widget.Text(l.color, l.glyph), plainText(" "+l.meaning)))
 	}
 	p.add(widget.Flow(marks, 3, p.width)...)
 
 	height = min(height, len(p.lines)+2)
 	lines := h.Window(p.lines, height-2)
-	return widget.Box{Title: bold("Keys"), Ink: theme.Accent, Bar: h.Extent()}.Draw(lines, width, height)
+	box := widget.Box{Title: bold("Help"), Color: theme.Accent, Bar: h.Extent()}
+	if box.Bar.Top+box.Bar.Shown <= firstKeyLine {
+		box.Foot = muted("↓ scroll down for the keys")
+	}
+	return box.Draw(lines, width, height)
+}
+
+// terms writes each meaning beside its name, or under it on a narrow page.
+func (p *page) terms(terms []Term) {
+	if len(terms) == 0 {
+		return
+	}
+	p.heading("What the figures mean")
+	column := 0
+	for _, term := range terms {
+		column = max(column, plainText(term.name).Width()+2)
+	}
+	for _, term := range terms {
+		label := bold(term.name).Fit(column)
+		if column > p.width/3 {
+			p.add(bold(term.name))
+			label = widget.Gap(2)
+		}
+		p.hang(label, theme.Plain, term.meaning)
+	}
 }

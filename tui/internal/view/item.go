@@ -28,30 +28,30 @@ var sections = []section{
 
 // Item shows all that is known of one item.
 type Item struct {
-	scene  *Scene
+	state  *State
 	id     gate.ID
 	detail *gate.Detail
 	err    error
 	patch  func() gate.Patch // parses the detail's diff when it is first shown
 
-	section int
-	pager   widget.Pager
-	laid    page // the section, kept because a diff can be long
+	section  int
+	pager    widget.Pager
+	rendered page // the section, kept because a diff can be long
 }
 
-// NewItem makes the view of an item whose detail is on its way.
-func NewItem(scene *Scene, id gate.ID) *Item { return &Item{scene: scene, id: id} }
+// NewItem makes the view of an item whose detail is still loading.
+func NewItem(state *State, id gate.ID) *Item { return &Item{state: state, id: id} }
 
 // Show takes the item's detail, or the reason why there is none.
 func (it *Item) Show(detail gate.Detail, err error) {
-	it.detail, it.err, it.laid = &detail, err, page{}
+	it.detail, it.err, it.rendered = &detail, err, page{}
 	it.patch = sync.OnceValue(func() gate.Patch { return gate.ParsePatch(detail.Diff) })
 }
 
 // Selected is the item.
 func (it *Item) Selected() gate.ID { return it.id }
 
-// Loaded gives the item as its detail has it, which also serves for a finished one.
+// Loaded gives the item from its detail, so it also works for a finished item.
 func (it *Item) Loaded() (gate.Item, bool) {
 	if it.detail == nil || it.err != nil {
 		return gate.Item{}, false
@@ -62,7 +62,7 @@ func (it *Item) Loaded() (gate.Item, bool) {
 // Move scrolls, or turns to the next section.
 func (it *Item) Move(m widget.Motion) {
 	if next := m.Cycle(it.section, len(sections)); next != it.section {
-		it.section, it.laid, it.pager = next, page{}, widget.Pager{}
+		it.section, it.rendered, it.pager = next, page{}, widget.Pager{}
 	}
 	it.pager.Move(m)
 }
@@ -76,7 +76,7 @@ func (it *Item) Draw(width, height int) []widget.Line {
 		return Notice(string(it.id), it.err.Error(), width, height)
 	}
 	var head []widget.Line
-	if route, skipped := it.scene.route(it.detail, width-widget.Padding); height >= len(route)+2+leastWork {
+	if route, skipped := it.state.route(it.detail, width-widget.Padding); height >= len(route)+2+minWorkHeight {
 		head = widget.Box{Title: itemTitle(&it.detail.Item), Foot: skipped}.Draw(route, width, len(route)+2)
 	}
 	height -= len(head)
@@ -90,11 +90,11 @@ func (it *Item) Draw(width, height int) []widget.Line {
 }
 
 func (it *Item) body(width, height int) []widget.Line {
-	_, busy := it.scene.Busy[it.id]
-	if inner := width - widget.Padding; it.laid.width != inner || busy && it.section == 0 {
-		it.laid = page{width: inner}
-		if sections[it.section].write(it, &it.laid); len(it.laid.lines) == 0 {
-			it.laid.say(theme.Muted, sections[it.section].empty)
+	_, busy := it.state.Busy[it.id]
+	if inner := width - widget.Padding; it.rendered.width != inner || busy && it.section == 0 {
+		it.rendered = page{width: inner}
+		if sections[it.section].write(it, &it.rendered); len(it.rendered.lines) == 0 {
+			it.rendered.paragraph(theme.Muted, sections[it.section].empty)
 		}
 	}
 	names := make([]string, len(sections))
@@ -102,14 +102,14 @@ func (it *Item) body(width, height int) []widget.Line {
 		names[i] = s.name
 	}
 	names[1] = it.proseName()
-	lines := it.pager.Window(it.laid.lines, height-2)
-	return widget.Box{Title: tabs(names, it.section, width-6), Ink: theme.Accent, Bar: it.pager.Extent()}.Draw(lines, width, height)
+	lines := it.pager.Window(it.rendered.lines, height-2)
+	return widget.Box{Title: tabs(names, it.section, width-6), Color: theme.Accent, Bar: it.pager.Extent()}.Draw(lines, width, height)
 }
 
-// overview leads with what holds the item, and goes on to the verdicts and commands that bear on it now.
+// overview starts with the item's status and what blocks it, then gives its current verdicts and evidence.
 func (it *Item) overview(p *page) {
 	d := it.detail
-	it.scene.standing(p, &d.Item)
+	it.state.writeStatus(p, &d.Item)
 	for _, verdict := range d.Verdicts {
 		if verdict.Current && !verdict.Pass {
 			p.verdict(verdict)
@@ -128,9 +128,9 @@ func (it *Item) overview(p *page) {
 			p.evidence(e, 8)
 		}
 	}
-	it.scene.taskGraph(p, d.Tasks)
+	it.state.taskGraph(p, d.Tasks)
 	if len(passed) > 0 {
-		p.heading("Shown so far")
+		p.heading("Passed so far")
 		p.add(passed...)
 	}
 	if len(d.Shadow) > 0 {
@@ -139,7 +139,7 @@ func (it *Item) overview(p *page) {
 	}
 }
 
-// preview is the overview and the plan in a box that does not scroll. Until the detail is there, the row serves.
+// preview is the overview and the plan in a box that does not scroll. Until the detail is loaded, it shows only the status.
 func (it *Item) preview(item *gate.Item, width, height int) []widget.Line {
 	p, box := page{width: width - widget.Padding}, widget.Box{Title: itemTitle(item)}
 	if _, ok := it.Loaded(); ok {
@@ -148,7 +148,7 @@ func (it *Item) preview(item *gate.Item, width, height int) []widget.Line {
 			p.rows(it.detail.Prose[:min(len(it.detail.Prose), height)])
 		}
 	} else {
-		it.scene.standing(&p, item)
+		it.state.writeStatus(&p, item)
 	}
 	if len(p.lines) > box.Room(height) {
 		box.Foot = Hint{Key: "enter", Label: "shows the rest"}.Line()
@@ -177,6 +177,6 @@ func (it *Item) evidence(p *page) {
 
 func (it *Item) history(p *page) {
 	for _, e := range slices.Backward(it.detail.History) {
-		p.hang(muted(it.scene.moment(e.At, time.TimeOnly)).Fit(10), Ink(e.Tone), e.Text)
+		p.hang(muted(it.state.timeOrDate(e.At, time.TimeOnly)).Fit(10), Color(e.Tone), e.Text)
 	}
 }

@@ -10,20 +10,20 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/theme"
 )
 
-func said(label string, tone gate.Tone, text string) gate.Row {
+func textRow(label string, tone gate.Tone, text string) gate.Row {
 	return gate.Row{Label: label, Texts: []gate.Text{{Text: text, Tone: tone}}}
 }
 
 func lessons(report *retro.Report) (all []lesson) {
 	for _, b := range report.Blocks {
-		all = append(all, lesson{kind: "block", ink: theme.Bad, name: b.Rule, figure: fmt.Sprint(b.Count), gist: b.Fix, more: []gate.Row{
-			said("Blocked", "", fmt.Sprintf("%s, %d of them disputed", plain.Count(b.Count, "time"), b.Disputed)),
-			said("Latest", "", b.Message), said("Fix", gate.ToneGood, b.Fix),
+		all = append(all, lesson{kind: "block", color: theme.Bad, name: b.Rule, figure: fmt.Sprint(b.Count), summary: b.Fix, more: []gate.Row{
+			textRow("Blocked", "", fmt.Sprintf("%s, %d of them disputed", plain.Count(b.Count, "time"), b.Disputed)),
+			textRow("Latest", "", b.Message), textRow("Fix", gate.ToneGood, b.Fix),
 		}})
 	}
 	for _, t := range report.Themes {
-		l := lesson{kind: stationName(t.Station), ink: theme.Special, name: t.Kind, figure: fmt.Sprint(len(t.Items)), gist: t.Text, more: []gate.Row{
-			said("Latest", "", t.Text), said("Source", gate.ToneCode, t.Source), said("Found in", gate.ToneMuted, strings.Join(t.Items[:min(len(t.Items), 50)], ", ")),
+		l := lesson{kind: stationName(t.Station), color: theme.Special, name: t.Kind, figure: fmt.Sprint(len(t.Items)), summary: t.Text, more: []gate.Row{
+			textRow("Latest", "", t.Text), textRow("Source", gate.ToneCode, t.Source), textRow("Found in", gate.ToneMuted, strings.Join(t.Items[:min(len(t.Items), 50)], ", ")),
 		}}
 		if len(t.Items) > 0 {
 			l.id = gate.ID(t.Items[len(t.Items)-1])
@@ -32,13 +32,13 @@ func lessons(report *retro.Report) (all []lesson) {
 	}
 	for _, w := range report.WeakSpots {
 		all = append(all, lesson{
-			kind: "weak spot", ink: theme.Warning, name: w.Path, figure: w.Failed.Counts(), gist: "plans that changed it failed",
-			rates: []namedRate{{"failed", w.Failed}}, more: []gate.Row{said("File", gate.ToneCode, w.Path)},
+			kind: "weak spot", color: theme.Warning, name: w.Path, figure: w.Failed.Counts(), summary: "of the plans that changed it failed",
+			rates: []namedRate{{"failed", w.Failed}}, more: []gate.Row{textRow("File", gate.ToneCode, w.Path)},
 		})
 	}
 	for _, e := range report.Edits {
-		all = append(all, lesson{kind: "unplanned", ink: theme.Muted, name: e.Path, figure: fmt.Sprint(e.Count), gist: "edits outside any plan", more: []gate.Row{
-			said("File", gate.ToneCode, e.Path), said("Edited", "", fmt.Sprintf("%s outside any plan, %d of them stopped", plain.Count(e.Count, "time"), e.Blocked)),
+		all = append(all, lesson{kind: "unplanned", color: theme.Muted, name: e.Path, figure: fmt.Sprint(e.Count), summary: "edits outside any plan", more: []gate.Row{
+			textRow("File", gate.ToneCode, e.Path), textRow("Edited", "", fmt.Sprintf("%s outside any plan, %d of them stopped", plain.Count(e.Count, "time"), e.Blocked)),
 		}})
 	}
 	return all
@@ -46,12 +46,12 @@ func lessons(report *retro.Report) (all []lesson) {
 
 func surprises(report *retro.Report) (all []lesson) {
 	for _, s := range report.Surprises {
-		l := lesson{kind: "too lax", ink: theme.Bad, name: s.ID, gist: s.Why, id: gate.ID(s.ID)}
+		l := lesson{kind: "too lax", color: theme.Bad, name: s.ID, summary: s.Why, id: gate.ID(s.ID)}
 		what := "The plan gate passed it, and it failed verification."
 		if s.Corpus == retro.Good {
-			l.kind, l.ink, what = "too strict", theme.Warning, "The plan gate blocked it, and the block was disputed."
+			l.kind, l.color, what = "too strict", theme.Warning, "The plan gate blocked it, and the block was disputed."
 		}
-		l.more = []gate.Row{said("What", "", what), said("Why", "", s.Why), said("Version", gate.ToneMuted, s.SHA256.Short())}
+		l.more = []gate.Row{textRow("What", "", what), textRow("Why", "", s.Why), textRow("Version", gate.ToneMuted, s.SHA256.Short())}
 		all = append(all, l)
 	}
 	return all
@@ -59,14 +59,18 @@ func surprises(report *retro.Report) (all []lesson) {
 
 func shadowRules(report *retro.Report) (all []lesson) {
 	for _, rule := range report.Shadow {
+		result := string(rule.Reading)
+		if rule.Reading == retro.TooEarly {
+			result = tooFewResults
+		}
 		l := lesson{
-			kind: "○", ink: theme.Muted, name: rule.Rule, figure: rule.With.Percent() + " vs " + rule.Without.Percent(), gist: string(rule.Reading),
+			kind: "○", color: theme.Muted, name: rule.Rule, figure: rule.With.Percent() + " vs " + rule.Without.Percent(), summary: result,
 			rates: []namedRate{{"flagged, failed", rule.With}, {"others, failed", rule.Without}},
-			more:  []gate.Row{said("Reading", "", string(rule.Reading))},
+			more:  []gate.Row{textRow("Result", "", result)},
 		}
 		if rule.Reading == retro.FailsMore {
-			l.kind, l.ink = "●", theme.Warning
-			l.more = append(l.more, said("Promote", gate.ToneCode, fmt.Sprintf(`in gd.json: "rules": {%q: "block"}`, rule.Rule)))
+			l.kind, l.color = "●", theme.Warning
+			l.more = append(l.more, textRow("To enforce", gate.ToneCode, fmt.Sprintf(`in gd.json: "rules": {%q: "block"}`, rule.Rule)))
 		}
 		all = append(all, l)
 	}
@@ -76,7 +80,7 @@ func shadowRules(report *retro.Report) (all []lesson) {
 func groundings(report *retro.Report) (all []lesson) {
 	for _, p := range report.Providers {
 		l := lesson{
-			kind: "grounded by", ink: theme.Muted, name: p.Name, figure: p.Failed.Percent(), gist: "failed verification",
+			kind: "grounded by", color: theme.Muted, name: p.Name, figure: p.Failed.Percent(), summary: "failed verification",
 			rates: []namedRate{{"blocked", p.Blocked}, {"revised", p.Revised}, {"failed", p.Failed}},
 		}
 		if p.Name == "" {

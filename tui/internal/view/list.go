@@ -9,7 +9,7 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
 
-// A Filter narrows a pane to the rows that hold every one of its words, in any case.
+// A Filter narrows a pane to the rows that contain every one of its words, in any case.
 type Filter struct{ widget.Field }
 
 // Query gives a pane's filter. A pane that cannot be filtered lacks this method.
@@ -26,27 +26,27 @@ func (f *Filter) matcher() func(texts ...string) bool {
 	}
 }
 
-// A list is rows with a cursor. It builds them only when the scene or the filter changes, and draws only those in
-// sight. Once the person has moved the cursor, it stays with its row wherever that goes.
+// A list is rows with a cursor. It builds them only when the state or the filter changes, and draws only those on
+// screen. Once the person has moved the cursor, it stays with its row wherever that goes.
 type list[Row interface{ key() string }] struct {
 	Filter
 	rows   []Row
 	cursor widget.Cursor
 	moved  bool
 
-	fresh   bool
-	version int
-	query   string
+	upToDate bool
+	version  int
+	query    string
 }
 
 func (l *list[Row]) sync(version int, build func() []Row) {
 	query := l.String()
-	if l.fresh && l.version == version && l.query == query {
+	if l.upToDate && l.version == version && l.query == query {
 		return
 	}
-	was, held := l.selected()
-	l.rows, l.fresh, l.version = build(), true, version
-	if held && (l.moved || l.query != "" && query == "") {
+	was, hadSelection := l.selected()
+	l.rows, l.upToDate, l.version = build(), true, version
+	if hadSelection && (l.moved || l.query != "" && query == "") {
 		key := was.key()
 		if at := slices.IndexFunc(l.rows, func(row Row) bool { return row.key() == key }); at >= 0 {
 			l.cursor.At, l.moved = at, true
@@ -89,11 +89,11 @@ func (l *list[Row]) draw(t table[Row], width, height int) []widget.Line {
 	}
 	var body []widget.Line
 	if len(t.head) > 0 {
-		body = append(body, pointed(t.head, false, width-widget.Padding))
+		body = append(body, withCursor(t.head, false, width-widget.Padding))
 	}
 	seen := l.cursor.Window(len(l.rows), t.box.Room(height)-len(body))
 	for i := seen.Top; i < seen.Top+seen.Shown; i++ {
-		body = append(body, pointed(t.row(l.rows[i]), i == l.cursor.At, width-widget.Padding))
+		body = append(body, withCursor(t.row(l.rows[i]), i == l.cursor.At, width-widget.Padding))
 	}
 	if t.box.Bar = seen; seen.Scrolls() {
 		t.box.Foot = muted(fmt.Sprintf("%d of %d", l.cursor.At+1, seen.Total))
@@ -101,8 +101,8 @@ func (l *list[Row]) draw(t table[Row], width, height int) []widget.Line {
 	return t.box.Draw(body, width, height)
 }
 
-// pointed leaves room before a row for the cursor, which is a glyph as well as a colour.
-func pointed(row widget.Line, selected bool, width int) widget.Line {
+// withCursor leaves room before a row for the cursor, which is a glyph as well as a colour.
+func withCursor(row widget.Line, selected bool, width int) widget.Line {
 	if !selected {
 		return widget.Join(widget.Gap(2), row)
 	}

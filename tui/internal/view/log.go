@@ -17,11 +17,11 @@ func (r logRow) key() string { return string(r.ID) + " " + strconv.Itoa(r.Seq) }
 // Log is the live ledger, newest first.
 type Log struct {
 	list[logRow]
-	scene *Scene
+	state *State
 }
 
 // NewLog makes the Log view.
-func NewLog(scene *Scene) *Log { return &Log{scene: scene} }
+func NewLog(state *State) *Log { return &Log{state: state} }
 
 // Selected is the item of the entry under the cursor.
 func (l *Log) Selected() gate.ID {
@@ -33,11 +33,11 @@ func (l *Log) Selected() gate.ID {
 
 // Draw lists the entries.
 func (l *Log) Draw(width, height int) []widget.Line {
-	recent := l.scene.Recent
-	l.sync(l.scene.Version, func() (rows []logRow) {
-		holds := l.matcher()
+	recent := l.state.Recent
+	l.sync(l.state.Version, func() (rows []logRow) {
+		matches := l.matcher()
 		for i, e := range slices.Backward(recent) {
-			if holds(string(e.ID), e.Type, e.Text) {
+			if matches(string(e.ID), e.Type, e.Text) {
 				rows = append(rows, logRow{&recent[i]})
 			}
 		}
@@ -47,23 +47,23 @@ func (l *Log) Draw(width, height int) []widget.Line {
 	for _, row := range l.rows {
 		names = max(names, min(len(row.ID), width/4))
 	}
-	box := widget.Box{Title: bold("Log"), Note: muted("newest first"), Ink: theme.Accent}
-	if row, ok := l.selected(); ok && height >= 2*leastWork {
+	box := widget.Box{Title: bold("Log"), Note: muted("newest first"), Color: theme.Accent}
+	if row, ok := l.selected(); ok && height >= 2*minWorkHeight {
 		// Rows are cut to one line, so the selected one is given again below.
 		whole := page{width: width - widget.Padding}
-		whole.say(Ink(row.Tone), string(row.ID)+": "+row.Text)
-		box.Tray = widget.Fill(whole.lines, whole.width, height/7)
+		whole.paragraph(Color(row.Tone), string(row.ID)+": "+row.Text)
+		box.Pinned = widget.Fill(whole.lines, whole.width, height/7)
 	}
 	return l.draw(table[logRow]{
 		box:   box,
 		empty: widget.Wrap(theme.Muted, "Nothing has happened yet. Every check, verdict and decision is listed here as it is recorded.", width-widget.Padding),
 		row: func(row logRow) widget.Line {
-			when, name := muted(l.scene.moment(row.At, time.TimeOnly)).Fit(10), plainText(string(row.ID)).Fit(names)
+			when, name := muted(l.state.timeOrDate(row.At, time.TimeOnly)).Fit(10), plainText(string(row.ID)).Fit(names)
 			switch {
 			case width < mediumWidth:
-				when = muted(l.scene.moment(row.At, "15:04")).Fit(7)
+				when = muted(l.state.timeOrDate(row.At, "15:04")).Fit(7)
 			case width >= wideWidth:
-				when = muted(row.At.In(l.scene.Now.Location()).Format(time.Stamp)).Fit(17)
+				when = muted(row.At.In(l.state.Now.Location()).Format(time.Stamp)).Fit(17)
 				name = widget.Join(name, widget.Gap(2), widget.Text(theme.Special, row.Type).Fit(14))
 			}
 			return widget.Join(when, name, widget.Gap(2), entryText(*row.Entry))
@@ -75,14 +75,14 @@ func entryText(e gate.Entry) widget.Line {
 	if e.Tone == gate.TonePlain {
 		return muted(e.Text)
 	}
-	return widget.Text(Ink(e.Tone), e.Text)
+	return widget.Text(Color(e.Tone), e.Text)
 }
 
 // Latest is the newest entry of the ledger, on one line.
-func (s *Scene) Latest() widget.Line {
+func (s *State) Latest() widget.Line {
 	if len(s.Recent) == 0 {
 		return nil
 	}
 	e := s.Recent[len(s.Recent)-1]
-	return widget.Between(widget.Gap(2), muted(s.moment(e.At, time.TimeOnly)), plainText(string(e.ID)), entryText(e))
+	return widget.Between(widget.Gap(2), muted(s.timeOrDate(e.At, time.TimeOnly)), plainText(string(e.ID)), entryText(e))
 }

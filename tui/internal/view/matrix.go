@@ -18,14 +18,14 @@ type matrixRow struct {
 	verdict                    spc.Verdict
 }
 
-func (s *Scene) board() spc.Board {
+func (s *State) board() spc.Board {
 	if s.Board == nil {
 		return spc.Board{}
 	}
 	return *s.Board
 }
 
-func (s *Scene) matrix() [2]matrixRow {
+func (s *State) matrix() [2]matrixRow {
 	m := s.board().Matrix
 	return [2]matrixRow{
 		{
@@ -50,8 +50,11 @@ func (r matrixRow) cells() (right, wrong widget.Line) {
 	return right, wrong
 }
 
-// judged says how the rate stands against its target.
-func (r matrixRow) judged() widget.Line {
+// verdictWidth fits "target 15%: too few results yet".
+const verdictWidth = 32
+
+// targetVerdict says how the rate stands against its target.
+func (r matrixRow) targetVerdict() widget.Line {
 	if r.target == nil {
 		return muted("no target")
 	}
@@ -62,50 +65,55 @@ func (r matrixRow) judged() widget.Line {
 	case spc.Misses:
 		return widget.Text(theme.Bad|theme.Bold, "✗ misses "+target)
 	}
-	return muted(target + ": " + string(spc.TooEarly))
+	return muted(target + ": " + tooFewResults)
 }
 
-// share is a rate with its interval.
-func share(rate spc.Rate) widget.Line {
+// rateWithRange is a rate with its 95% range.
+func rateWithRange(rate spc.Rate) widget.Line {
 	if rate.Of == 0 {
 		return muted(noData)
 	}
 	return widget.Join(bold(rate.Percent()), muted(" ("+rate.Interval()+")"))
 }
 
-// spending is what the agents cost and what the downshift saved, or nothing before the first priced run.
-func (s *Scene) spending() widget.Line {
+// spending is what the agents cost and what the cheaper executors saved, or nothing before the first priced run.
+func (s *State) spending() widget.Line {
 	if s.Costs == nil || s.Costs.Total.USD == nil {
 		return nil
 	}
 	line := widget.Join(muted("spent "), plainText(totalDollars(s.Costs.Total)))
 	if saved := s.Costs.Savings.USD; saved != nil {
-		line = dotted(line, widget.Join(muted("est. saved "), plainText(cost(saved))))
+		line = joinWithDots(line, widget.Join(muted("est. saved "), plainText(cost(saved))))
 	}
 	return line
 }
 
-// gateStrip is the matrix in two lines.
-func (s *Scene) gateStrip(width int) []widget.Line {
+// gateSummary is the matrix in two lines.
+func (s *State) gateSummary(width int) []widget.Line {
 	rows := s.matrix()
 	rights := len(strconv.Itoa(max(rows[0].right, rows[1].right)))
 	wrongs := len(strconv.Itoa(max(rows[0].wrong, rows[1].wrong)))
 	var body []widget.Line
+	var targets widget.Line // those that their rows have no room for
 	for _, r := range rows {
 		right, wrong := r.cells()
 		counts := widget.Join(plainText(r.name).Fit(8), right.Right(rights), muted(" "+r.rightName).Fit(13), wrong.Right(wrongs), muted(" "+r.wrongName).Fit(11), muted(r.short+" "))
 		if width < mediumWidth {
 			body = append(body, widget.Join(counts, bold(r.rate.Percent())))
-		} else {
-			body = append(body, widget.Join(counts, share(r.rate).Fit(15), r.judged()))
+			continue
 		}
+		line, verdict := widget.Join(counts, rateWithRange(r.rate).Fit(15)), r.targetVerdict()
+		if r.target != nil && r.verdict == spc.TooEarly && line.Width()+verdict.Width() > width-widget.Padding {
+			verdict, targets = muted(tooFewResults), joinWithDots(targets, muted(r.short+" target "+spc.Percent(*r.target)))
+		}
+		body = append(body, widget.Join(line, verdict))
 	}
 	yield := widget.Join(muted("first-pass yield "), plainText(s.board().Yield.Percent()))
-	return widget.Box{Title: bold("Plan gate"), Foot: widget.Widest(width-6, dotted(yield, s.spending()), yield)}.Draw(body, width, stripHeight)
+	return widget.Box{Title: bold("Plan gate"), Note: targets, Foot: widget.Widest(width-6, joinWithDots(yield, s.spending()), yield)}.Draw(body, width, gateSummaryHeight)
 }
 
 // gatePanel is the matrix as a square, with its rates below.
-func (s *Scene) gatePanel(width, height int) []widget.Line {
+func (s *State) gatePanel(width, height int) []widget.Line {
 	column := min((width-widget.Padding-8)/2, 14)
 	var square, rates []widget.Line
 	for _, r := range s.matrix() {
@@ -113,14 +121,15 @@ func (s *Scene) gatePanel(width, height int) []widget.Line {
 		square = append(square,
 			widget.Join(widget.Gap(8), muted(r.rightName).Right(column), muted(r.wrongName).Right(column)),
 			widget.Join(plainText(r.name).Fit(8), right.Right(column), widget.Join(muted(r.short+" "), wrong).Right(column)))
-		rate := widget.Join(plainText(r.short+" "), share(r.rate))
+		rate := widget.Join(plainText(r.short+" "), rateWithRange(r.rate))
 		if r.rate.Of > 0 {
 			rate = widget.Join(rate, muted(" of "+r.name))
 		}
-		rates = append(rates, rate, widget.Join(widget.Gap(3), r.judged()))
+		verdict := r.targetVerdict()
+		rates = append(rates, rate, widget.Join(widget.Gap(min(3, width-widget.Padding-verdict.Width())), verdict))
 	}
 	rule := widget.Repeat(theme.Faint, "─", width-widget.Padding)
 	body := append(append(square, rule), rates...)
-	body = append(body, widget.Join(muted("first-pass yield "), share(s.board().Yield)), s.spending())
+	body = append(body, widget.Join(muted("first-pass yield "), rateWithRange(s.board().Yield)), s.spending())
 	return widget.Box{Title: bold("Plan gate")}.Draw(body, width, height)
 }

@@ -14,8 +14,8 @@ import (
 type page struct {
 	width int
 	lines []widget.Line
-	// judging marks the texts of rows that passed or failed, so that colour is not alone in saying which.
-	judging bool
+	// markResults marks the texts of rows that passed or failed, so that the result does not depend on colour.
+	markResults bool
 }
 
 func (p *page) add(lines ...widget.Line) { p.lines = append(p.lines, lines...) }
@@ -27,27 +27,27 @@ func (p *page) space() {
 	}
 }
 
-func (p *page) say(style theme.Style, text string) { p.add(widget.Wrap(style, text, p.width)...) }
+func (p *page) paragraph(style theme.Style, text string) { p.add(widget.Wrap(style, text, p.width)...) }
 
 // hang writes a paragraph after a label. Code is folded, so that it is shown whole.
 func (p *page) hang(label widget.Line, style theme.Style, text string) {
-	lay := widget.Wrap
-	if style.Ink() == theme.Code {
-		lay = widget.Fold
+	wrap := widget.Wrap
+	if style.Color() == theme.Code {
+		wrap = widget.Fold
 	}
-	p.add(widget.Hang(label, lay(style, text, p.width-label.Width()))...)
+	p.add(widget.Hang(label, wrap(style, text, p.width-label.Width()))...)
 }
 
 func (p *page) heading(text string) {
 	p.space()
-	p.say(theme.Special|theme.Bold, text)
+	p.paragraph(theme.Special|theme.Bold, text)
 	last := &p.lines[len(p.lines)-1]
 	if rest := p.width - last.Width() - 1; rest > 0 {
 		*last = widget.Join(*last, widget.Gap(1), widget.Repeat(theme.Faint, "─", rest))
 	}
 }
 
-// rows writes labels in one column and their paragraphs in another, so that no text can pass for a label.
+// rows writes labels in one column and their paragraphs in another, so that no text can be mistaken for a label.
 // A label too long for its column stands on a line of its own.
 func (p *page) rows(rows []gate.Row) {
 	column := 0
@@ -62,15 +62,15 @@ func (p *page) rows(rows []gate.Row) {
 		if len(row.Texts) == 0 {
 			p.heading(row.Label)
 		} else if label.Width()+2 > column {
-			p.say(theme.Muted, row.Label)
+			p.paragraph(theme.Muted, row.Label)
 			label = nil
 		}
 		for _, text := range row.Texts {
-			if label = label.Fit(column); p.judging && (text.Tone == gate.ToneGood || text.Tone == gate.ToneBad) {
+			if label = label.Fit(column); p.markResults && (text.Tone == gate.ToneGood || text.Tone == gate.ToneBad) {
 				_, mark := verdictMark(text.Tone == gate.ToneGood)
 				label = widget.Join(label, mark)
 			}
-			p.hang(label, Ink(text.Tone), text.Text)
+			p.hang(label, Color(text.Tone), text.Text)
 			label = nil
 		}
 	}
@@ -109,18 +109,18 @@ func (p *page) verdict(v gate.Verdict) {
 	p.add(widget.Hang(widget.Gap(2), inner.lines)...)
 }
 
-// evidence writes a command and its output, of which it keeps the last lines if most is positive.
-func (p *page) evidence(e gate.Evidence, most int) {
+// evidence writes a command and its output. If maxLines is positive, it keeps only about that many of the last lines.
+func (p *page) evidence(e gate.Evidence, maxLines int) {
 	p.space()
 	style, mark := verdictMark(e.OK)
-	p.add(widget.Join(mark, dotted(widget.Text(style|theme.Bold, e.Label), muted("exit "+strconv.Itoa(e.Exit)))))
+	p.add(widget.Join(mark, joinWithDots(widget.Text(style|theme.Bold, e.Label), muted("exit "+strconv.Itoa(e.Exit)))))
 	p.hang(muted("  $ "), theme.Code, e.Command)
 	output := strings.TrimRight(e.Output, "\r\n")
 	if output == "" {
 		return
 	}
 	lines := widget.Fold(theme.Plain, output, p.width-4)
-	if over := len(lines) - most; most > 0 && over > 1 {
+	if over := len(lines) - maxLines; maxLines > 0 && over > 1 {
 		lines = append([]widget.Line{muted("… " + plain.Count(over, "more line") + " under Evidence")}, lines[over:]...)
 	}
 	for _, line := range lines {

@@ -13,7 +13,7 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
 
-// The figures that the cursor visits. The stations follow, in order.
+// The figures that the cursor can select. The stations follow, in order.
 const (
 	atChart = iota
 	atFalsePositive
@@ -22,19 +22,19 @@ const (
 	atStations
 )
 
-// Quality shows whether the line can be trusted.
+// Quality shows the line's error rates and times.
 type Quality struct {
-	scene  *Scene
-	cursor widget.Cursor
-	pager  widget.Pager
-	back   int  // how many points the chart's cursor is from the newest
-	onTime bool // the cursor is on a station's time, not its leak rate
+	state        *State
+	cursor       widget.Cursor
+	pager        widget.Pager
+	back         int  // how many points the chart's cursor is from the newest
+	onTimeColumn bool // the cursor is on a station's time, not its leak rate
 }
 
 // NewQuality makes the Quality view.
-func NewQuality(scene *Scene) *Quality { return &Quality{scene: scene} }
+func NewQuality(state *State) *Quality { return &Quality{state: state} }
 
-// Selected is empty: a figure is no item.
+// Selected is empty: the cursor is on a figure, not an item.
 func (q *Quality) Selected() gate.ID { return "" }
 
 // Move goes up and down the figures, and sideways along the chart or between a station's leak rate and its time.
@@ -45,47 +45,52 @@ func (q *Quality) Move(m widget.Motion) {
 	case m == widget.PageDown:
 		q.cursor.At = max(q.cursor.At, atStations)
 	case m != widget.Left && m != widget.Right:
-		q.cursor.Move(m, atStations+len(q.scene.stations()))
+		q.cursor.Move(m, atStations+len(q.state.stations()))
 	case q.cursor.At != atChart:
-		q.onTime = m == widget.Right
+		q.onTimeColumn = m == widget.Right
 	case m == widget.Left:
-		q.back = min(q.back+1, max(len(q.scene.board().Chart.Points)-1, 0))
+		q.back = min(q.back+1, max(len(q.state.board().Chart.Points)-1, 0))
 	default:
 		q.back = max(q.back-1, 0)
 	}
 }
 
-func (q *Quality) point() int { return max(len(q.scene.board().Chart.Points)-1-q.back, 0) }
+func (q *Quality) point() int { return max(len(q.state.board().Chart.Points)-1-q.back, 0) }
 
-// Behind lists the units behind the figure under the cursor.
-func (q *Quality) Behind() *Units {
-	board := q.scene.board()
-	u := &Units{scene: q.scene}
+// SelectedUnits lists the units behind the figure under the cursor.
+func (q *Quality) SelectedUnits() *Units {
+	board := q.state.board()
+	u := &Units{state: q.state}
 	switch at := q.cursor.At; at {
 	case atChart:
+		u.terms = []Term{termChart, termFP}
 		if u.title = fmt.Sprintf("Point %d", q.point()+1); len(board.Chart.Points) > 0 {
 			failed, rest := board.Chart.Points[q.point()].Units()
 			u.add(theme.Bad, "failed", failed).add(theme.Good, "verified", rest)
 		}
 	case atFalsePositive, atFalseNegative:
-		row := q.scene.matrix()[at-atFalsePositive]
+		u.terms = []Term{termFP, termFN, termRange}
+		row := q.state.matrix()[at-atFalsePositive]
 		wrong, right := row.rate.Units()
 		u.title = "Plans " + row.name + " · " + row.long + " " + row.rate.String()
 		u.add(theme.Bad, row.wrongName, wrong).add(theme.Good, row.rightName, right)
 	case atYield:
+		u.terms = []Term{termYield, termRange}
 		clean, rest := board.Yield.Units()
 		u.title = "First-pass yield " + board.Yield.String()
 		u.add(theme.Bad, "reworked", rest).add(theme.Good, "first pass", clean)
 	default:
-		station := q.scene.stations()[at-atStations]
+		station := q.state.stations()[at-atStations]
 		leaked, held := station.Leak.Units()
 		pending, abandoned, timed := station.Units()
-		if q.onTime {
+		if q.onTimeColumn {
+			u.terms = []Term{{"time", "How long the unit spent at the station, including any wait for you."}}
 			u.title, u.timedAt = "Time at "+station.Name, station.Name
 			return u.add(theme.Plain, "", timed)
 		}
+		u.terms = []Term{termLeak, termRange, termSettled}
 		u.title = "Leak at " + station.Name + " " + station.Leak.String()
-		u.add(theme.Bad, "leaked", leaked).add(theme.Good, "held", held)
+		u.add(theme.Bad, "leaked", leaked).add(theme.Good, "no leak", held)
 		u.add(theme.Muted, "pending", pending).add(theme.Muted, "abandoned", abandoned)
 	}
 	return u
@@ -99,10 +104,10 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 	}
 	rates, stations := q.rates(width), q.leaks(width)
 	chartHeight := min(max(height-len(rates)-len(stations), 11), 40)
-	if len(q.scene.board().Chart.Points) == 0 {
+	if len(q.state.board().Chart.Points) == 0 {
 		chartHeight = emptyChartHeight
 	}
-	chart := q.scene.chartPanel(point, width, chartHeight)
+	chart := q.state.chartPanel(point, width, chartHeight)
 	switch above := len(chart) + len(rates); {
 	case at == atChart:
 		q.pager.ScrollTo(0)
@@ -115,7 +120,7 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 	}
 	lines := slices.Concat(chart, rates, stations)
 	if top := q.pager.Extent().Top; top > 0 && top <= len(chart) && len(lines) > height {
-		lines = lines[len(chart):] // the foot of a chart alone says nothing
+		lines = lines[len(chart):] // the bottom of a chart is no use without its top
 	} else {
 		q.pager.Window(lines, height)
 		lines = lines[q.pager.Extent().Top:]
@@ -126,7 +131,7 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 	return widget.Fill(lines, width, height)
 }
 
-func focus(on bool) theme.Style {
+func borderColor(on bool) theme.Style {
 	if on {
 		return theme.Accent
 	}
@@ -134,42 +139,53 @@ func focus(on bool) theme.Style {
 }
 
 func (q *Quality) rates(width int) []widget.Line {
-	inner, board := width-widget.Padding, q.scene.board()
+	inner, board := width-widget.Padding, q.state.board()
 	var body []widget.Line
 	add := func(at int, name string, rate spc.Rate, of string, verdict widget.Line, target *float64) {
-		line := widget.Join(plainText(name).Fit(17), share(rate).Fit(15))
+		line := widget.Join(plainText(name).Fit(17), rateWithRange(rate).Fit(15))
 		counts := muted(fmt.Sprintf("%d of %d %s", rate.Count, rate.Of, of))
 		if width < mediumWidth {
-			body = append(body, pointed(line, q.cursor.At == at, inner), widget.Join(widget.Gap(4), dotted(counts, verdict)))
+			body = append(body, withCursor(line, q.cursor.At == at, inner))
+			if both := joinWithDots(counts, verdict); both.Width() <= inner-4 {
+				body = append(body, widget.Join(widget.Gap(4), both))
+			} else {
+				body = append(body, widget.Hang(widget.Gap(4), []widget.Line{counts, verdict})...)
+			}
 			return
 		}
-		line = widget.Join(line, counts.Fit(min(inner-55, 26)), verdict.Fit(21))
+		line = widget.Join(line, counts.Fit(min(inner-55, 26)))
+		room := min(inner-2-line.Width(), verdictWidth)
+		if verdict.Width() > room {
+			body = append(body, withCursor(line, q.cursor.At == at, inner), verdict.Right(inner))
+			return
+		}
+		line = widget.Join(line, verdict.Fit(room))
 		if bar := inner - 4 - line.Width(); bar >= 20 {
 			line = widget.Join(line, widget.Gap(2), interval(rate, target, 1, bar))
 		}
-		body = append(body, pointed(line, q.cursor.At == at, inner))
+		body = append(body, withCursor(line, q.cursor.At == at, inner))
 	}
-	for i, r := range q.scene.matrix() {
-		add(atFalsePositive+i, r.long, r.rate, r.name, r.judged(), r.target)
+	for i, r := range q.state.matrix() {
+		add(atFalsePositive+i, r.long, r.rate, r.name, r.targetVerdict(), r.target)
 	}
 	add(atYield, "first-pass yield", board.Yield, "plans", nil, nil)
 
 	settled := muted(fmt.Sprintf("%d settled · %d pending · %d abandoned", board.Settled, board.Pending, board.Abandoned))
 	all := settled
 	if board.Prototypes > 0 {
-		all = dotted(settled, muted(plain.Count(board.Prototypes, "spike")+" not counted"))
+		all = joinWithDots(settled, muted(plain.Count(board.Prototypes, "prototype")+" not counted"))
 	}
 	box := widget.Box{
-		Title: bold("Plan gate"), Note: muted("rate (95% interval)"), Ink: focus(q.cursor.At > atChart && q.cursor.At < atStations),
+		Title: bold("Plan gate"), Note: muted("rate (95% range)"), Color: borderColor(q.cursor.At > atChart && q.cursor.At < atStations),
 		Foot: widget.Widest(width-6, all, settled),
 	}
 	return box.Draw(body, width, len(body)+2)
 }
 
-// interval draws a rate between the ends of its interval, on a scale from 0 to top, with its target if it has one.
+// interval draws a rate within its 95% range, on a scale from 0 to top, with its target if it has one.
 func interval(rate spc.Rate, target *float64, top float64, width int) widget.Line {
 	grid := widget.NewGrid(width, 1)
-	x := func(share float64) int { return widget.Step(share/top, width) }
+	x := func(share float64) int { return widget.NearestStep(share/top, width) }
 	grid.Across(0, width-1, 0, theme.Faint, "·")
 	if rate.Rate != nil {
 		grid.Across(x(*rate.Low), x(*rate.High), 0, theme.Accent, "━")
@@ -184,7 +200,7 @@ func interval(rate spc.Rate, target *float64, top float64, width int) widget.Lin
 }
 
 func (q *Quality) leaks(width int) []widget.Line {
-	stations, room := q.scene.stations(), rowWidth(width)
+	stations, room := q.state.stations(), rowWidth(width)
 	top, counts := 0.1, 6
 	for _, station := range stations {
 		if station.Leak.High != nil {
@@ -193,12 +209,12 @@ func (q *Quality) leaks(width int) []widget.Line {
 		counts = max(counts, len(station.Leak.Counts())+1)
 	}
 	// The bar takes the room that the figures leave.
-	bar := room - 21 - counts - 16
+	bar := room - 23 - counts - 16
 	if width >= wideWidth {
 		bar -= 20
 	}
 	row := func(name, leak, of, ends, drawn, pending, abandoned, median, waited widget.Line) widget.Line {
-		line := widget.Join(name.Fit(8), leak.Right(5), of.Right(counts), ends.Right(8))
+		line := widget.Join(name.Fit(8), leak.Right(5), of.Right(counts), ends.Right(10))
 		if bar >= 10 {
 			line = widget.Join(line, widget.Gap(2), drawn.Fit(bar))
 		}
@@ -208,11 +224,11 @@ func (q *Quality) leaks(width int) []widget.Line {
 		return widget.Spread(line, widget.Join(median.Right(6), waited.Right(7)), room)
 	}
 	scale := widget.Spread(muted("0"), muted(spc.Percent(top)), bar)
-	body := []widget.Line{pointed(row(nil, muted("leak"), nil, muted("95%"), scale, muted("pending"), muted("abandoned"), muted("work"), muted("wait")), false, 0)}
+	body := []widget.Line{withCursor(row(nil, muted("leak"), nil, muted("95% range"), scale, muted("pending"), muted("abandoned"), muted("work"), muted("wait")), false, 0)}
 	for i, st := range stations {
 		leak, median := bold(st.Leak.Percent()), plainText(seconds(st.MedianTime))
 		selected := q.cursor.At == atStations+i
-		if selected && q.onTime {
+		if selected && q.onTimeColumn {
 			median = widget.Join(plainText("["), median, plainText("]"))
 		}
 		var of, ends, drawn widget.Line
@@ -221,10 +237,10 @@ func (q *Quality) leaks(width int) []widget.Line {
 		}
 		line := row(plainText(stationName(gate.Station(st.Name))), leak, of, ends, drawn,
 			muted(strconv.Itoa(st.Pending)), muted(strconv.Itoa(st.Abandoned)), median, muted(seconds(st.MedianWaiting)))
-		body = append(body, pointed(line, selected, width-widget.Padding))
+		body = append(body, withCursor(line, selected, width-widget.Padding))
 	}
 	box := widget.Box{
-		Title: bold("Stations"), Ink: focus(q.cursor.At >= atStations),
+		Title: bold("Stations"), Color: borderColor(q.cursor.At >= atStations),
 		Note: muted("leak: passed here, failed later"), Foot: muted("median time at work, and waiting for you"),
 	}
 	return box.Draw(body, width, len(body)+2)

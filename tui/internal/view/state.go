@@ -1,82 +1,81 @@
+// Package view draws the dashboard's panes from what the gate, spc and retro give. It does no I/O and computes no
+// figure. A pane keeps its own cursor and scroll, and corrects them when it is drawn.
 package view
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
-	"github.com/gated-downshift/gd/tui/internal/theme"
+	"github.com/gated-downshift/gd/spc"
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
 
-// A look is how one state of an item is shown.
-type look struct {
-	glyph   string
-	ink     theme.Style
-	urgency int // the least comes first
-	meaning string
+// A State is what is known of the line now. All panes share one.
+type State struct {
+	// Version changes whenever Open, Finished, Recent, Board or Costs does.
+	Version  int
+	Now      time.Time
+	Open     []gate.Item
+	Finished []gate.Item  // nil until a pane asks for it
+	Recent   []gate.Entry // newest last
+	Board    *spc.Board   // nil until it is computed, as is Costs
+	Costs    *spc.Costs
+	// Busy holds the items that this dashboard is running a job for.
+	Busy map[gate.ID]Progress
+	// Tick counts the spinner's frames.
+	Tick int
+	// Printed marks a frame that is printed once. It cannot scroll, and offers no keys.
+	Printed bool
 }
 
-var (
-	lookWaiting  = look{"◆", theme.Warning, 0, "needs you"}
-	lookStalled  = look{"▲", theme.Bad, 1, "stalled"}
-	lookBlocked  = look{"✗", theme.Bad, 2, "blocked"}
-	lookRunning  = look{"◐", theme.Accent, 3, "running"}
-	lookReady    = look{"○", theme.Muted, 4, "ready"}
-	lookDone     = look{"✓", theme.Good, 5, "done"}
-	lookCanceled = look{"–", theme.Muted, 5, "canceled"}
-)
-
-func lookOf(item *gate.Item) look {
-	if item.Stalled {
-		return lookStalled
-	}
-	switch item.State {
-	case gate.StateWaiting:
-		return lookWaiting
-	case gate.StateBlocked:
-		return lookBlocked
-	case gate.StateRunning:
-		return lookRunning
-	case gate.StateDone:
-		return lookDone
-	case gate.StateCanceled:
-		return lookCanceled
-	}
-	return lookReady
+// Progress is what a job is doing.
+type Progress struct {
+	Doing string
+	Since time.Time
 }
 
-// A status is an item's state as a row shows it.
-type status struct {
-	look
-	summary string
-	when    string
-}
-
-// status gives an age only for running work, which keeps the dashboard's clock going. The rest get a time of day.
-func (s *Scene) status(item *gate.Item) status {
-	if job, ok := s.Busy[item.ID]; ok {
-		busy := status{lookRunning, job.Doing, Duration(s.Now.Sub(job.Since))}
-		busy.glyph = s.Spinner()
-		return busy
-	}
-	st := status{lookOf(item), item.Summary, s.moment(item.Since, "15:04")}
-	if st.look == lookReady && len(item.Findings) > 0 {
-		st.ink = theme.Bad // ready for another attempt
-	}
-	if age := s.Now.Sub(item.Since); item.State == gate.StateRunning && !item.Since.IsZero() {
-		if st.when = Duration(age); age < time.Minute {
-			st.when = "<1m"
+// Item finds an item among those that are loaded.
+func (s *State) Item(id gate.ID) (gate.Item, bool) {
+	for _, items := range [][]gate.Item{s.Open, s.Finished} {
+		for i := range items {
+			if items[i].ID == id {
+				return items[i], true
+			}
 		}
 	}
-	return st
+	return gate.Item{}, false
 }
 
-func (st status) mark() widget.Line { return widget.Text(st.ink, st.glyph+" ") }
-
-// words is the summary, in colour only where the person is needed or something failed.
-func (st status) words() widget.Line {
-	if st.ink != theme.Warning && st.ink != theme.Bad {
-		return muted(st.summary)
+// Waiting lists the items that need the person, the one that has waited longest first.
+func (s *State) Waiting() []gate.Item {
+	var waiting []gate.Item
+	for _, item := range s.Open {
+		if item.WaitingFor != "" {
+			waiting = append(waiting, item)
+		}
 	}
-	return widget.Text(st.ink, st.summary)
+	slices.SortStableFunc(waiting, func(a, b gate.Item) int { return a.Since.Compare(b.Since) })
+	return waiting
 }
+
+// Spinner is the glyph of work that this dashboard is doing.
+func (s *State) Spinner() string { return []string{"◐", "◓", "◑", "◒"}[s.Tick%4] }
+
+// A Pane fills the space between the header and the status line.
+type Pane interface {
+	// Draw gives exactly width by height cells.
+	Draw(width, height int) []widget.Line
+	Move(widget.Motion)
+	// Selected is the item that keys act on, or empty.
+	Selected() gate.ID
+	// Terms are the words and figures of the pane that the help explains.
+	Terms() []Term
+}
+
+// The widths from which the layouts change.
+const (
+	mediumWidth    = 80  // the stations run from left to right
+	twoColumnWidth = 100 // panels stand side by side
+	wideWidth      = 120 // more panels
+)

@@ -12,7 +12,7 @@ import (
 
 type unitRow struct {
 	unit  *spc.Unit
-	ink   theme.Style
+	color theme.Style
 	label string // how the figure counts it
 }
 
@@ -21,16 +21,17 @@ func (r unitRow) key() string { return r.unit.ID + " " + r.unit.SHA256 }
 // Units lists the units behind one figure, as they were when it was opened.
 type Units struct {
 	list[unitRow]
-	scene   *Scene
+	state   *State
 	title   string
 	timedAt string // the station whose time is shown in place of a label
 	all     []unitRow
+	terms   []Term // explain the figure
 }
 
 // add appends units, the newest first.
-func (u *Units) add(ink theme.Style, label string, units []spc.Unit) *Units {
+func (u *Units) add(color theme.Style, label string, units []spc.Unit) *Units {
 	for i := range slices.Backward(units) {
-		u.all = append(u.all, unitRow{&units[i], ink, label})
+		u.all = append(u.all, unitRow{&units[i], color, label})
 	}
 	return u
 }
@@ -43,11 +44,11 @@ func (u *Units) Selected() gate.ID {
 	return ""
 }
 
-// Draw lists the units, those that count against the line first.
+// Draw lists the units, the failures first.
 func (u *Units) Draw(width, height int) []widget.Line {
 	u.sync(0, func() []unitRow {
-		holds := u.matcher()
-		return slices.DeleteFunc(slices.Clone(u.all), func(r unitRow) bool { return !holds(r.unit.ID, r.label, r.unit.Tier, r.unit.Model) })
+		matches := u.matcher()
+		return slices.DeleteFunc(slices.Clone(u.all), func(r unitRow) bool { return !matches(r.unit.ID, r.label, r.unit.Tier, r.unit.Model) })
 	})
 	room := rowWidth(width)
 	row := func(label, id, hash, tier, model, failed, at widget.Line) widget.Line {
@@ -61,7 +62,7 @@ func (u *Units) Draw(width, height int) []widget.Line {
 		return widget.Spread(widget.Join(line, failed), at, room)
 	}
 	return u.draw(table[unitRow]{
-		box:   widget.Box{Title: bold(u.title), Note: muted(plain.Count(len(u.all), "unit")), Ink: theme.Accent},
+		box:   widget.Box{Title: bold(u.title), Note: muted(plain.Count(len(u.all), "unit")), Color: theme.Accent},
 		head:  row(nil, muted("plan"), muted("version"), muted("tier"), muted("executor"), muted("failed"), muted("judged")),
 		empty: widget.Wrap(theme.Muted, "No unit counts toward this figure yet.", width-widget.Padding),
 		row: func(r unitRow) widget.Line {
@@ -69,8 +70,8 @@ func (u *Units) Draw(width, height int) []widget.Line {
 				span := r.unit.Times[u.timedAt]
 				r.label = seconds(&span.Seconds)
 			}
-			return row(widget.Text(r.ink, r.label), plainText(r.unit.ID), muted(r.unit.SHA256).Slice(0, 7), muted(r.unit.Tier),
-				muted(r.unit.Model), failedAt(r.unit), muted(u.scene.moment(r.unit.At, "15:04")))
+			return row(widget.Text(r.color, r.label), plainText(r.unit.ID), muted(r.unit.SHA256).Slice(0, 7), muted(r.unit.Tier),
+				muted(r.unit.Model), failedAt(r.unit), muted(u.state.timeOrDate(r.unit.At, "15:04")))
 		},
 	}, width, height)
 }
@@ -82,5 +83,5 @@ func failedAt(unit *spc.Unit) widget.Line {
 			failed = append(failed, widget.Text(theme.Bad, stationName(station)))
 		}
 	}
-	return dotted(failed...)
+	return joinWithDots(failed...)
 }

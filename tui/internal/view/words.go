@@ -18,10 +18,10 @@ func bold(text string) widget.Line      { return widget.Text(theme.Bold, text) }
 func muted(text string) widget.Line     { return widget.Text(theme.Muted, text) }
 func faint(text string) widget.Line     { return widget.Text(theme.Faint, text) }
 
-func dotted(parts ...widget.Line) widget.Line { return widget.Between(muted(" · "), parts...) }
+func joinWithDots(parts ...widget.Line) widget.Line { return widget.Between(muted(" · "), parts...) }
 
-// Ink is the style of a tone.
-func Ink(tone gate.Tone) theme.Style {
+// Color is the style for a tone.
+func Color(tone gate.Tone) theme.Style {
 	switch tone {
 	case gate.ToneGood:
 		return theme.Good
@@ -76,9 +76,9 @@ func seconds(s *float64) string {
 	return Duration(time.Duration(*s * float64(time.Second)))
 }
 
-// moment is a time of today in the given layout, and any other by its day. Unlike an age, it stays true on a
+// timeOrDate is a time of today in the given layout, and any other by its day. Unlike an age, it stays true on a
 // screen that is not drawn again.
-func (s *Scene) moment(at time.Time, layout string) string {
+func (s *State) timeOrDate(at time.Time, layout string) string {
 	at = at.In(s.Now.Location())
 	switch {
 	case at.IsZero():
@@ -96,8 +96,8 @@ func cost(usd *float64) string {
 	return plain.Dollars(*usd, 2)
 }
 
-// rounded writes a count in at most five cells.
-func rounded(n int64) string {
+// shortCount writes a count in at most five cells.
+func shortCount(n int64) string {
 	value, unit := float64(n), ""
 	for _, next := range []string{"k", "M", "G", "T"} {
 		if value < 999.5 {

@@ -21,14 +21,14 @@ func (r workRow) key() string { return string(r.item.ID) }
 type group struct {
 	head  *gate.Item
 	tasks []*gate.Item
-	// first is the member that has the best claim to the top of the list.
+	// first is the member that is most urgent, and decides the group's place in the list.
 	first *gate.Item
 }
 
-// sooner puts what needs the person first, and of that what has waited longest. The rest go by name, so that rows
+// byUrgency puts what needs the person first, and of that what has waited longest. The rest go by name, so that rows
 // do not trade places with every event.
-func sooner(a, b *gate.Item) int {
-	order := cmp.Compare(lookOf(a).urgency, lookOf(b).urgency)
+func byUrgency(a, b *gate.Item) int {
+	order := cmp.Compare(styleOf(a).urgency, styleOf(b).urgency)
 	if order == 0 && a.State == gate.StateWaiting {
 		order = a.Since.Compare(b.Since)
 	}
@@ -51,31 +51,31 @@ func groups(items []gate.Item) []*group {
 		case feature == nil:
 			all = append(all, &group{head: item, first: item})
 		default:
-			if feature.tasks = append(feature.tasks, item); sooner(item, feature.first) < 0 {
+			if feature.tasks = append(feature.tasks, item); byUrgency(item, feature.first) < 0 {
 				feature.first = item
 			}
 		}
 	}
 	for _, g := range all {
-		slices.SortFunc(g.tasks, sooner)
+		slices.SortFunc(g.tasks, byUrgency)
 	}
-	slices.SortFunc(all, func(a, b *group) int { return sooner(a.first, b.first) })
+	slices.SortFunc(all, func(a, b *group) int { return byUrgency(a.first, b.first) })
 	return all
 }
 
 func (l *Line) build() []workRow {
-	holds := l.matcher()
+	matchesText := l.matcher()
 	matches := func(item *gate.Item) bool {
-		return holds(string(item.ID), item.Title, item.Summary, string(item.Station), string(item.State), string(item.Feature))
+		return matchesText(string(item.ID), item.Title, item.Summary, string(item.Station), string(item.State), string(item.Feature))
 	}
 	var rows []workRow
 	listed := map[gate.ID]bool{}
-	for _, g := range groups(l.scene.Open) {
+	for _, g := range groups(l.state.Open) {
 		listed[g.head.ID] = true
 		rows = append(rows, g.rows(matches, l.folded[g.head.ID])...)
 	}
-	for i := range l.scene.Finished {
-		if item := &l.scene.Finished[i]; l.finished && !listed[item.ID] && matches(item) {
+	for i := range l.state.Finished {
+		if item := &l.state.Finished[i]; l.finished && !listed[item.ID] && matches(item) {
 			rows = append(rows, workRow{item: item})
 		}
 	}
@@ -104,7 +104,7 @@ func (g *group) rows(matches func(*gate.Item) bool, folded bool) []workRow {
 }
 
 func (l *Line) name(row workRow) widget.Line {
-	st, id := l.scene.status(row.item), string(row.item.ID)
+	st, id := l.state.status(row.item), string(row.item.ID)
 	style := theme.Plain
 	if row.item.State == gate.StateWaiting {
 		style = theme.Bold
@@ -118,8 +118,8 @@ func (l *Line) name(row workRow) widget.Line {
 	return widget.Join(st.mark(), widget.Text(style, id))
 }
 
-// leastSummary holds "needs your go: spend". Beside long names, the station's column gives way to it.
-const leastSummary = 20
+// minSummaryWidth fits "needs your go: spend". If long names leave less room, the station's column is dropped.
+const minSummaryWidth = 20
 
 func (l *Line) work(width, height int) []widget.Line {
 	room := rowWidth(width)
@@ -130,20 +130,20 @@ func (l *Line) work(width, height int) []widget.Line {
 	}
 	names = min(names, room*2/5+2, 40)
 
-	t := table[workRow]{box: widget.Box{Title: bold("Work"), Ink: theme.Accent}, empty: l.firstSteps(width - widget.Padding)}
-	if n := len(l.scene.Waiting()); n > 0 {
-		t.box.Title = dotted(t.box.Title, widget.Text(theme.Warning|theme.Bold, NeedYou(n)))
+	t := table[workRow]{box: widget.Box{Title: bold("Work"), Color: theme.Accent}, empty: l.firstSteps(width - widget.Padding)}
+	if n := len(l.state.Waiting()); n > 0 {
+		t.box.Title = joinWithDots(t.box.Title, widget.Text(theme.Warning|theme.Bold, NeedYou(n)))
 	}
 	if l.finished {
 		t.box.Note = muted("with finished work")
 	}
 	t.row = func(row workRow) widget.Line {
-		st := l.scene.status(row.item)
+		st := l.state.status(row.item)
 		line := widget.Join(l.name(row).Fit(names), widget.Gap(2))
 		if room < 52 {
 			return widget.Join(line, st.words())
 		}
-		if room-line.Width()-9-7 >= leastSummary {
+		if room-line.Width()-9-7 >= minSummaryWidth {
 			line = widget.Join(line, plainText(stationName(row.item.Station)).Fit(9))
 		}
 		if rest := room - line.Width() - 7; rest >= 64 {
@@ -158,11 +158,11 @@ func (l *Line) work(width, height int) []widget.Line {
 
 func (l *Line) firstSteps(width int) []widget.Line {
 	p := page{width: width}
-	p.say(theme.Bold, "Nothing is on the line.")
+	p.paragraph(theme.Bold, "Nothing is on the line.")
 	p.space()
 	p.hang(widget.Text(theme.Accent, "1 "), theme.Plain, "Ask Claude Code for a change, in your own words.")
 	p.hang(widget.Text(theme.Accent, "2 "), theme.Plain, "Its plan shows here as it is checked and reviewed.")
-	p.hang(widget.Text(theme.Accent, "3 "), theme.Plain, "When the bell rings, g opens the card and y says go.")
+	p.hang(widget.Text(theme.Accent, "3 "), theme.Plain, "When the bell rings, g opens the card and y approves it.")
 	p.space()
 	p.hang(muted("To write a plan yourself: "), theme.Code, "gd new plan ID")
 	return p.lines

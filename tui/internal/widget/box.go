@@ -7,15 +7,15 @@ const Padding = 4
 
 // A Box is a titled border.
 type Box struct {
-	Title Line
-	Note  Line        // at the top right, if there is room
-	Foot  Line        // at the bottom right
-	Ink   theme.Style // of the border; faint if plain
-	Bar   Extent      // draws a scroll bar when part of the content is out of sight
-	Tray  []Line      // stays at the bottom, under a rule
+	Title  Line
+	Note   Line        // at the top right, if there is room
+	Foot   Line        // at the bottom right
+	Color  theme.Style // of the border; faint if plain
+	Bar    Extent      // draws a scroll bar when part of the content is off screen
+	Pinned []Line      // stays at the bottom, under a dividing line
 }
 
-// An Extent is the part of some content that is in sight.
+// An Extent is the part of some content that is on screen.
 type Extent struct{ Top, Shown, Total int }
 
 // Scrolls reports whether some of the content is off screen.
@@ -26,18 +26,18 @@ func (e Extent) Below() int { return e.Total - e.Top - e.Shown }
 
 // Room is the number of lines that a box of this height has for its body.
 func (b Box) Room(height int) int {
-	if len(b.Tray) > 0 {
-		height -= len(b.Tray) + 1
+	if len(b.Pinned) > 0 {
+		height -= len(b.Pinned) + 1
 	}
 	return max(height-2, 0)
 }
 
 // Draw frames the body in exactly width by height cells.
 func (b Box) Draw(body []Line, width, height int) []Line {
-	if b.Ink == theme.Plain {
-		b.Ink = theme.Faint
+	if b.Color == theme.Plain {
+		b.Color = theme.Faint
 	}
-	side := Repeat(b.Ink, "│", 1)
+	side := Repeat(b.Color, "│", 1)
 	row := func(line, right Line) Line { return Join(side, Gap(1), line.Fit(width-Padding), Gap(1), right) }
 
 	lines := []Line{b.edge("╭", "╮", b.Title, b.Note, width)}
@@ -50,10 +50,10 @@ func (b Box) Draw(body []Line, width, height int) []Line {
 			lines = append(lines, row(line, side))
 		}
 	}
-	if len(b.Tray) > 0 {
+	if len(b.Pinned) > 0 {
 		lines = append(lines, b.edge("├", "┤", nil, nil, width))
 	}
-	for _, line := range b.Tray {
+	for _, line := range b.Pinned {
 		lines = append(lines, row(line, side))
 	}
 	return Fill(append(lines, b.edge("╰", "╯", nil, b.Foot, width)), width, height)
@@ -70,8 +70,8 @@ func (b Box) edge(first, last string, left, right Line, width int) Line {
 	if left.Width()+right.Width() > width-4 {
 		right = nil
 	}
-	rule := Repeat(b.Ink, "─", width-4-left.Width()-right.Width())
-	return Join(Text(b.Ink, first+"─"), left, rule, right, Text(b.Ink, "─"+last))
+	rule := Repeat(b.Color, "─", width-4-left.Width()-right.Width())
+	return Join(Text(b.Color, first+"─"), left, rule, right, Text(b.Color, "─"+last))
 }
 
 func (e Extent) thumb(track int) (from, to int) {
@@ -115,7 +115,7 @@ func Overlay(back, front []Line) []Line {
 		if i >= top && i < top+len(front) {
 			over := front[i-top]
 			if over.Width()+4 <= line.Width() {
-				over = Join(Gap(2), over, Gap(2)) // so that the two are not read as one
+				over = Join(Gap(2), over, Gap(2)) // keeps the block apart from the text behind it
 			}
 			left := (line.Width() - over.Width()) / 2
 			out[i] = Join(out[i].Slice(0, left), over, out[i].Slice(left+over.Width(), line.Width()))

@@ -12,7 +12,7 @@ func Diff(patch gate.Patch, width int) []Line {
 	var lines []Line
 	add := func(style theme.Style, texts ...string) {
 		for _, text := range texts {
-			// A file's name may hold a line break, and must not pass for a line of the change.
+			// A file's name may hold a line break, and must not look like a line of the change.
 			lines = append(lines, Fold(style, strings.ReplaceAll(text, "\n", `\n`), width)...)
 		}
 	}

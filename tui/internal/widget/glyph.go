@@ -12,11 +12,12 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-// longestGlyph is in bytes. The longest emoji has 35; anything much longer is a pile of marks.
-const longestGlyph = 48
+// maxGlyphBytes is in bytes. The longest emoji has 35; anything much longer is a stack of combining marks.
+const maxGlyphBytes = 48
 
-// clean writes out whatever could draw, hide, or merge with a neighbour. Only line breaks are left to the caller.
-func clean(text string) string {
+// escape writes out, as in `\x1b`, each character that could control the terminal, be invisible, or merge with its
+// neighbour. It leaves line breaks to the caller.
+func escape(text string) string {
 	if printableASCII(text) {
 		return text
 	}
@@ -44,7 +45,7 @@ func standsAlone(glyph string) bool {
 	switch {
 	case len(glyph) == 1:
 		return true
-	case len(glyph) > longestGlyph:
+	case len(glyph) > maxGlyphBytes:
 		return false
 	case glyph[0] < utf8.RuneSelf:
 		return glyph[0] != ' ' && ansi.StringWidth(glyph) == 1 && !strings.ContainsFunc(glyph, invisible)
@@ -63,19 +64,19 @@ func firstGlyph(text string) string {
 	return glyph
 }
 
-// glyphs yields the characters of clean text, as a reader counts them, with their widths.
+// glyphs yields the characters of escaped text, as a reader counts them, with their widths.
 func glyphs(text string) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		for text != "" {
 			glyph := firstGlyph(text)
-			if text = text[len(glyph):]; !yield(glyph, measure(glyph)) {
+			if text = text[len(glyph):]; !yield(glyph, cellWidth(glyph)) {
 				return
 			}
 		}
 	}
 }
 
-func measure(text string) int {
+func cellWidth(text string) int {
 	if printableASCII(text) {
 		return len(text)
 	}

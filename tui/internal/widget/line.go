@@ -23,8 +23,8 @@ func Text(style theme.Style, text string) Line {
 	if text == "" {
 		return nil
 	}
-	text = strings.ReplaceAll(clean(text), "\n", " ↵ ")
-	return Line{{text, measure(text), style}}
+	text = strings.ReplaceAll(escape(text), "\n", " ↵ ")
+	return Line{{text, cellWidth(text), style}}
 }
 
 // Repeat is a run of one of gd's own glyphs, n cells long.
@@ -53,7 +53,7 @@ func Between(separator Line, parts ...Line) Line {
 	return line
 }
 
-// Spread puts one line at each end of width cells. The left one gives way.
+// Spread puts one line at each end of width cells. If they do not fit, the left one is cut.
 func Spread(left, right Line, width int) Line {
 	if right = right.Cut(width); len(right) == 0 {
 		return left.Fit(width)
@@ -134,7 +134,7 @@ func (l Line) Right(width int) Line {
 }
 
 // Center makes the line exactly width cells, centered on the cell that a single character would take, so that a text
-// stands alike under its station in odd and even columns.
+// lines up with its station's mark whether the width is odd or even.
 func (l Line) Center(width int) Line {
 	return Join(Gap(max((width-1)/2-l.Width()/2, 0)), l).Fit(width)
 }
@@ -148,7 +148,7 @@ func (l Line) Marked(marks theme.Style) Line {
 	return l
 }
 
-// Dimmed is the line in faint ink.
+// Dimmed is the line in the faint colour.
 func (l Line) Dimmed() Line {
 	l = slices.Clone(l)
 	for i := range l {
@@ -157,7 +157,7 @@ func (l Line) Dimmed() Line {
 	return l
 }
 
-// Paint gives the lines as a terminal takes them.
+// Paint turns the lines into text with escape codes for the terminal.
 func Paint(t *theme.Theme, lines []Line) string {
 	var b strings.Builder
 	for i, line := range lines {

@@ -15,8 +15,8 @@ func Bar(style theme.Style, share float64, width int) Line {
 	return Join(Repeat(style, "━", halves/2), Repeat(style, "╸", halves%2)).Fit(width)
 }
 
-// Step is the nearest of n steps to a share of the way from the first to the last.
-func Step(share float64, n int) int {
+// NearestStep maps a share from 0 to 1 to the nearest of n positions.
+func NearestStep(share float64, n int) int {
 	return max(min(int(math.Round(share*float64(n-1))), n-1), 0)
 }
 

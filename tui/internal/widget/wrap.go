@@ -9,15 +9,15 @@ import (
 // Wrap breaks prose into lines of at most width cells, between words where it can.
 func Wrap(style theme.Style, text string, width int) []Line {
 	var lines []Line
-	for paragraph := range strings.SplitSeq(clean(text), "\n") {
+	for paragraph := range strings.SplitSeq(escape(text), "\n") {
 		for more := true; more; more = paragraph != "" {
-			head := leading(paragraph, width)
+			head := prefixThatFits(paragraph, width)
 			if len(head) < len(paragraph) && paragraph[len(head)] != ' ' {
 				if space := strings.LastIndexByte(head, ' '); space > 0 {
 					head = head[:space]
 				}
 			}
-			lines = append(lines, Line{{head, measure(head), style}})
+			lines = append(lines, Line{{head, cellWidth(head), style}})
 			paragraph = strings.TrimLeft(paragraph[len(head):], " ")
 		}
 	}
@@ -25,25 +25,25 @@ func Wrap(style theme.Style, text string, width int) []Line {
 }
 
 // Fold breaks a command, a path or output into lines of at most width cells. It keeps every character, and marks
-// each break of its own, so that one command cannot pass for two.
+// each break that it adds, so that one command cannot be mistaken for two.
 func Fold(style theme.Style, text string, width int) []Line {
 	var lines []Line
-	for rest := range strings.SplitSeq(clean(text), "\n") {
+	for rest := range strings.SplitSeq(escape(text), "\n") {
 		var mark Line
 		for more := true; more; more = rest != "" {
-			head := leading(rest, width-mark.Width())
+			head := prefixThatFits(rest, width-mark.Width())
 			if space := strings.LastIndexByte(head, ' '); len(head) < len(rest) && space > len(head)/2 {
 				head = head[:space+1]
 			}
-			lines = append(lines, Join(mark, Line{{head, measure(head), style}}))
+			lines = append(lines, Join(mark, Line{{head, cellWidth(head), style}}))
 			rest, mark = rest[len(head):], Line{{"↳ ", 2, theme.Muted}}
 		}
 	}
 	return lines
 }
 
-// leading is as much of text as fits in width cells, and at least one character.
-func leading(text string, width int) string {
+// prefixThatFits is as much of text as fits in width cells, and at least one character.
+func prefixThatFits(text string, width int) string {
 	end := 0
 	for glyph, cells := range glyphs(text) {
 		if width -= cells; width < 0 && end > 0 {

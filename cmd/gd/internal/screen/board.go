@@ -11,13 +11,13 @@ import (
 	"github.com/gated-downshift/gd/spc"
 )
 
-// The trend and the chart show their newest parts. The JSON has all of both.
+// The trend and the chart show only their newest entries. The JSON has them all.
 const (
-	mostPeriods = 8
-	mostPoints  = 60
+	maxPeriods = 8
+	maxPoints  = 60
 )
 
-// Board prints the line in figures.
+// Board prints the line's statistics.
 func (s *Screen) Board(b spc.Board) {
 	if b.Units == 0 {
 		s.emptyBoard(b)
@@ -25,14 +25,14 @@ func (s *Screen) Board(b spc.Board) {
 	}
 	s.stations(b.Stations)
 	s.Line()
-	s.Line(Plain("%s: %d settled, %d pending, %d abandoned · %s apart", plain.Count(b.Units, "unit"), b.Settled, b.Pending, b.Abandoned, plain.Count(b.Prototypes, "prototype")))
+	s.Line(Plain("%s: %d settled, %d pending, %d abandoned · %s not counted", plain.Count(b.Units, "unit"), b.Settled, b.Pending, b.Abandoned, plain.Count(b.Prototypes, "prototype")))
 	s.Line(Plain("first-pass yield %s", b.Yield))
 	s.matrix(b.Matrix)
 	s.trend(b.Period, b.Trend)
 	s.chart(b.Chart)
 }
 
-// emptyBoard keeps only the stations that hold work, which no filter hides.
+// emptyBoard prints only the stations that have open work, which the filters do not apply to.
 func (s *Screen) emptyBoard(b spc.Board) {
 	if busy := slices.DeleteFunc(slices.Clone(b.Stations), func(st spc.Station) bool { return st.WIP == 0 }); len(busy) > 0 {
 		s.stations(busy)
@@ -40,7 +40,7 @@ func (s *Screen) emptyBoard(b spc.Board) {
 	}
 	s.Line(Plain("0 units: nothing to measure, since no plan has been judged yet or none passes the filters"))
 	if b.Prototypes > 0 {
-		s.Line(In(gate.ToneMuted, "%s apart", plain.Count(b.Prototypes, "prototype")))
+		s.Line(In(gate.ToneMuted, "%s not counted", plain.Count(b.Prototypes, "prototype")))
 	}
 }
 
@@ -53,12 +53,12 @@ func (s *Screen) stations(stations []spc.Station) {
 			number(st.Pending, gate.TonePlain), seconds(st.MedianTime), seconds(st.MedianWaiting),
 		})
 	}
-	s.Table([]string{"STATION", ">WIP", ">FOR YOU", ">OLDEST", ">LEAK", ">UNITS", ">95%", ">PENDING", ">TIME", ">WAITED"}, rows)
+	s.Table([]string{"STATION", ">WIP", ">FOR YOU", ">OLDEST", ">LEAK", ">UNITS", ">95% RANGE", ">PENDING", ">TIME", ">WAITED"}, rows)
 }
 
 func (s *Screen) matrix(m spc.Matrix) {
 	s.Heading("Plan gate")
-	s.Table([]string{"THE GATE", ">RIGHTLY", ">WRONGLY", "ERROR", "SHARE OF THE ROW", ">TARGET", "VERDICT"}, [][]gate.Text{
+	s.Table([]string{"THE GATE", ">RIGHTLY", ">WRONGLY", "ERROR", "ERROR RATE", ">TARGET", "VERDICT"}, [][]gate.Text{
 		{
 			Plain("passed"), Plain("%d", m.TruePositive), Plain("%d", m.FalsePositive), Plain("false positive"),
 			figure(m.FalsePositiveRate.String()), target(m.Targets.FalsePositiveMax), verdict(m.FalsePositiveVerdict),
@@ -76,7 +76,7 @@ func (s *Screen) trend(period spc.Period, trend []spc.Trend) {
 		return
 	}
 	var rows [][]gate.Text
-	for _, t := range trend[max(len(trend)-mostPeriods, 0):] {
+	for _, t := range trend[max(len(trend)-maxPeriods, 0):] {
 		rows = append(rows, []gate.Text{Plain("%s", t.Start), figure(t.FalsePositiveRate.String()), figure(t.FalseNegativeRate.String())})
 	}
 	s.Heading("Trend" + newest(len(rows), len(trend)))
@@ -84,10 +84,10 @@ func (s *Screen) trend(period spc.Period, trend []spc.Trend) {
 }
 
 func (s *Screen) chart(c spc.Chart) {
-	shown := c.Points[max(len(c.Points)-mostPoints, 0):]
+	shown := c.Points[max(len(c.Points)-maxPoints, 0):]
 	s.Heading("Control chart of false positives" + newest(len(shown), len(c.Points)))
 	if len(shown) == 0 {
-		s.Line(In(gate.ToneMuted, "the first point takes %s; there are %d", plain.Count(c.Subgroup, "verified plan"), c.Partial))
+		s.Line(In(gate.ToneMuted, "the first point needs %s; there are %d", plain.Count(c.Subgroup, "verified plan"), c.Partial))
 		return
 	}
 	top := shown[0].UCL
@@ -106,17 +106,19 @@ func (s *Screen) chart(c spc.Chart) {
 		s.put(s.paint(tone, string(bars[height])))
 	}
 	s.Line()
-	s.Line(Plain("%s of %d · center %s · limits %s to %s", plain.Count(len(c.Points), "point"), c.Subgroup, spc.Percent(*c.Center), spc.Percent(shown[0].LCL), spc.Percent(shown[0].UCL)))
+	s.Line(Plain("%s, each of %s · average %s · limits %s to %s", plain.Count(len(c.Points), "point"), plain.Count(c.Subgroup, "plan"), spc.Percent(*c.Center), spc.Percent(shown[0].LCL), spc.Percent(shown[0].UCL)))
 	for i, p := range c.Points {
 		for _, signal := range p.Signals {
 			signals++
-			s.Line(In(gate.ToneBad, "signal: %s", signal), Plain("at point %d (%d/%d, %s)", i+1, p.Count, p.Of, p.At.Local().Format(time.DateOnly)))
+			s.Line(In(gate.ToneBad, "signal: %s", signalWords[signal]), Plain("at point %d (%d/%d, %s)", i+1, p.Count, p.Of, p.At.Local().Format(time.DateOnly)))
 		}
 	}
 	if signals == 0 {
-		s.Line(In(gate.ToneGood, "no signal"))
+		s.Line(In(gate.ToneGood, "no signal: every point is within the limits, with no long run on one side"))
 	}
 }
+
+var signalWords = map[spc.Signal]string{spc.SignalBeyond: "outside the limits", spc.SignalRun: "a long run on one side of the average"}
 
 func newest(shown, all int) string {
 	if shown == all {
@@ -125,7 +127,7 @@ func newest(shown, all int) string {
 	return fmt.Sprintf(" (the newest %d of %d)", shown, all)
 }
 
-// figure lets what has no data recede.
+// figure mutes a figure that has no data.
 func figure(text string) gate.Text {
 	if text == None {
 		return gate.Text{Text: text, Tone: gate.ToneMuted}
@@ -155,6 +157,9 @@ func target(most *float64) gate.Text {
 }
 
 func verdict(v spc.Verdict) gate.Text {
-	tones := map[spc.Verdict]gate.Tone{spc.Meets: gate.ToneGood, spc.Misses: gate.ToneBad, spc.TooEarly: gate.ToneMuted, spc.NoTarget: gate.ToneMuted}
+	if v == spc.TooEarly {
+		return In(gate.ToneMuted, tooFewResults)
+	}
+	tones := map[spc.Verdict]gate.Tone{spc.Meets: gate.ToneGood, spc.Misses: gate.ToneBad, spc.NoTarget: gate.ToneMuted}
 	return In(tones[v], "%s", v)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/gated-downshift/gd/spc"
 )
 
-// mostItems is how many of the dearest items are shown.
-const mostItems = 10
+// maxItems is how many of the most expensive items are shown.
+const maxItems = 10
 
 // Costs prints what the agents cost, and if asked every run. Runs on another model than the routed one always show.
 func (s *Screen) Costs(c spc.Costs, everyRun bool) {
@@ -31,14 +31,14 @@ func (s *Screen) Costs(c spc.Costs, everyRun bool) {
 	}
 	block("By role", c.ByRole)
 	block("By model", c.ByModel)
-	block("By item", c.ByItem[:min(len(c.ByItem), mostItems)])
+	block("By item", c.ByItem[:min(len(c.ByItem), maxItems)])
 	add("", c.Total)
 	rows = append(rows, nil)
 	s.Table([]string{"", ">RUNS", ">INPUT", ">OUTPUT", ">CACHE READ", ">CACHE WRITE", ">USD"}, rows)
-	if len(c.ByItem) > mostItems {
-		s.Line(In(gate.ToneMuted, "the items are the dearest %d of %d", mostItems, len(c.ByItem)))
+	if len(c.ByItem) > maxItems {
+		s.Line(In(gate.ToneMuted, "only the %d most expensive of %d items are listed", maxItems, len(c.ByItem)))
 	}
-	s.Line(In(gate.ToneMuted, "a feature's row leaves out its tasks, which have their own"))
+	s.Line(In(gate.ToneMuted, "a feature's row leaves out its tasks, which have their own rows"))
 	if c.Total.Unpriced > 0 {
 		s.Line(In(gate.ToneWarning, "no price for the model of %s; add it to .planning/pricing.json", plain.Count(c.Total.Unpriced, "run")))
 	}
@@ -47,7 +47,7 @@ func (s *Screen) Costs(c spc.Costs, everyRun bool) {
 	if everyRun {
 		s.runs("Runs", c.Runs)
 	} else if c.Total.NotHeld > 0 {
-		s.runs("The downshift did not hold", slices.DeleteFunc(slices.Clone(c.Runs), func(r spc.PricedRun) bool { return r.Held == nil || *r.Held }))
+		s.runs("Runs that were not on the routed model", slices.DeleteFunc(slices.Clone(c.Runs), func(r spc.PricedRun) bool { return r.Held == nil || *r.Held }))
 	}
 }
 
@@ -55,7 +55,7 @@ func (s *Screen) savings(e spc.Savings) {
 	if e.USD == nil {
 		s.Line(Plain("no savings estimate: no executor's run can be compared with its author's model"))
 	} else {
-		s.Line(Plain("estimated savings %s: %s from the downshift, less %s for review and verification", plain.Dollars(*e.USD, costPlaces), plain.Dollars(e.Gross, costPlaces), plain.Dollars(e.Overhead, costPlaces)))
+		s.Line(Plain("estimated savings %s: %s from cheaper executors, minus %s for review and verification", plain.Dollars(*e.USD, costPlaces), plain.Dollars(e.Gross, costPlaces), plain.Dollars(e.Overhead, costPlaces)))
 	}
 	if e.LeftOut > 0 {
 		s.Line(In(gate.ToneMuted, "the estimate leaves out %s with an unpriced run or an unknown author", plain.Count(e.LeftOut, "item")))

@@ -46,7 +46,7 @@ func (s *Screen) ShadowFindings(findings []gate.Finding) {
 	s.findings(findings, gate.ToneWarning, "(shadow)")
 }
 
-// findings gives a fix once for neighbours of one rule that share it.
+// findings prints a fix only once when consecutive findings have the same rule and fix.
 func (s *Screen) findings(findings []gate.Finding, tone gate.Tone, mark string) {
 	for i, f := range findings {
 		s.put("  ")

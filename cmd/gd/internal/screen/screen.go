@@ -26,9 +26,9 @@ type Screen struct {
 	profile termenv.Profile
 	// width is the terminal's, and 0 for anything else.
 	width int
-	// begun says that something has been written.
-	begun bool
-	err   error
+	// started says that something has been written.
+	started bool
+	err     error
 }
 
 // New makes a screen that writes to w.
@@ -46,7 +46,7 @@ func New(w io.Writer) *Screen {
 
 // Write passes bytes on as they are.
 func (s *Screen) Write(data []byte) (n int, err error) {
-	if s.begun = true; s.err == nil {
+	if s.started = true; s.err == nil {
 		n, s.err = s.w.Write(data)
 	}
 	return n, s.err
@@ -71,7 +71,7 @@ func (s *Screen) Printf(format string, args ...any) {
 }
 
 // Line prints texts with a space between them, and ends the line. Further lines within a text are indented, so that
-// they cannot pass for gd's own.
+// they cannot be mistaken for gd's own.
 func (s *Screen) Line(texts ...gate.Text) {
 	var parts []string
 	for _, t := range texts {
@@ -108,7 +108,7 @@ func (s *Screen) JSON(value any) error {
 	if err != nil {
 		return err
 	}
-	// But for DEL, what Visible makes of the characters that JSON leaves bare is also their JSON escape.
+	// Visible writes hidden characters as \uXXXX, which is valid JSON. It would write DEL as \x7f, which is not.
 	s.put(gate.Visible(strings.ReplaceAll(string(data), "\x7f", `\u007f`)) + "\n")
 	return s.err
 }

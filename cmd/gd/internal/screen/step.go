@@ -8,17 +8,17 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-// Steps prints what moves some items on, after the result that led there.
+// Steps prints the next steps, after a command's result.
 func (s *Screen) Steps(steps []gate.Step) {
 	for i := range steps {
-		s.Line(In(Strong, "next:"), Plain("%s", wording(steps, i)))
+		s.Line(In(Strong, "next:"), Plain("%s", stepText(steps, i)))
 	}
 }
 
 // Agenda prints steps under the names of their items, each with the findings that it answers.
 func (s *Screen) Agenda(steps []gate.Step) {
 	for i, step := range steps {
-		s.Line(In(Strong, "%s:", subjects(step)), Plain("%s", wording(steps, i)))
+		s.Line(In(Strong, "%s:", subjects(step)), Plain("%s", stepText(steps, i)))
 		s.Findings(step.Findings, step)
 	}
 }
@@ -34,8 +34,8 @@ func subjects(step gate.Step) string {
 	return strings.Trim(fmt.Sprint(step.Job.IDs), "[]")
 }
 
-// wording lets a spawn share the change of folder that an earlier one asks for.
-func wording(steps []gate.Step, i int) string {
+// stepText is a step's text. If an earlier step starts an agent in the same folder, it says to start both together.
+func stepText(steps []gate.Step, i int) string {
 	step := steps[i]
 	first := slices.IndexFunc(steps, func(s gate.Step) bool { return s.Action == gate.ActionSpawn && s.Dir == step.Dir })
 	if step.Action != gate.ActionSpawn || step.Dir == "" || first == i {
@@ -44,7 +44,7 @@ func wording(steps []gate.Step, i int) string {
 	return fmt.Sprintf("in the same message as the agent for %s, spawn %s with the prompt `%s`", subjects(steps[first]), step.Agent, step.Prompt)
 }
 
-// repeats reports whether a finding's fix says no more than a step. A review's findings all have the edit as theirs.
+// repeats reports whether a finding's fix says no more than a step. For a review's findings, the fix is always the edit.
 func repeats(f gate.Finding, step gate.Step) bool {
 	return strings.Contains(step.Text, f.Fix) || f.Rule == "REVIEW_MISSING" && step.Action == gate.ActionWrite
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-// narrowest is the least room that is worth wrapping text into.
-const narrowest = 20
+// minWrapWidth is the least room that is worth wrapping text into.
+const minWrapWidth = 20
 
 // Table prints rows in aligned columns. A heading that starts with ">" aligns its column to the right, and headings
 // that are all empty are left out. On a terminal the last column wraps.
@@ -58,7 +58,7 @@ func (s *Screen) hang(column int, tone gate.Tone, safe string) string {
 	var lines []string
 	for line := range strings.SplitSeq(safe, "\n") {
 		switch room := s.width - column; {
-		case room < narrowest:
+		case room < minWrapWidth:
 		case tone == gate.ToneCode: // a command's spaces are part of it
 			line = ansi.Hardwrap(line, room, true)
 		default:
@@ -94,7 +94,7 @@ func (s *Screen) Rows(rows []gate.Row) {
 
 // Heading starts a section, set off from any that came before.
 func (s *Screen) Heading(title string) {
-	if s.begun {
+	if s.started {
 		s.Line()
 	}
 	s.Line(In(Strong, "%s", oneLine(title)))

@@ -10,6 +10,9 @@ import (
 // None stands where there is no data.
 const None = "–"
 
+// tooFewResults stands for spc.TooEarly and retro.TooEarly, whose values are fixed by the JSON.
+const tooFewResults = "too few results yet"
+
 // Duration writes a length of time in its largest fitting unit, as in "40s", "12m" or "3d".
 func Duration(d time.Duration) string {
 	switch d = max(d, 0); {
@@ -23,7 +26,7 @@ func Duration(d time.Duration) string {
 	return fmt.Sprintf("%dd", d/(24*time.Hour))
 }
 
-// FromRoot writes a path as it is known inside the repository.
+// FromRoot writes a path relative to the repository's root.
 func FromRoot(root, path string) string {
 	return filepath.ToSlash(strings.TrimPrefix(path, root+string(filepath.Separator)))
 }

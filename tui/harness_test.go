@@ -132,8 +132,8 @@ type tester interface {
 	Fatalf(string, ...any)
 }
 
-// A rig runs the model as Bubble Tea would, but in one goroutine and with a clock that the test moves.
-type rig struct {
+// A harness runs the model as Bubble Tea would, but in one goroutine and with a clock that the test moves.
+type harness struct {
 	t      tester
 	m      *model
 	screen string
@@ -141,18 +141,18 @@ type rig struct {
 	title  string
 	quit   bool
 	clock  time.Time
-	timers map[time.Duration][]sequel
+	timers map[time.Duration][]applyResult
 	// holding keeps commands from running until release.
 	holding bool
 	held    []tea.Cmd
 }
 
-func start(t tester, l line, o Options, width, height int) *rig {
-	r := &rig{t: t, clock: noon, timers: map[time.Duration][]sequel{}}
+func start(t tester, l line, o Options, width, height int) *harness {
+	r := &harness{t: t, clock: noon, timers: map[time.Duration][]applyResult{}}
 	o.Out = r
 	r.m = newModel(context.Background(), l, o, theme.New(lipgloss.NewRenderer(io.Discard), theme.Dark, o.ASCII))
 	r.m.now = func() time.Time { return r.clock }
-	r.m.after = func(d time.Duration, then sequel) tea.Cmd {
+	r.m.after = func(d time.Duration, then applyResult) tea.Cmd {
 		r.timers[d] = append(r.timers[d], then)
 		return nil
 	}
@@ -162,7 +162,7 @@ func start(t tester, l line, o Options, width, height int) *rig {
 }
 
 // Write takes what the model says to the terminal besides its frames.
-func (r *rig) Write(p []byte) (int, error) {
+func (r *harness) Write(p []byte) (int, error) {
 	if title, ok := strings.CutPrefix(string(p), "\x1b]2;"); ok {
 		r.title = strings.TrimSuffix(title, "\a")
 	} else {
@@ -172,13 +172,13 @@ func (r *rig) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (r *rig) send(msg tea.Msg) {
+func (r *harness) send(msg tea.Msg) {
 	_, cmd := r.m.Update(msg)
 	r.screen = r.m.View()
 	r.run(cmd)
 }
 
-func (r *rig) run(cmd tea.Cmd) {
+func (r *harness) run(cmd tea.Cmd) {
 	if cmd == nil {
 		return
 	}
@@ -199,14 +199,14 @@ func (r *rig) run(cmd tea.Cmd) {
 	}
 }
 
-func (r *rig) release() {
+func (r *harness) release() {
 	held := r.held
 	r.holding, r.held = false, nil
 	r.run(tea.Batch(held...))
 }
 
 // pass moves the clock, and fires the timers that were set for that long.
-func (r *rig) pass(d time.Duration) {
+func (r *harness) pass(d time.Duration) {
 	due := r.timers[d]
 	delete(r.timers, d)
 	r.clock = r.clock.Add(d)
@@ -228,14 +228,14 @@ func key(name string) tea.KeyMsg {
 	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
 }
 
-func (r *rig) press(names string) *rig {
+func (r *harness) press(names string) *harness {
 	for name := range strings.FieldsSeq(names) {
 		r.send(key(name))
 	}
 	return r
 }
 
-func (r *rig) shows(texts ...string) *rig {
+func (r *harness) shows(texts ...string) *harness {
 	r.t.Helper()
 	for _, text := range texts {
 		if !strings.Contains(r.screen, text) {
@@ -245,7 +245,7 @@ func (r *rig) shows(texts ...string) *rig {
 	return r
 }
 
-func (r *rig) hides(text string) *rig {
+func (r *harness) hides(text string) *harness {
 	r.t.Helper()
 	if strings.Contains(r.screen, text) {
 		r.t.Fatalf("the screen shows %q:\n%s", text, r.screen)

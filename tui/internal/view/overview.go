@@ -10,21 +10,21 @@ import (
 )
 
 func itemTitle(item *gate.Item) widget.Line {
-	title := dotted(bold(string(item.ID)), muted(string(item.Kind)), muted(string(item.Tier)))
+	title := joinWithDots(bold(string(item.ID)), muted(string(item.Kind)), muted(string(item.Tier)))
 	if item.Feature != "" {
-		title = dotted(title, widget.Text(theme.Special, item.Task+" of "+string(item.Feature)))
+		title = joinWithDots(title, widget.Text(theme.Special, item.Task+" of "+string(item.Feature)))
 	}
 	if item.Prototype {
-		title = dotted(title, widget.Text(theme.Warning, "prototype"))
+		title = joinWithDots(title, widget.Text(theme.Warning, "prototype"))
 	}
 	return title
 }
 
-// standing answers "why is it here, and what do I do?".
-func (s *Scene) standing(p *page, item *gate.Item) {
+// writeStatus answers "why is it here, and what do I do?".
+func (s *State) writeStatus(p *page, item *gate.Item) {
 	label := func(text string) widget.Line { return muted(text).Fit(7) }
 	if item.Title != "" {
-		// A long request must not push the answer out of sight. The plan has all of it.
+		// A long request must not push the answer off screen. The plan has all of it.
 		asked := widget.Wrap(theme.Plain, item.Title, p.width-7)
 		if len(asked) > 2 {
 			asked = []widget.Line{asked[0], widget.Join(asked[1].Slice(0, p.width-8), muted("…"))}
@@ -32,7 +32,7 @@ func (s *Scene) standing(p *page, item *gate.Item) {
 		p.add(widget.Hang(label("Asked"), asked)...)
 	}
 	st := s.status(item)
-	p.hang(widget.Join(label("Now"), st.mark()), st.ink, st.summary)
+	p.hang(widget.Join(label("Now"), st.mark()), st.color, st.summary)
 	if next, key := s.nextStep(item); next != "" {
 		if p.hang(label("Next"), theme.Bold, next); key != nil {
 			p.add(widget.Join(label(""), key))
@@ -44,14 +44,14 @@ func (s *Scene) standing(p *page, item *gate.Item) {
 	}
 }
 
-// nextStep says whose move it is, and which key makes it from here. The gate words its steps for the session that
-// conducts the line.
-func (s *Scene) nextStep(item *gate.Item) (string, widget.Line) {
+// nextStep says who acts next, and which key does it from the dashboard. The gate's steps are worded for Claude Code,
+// so they are labelled as such.
+func (s *State) nextStep(item *gate.Item) (string, widget.Line) {
 	if item.WaitingFor != "" {
-		return "It is your move.", Hint{Key: "g", Label: "opens the " + string(item.WaitingFor) + " card"}.Line()
+		return "It waits for your decision.", Hint{Key: "g", Label: "opens the " + string(item.WaitingFor) + " card"}.Line()
 	}
 	if slices.ContainsFunc(s.Open, func(task gate.Item) bool { return task.Feature == item.ID && task.WaitingFor == gate.CardSpend }) {
-		return "It is your move, on a task.", Hint{Key: "g", Label: "opens the spend card"}.Line()
+		return "One of its tasks waits for your decision.", Hint{Key: "g", Label: "opens the spend card"}.Line()
 	}
 	if len(item.Steps) == 0 || item.Steps[0].Action == gate.ActionWait || item.Steps[0].Action == gate.ActionDecide {
 		return item.Next, nil
@@ -66,7 +66,7 @@ func (s *Scene) nextStep(item *gate.Item) (string, widget.Line) {
 }
 
 // taskGraph draws each task under the last task that it needs, and names all that it needs.
-func (s *Scene) taskGraph(p *page, tasks []gate.Task) {
+func (s *State) taskGraph(p *page, tasks []gate.Task) {
 	if len(tasks) == 0 {
 		return
 	}
@@ -99,16 +99,16 @@ func (s *Scene) taskGraph(p *page, tasks []gate.Task) {
 	walk(root, "")
 }
 
-func (s *Scene) taskLine(branch widget.Line, task gate.Task, width int) widget.Line {
-	st := status{look: lookReady, summary: "no plan yet"}
+func (s *State) taskLine(branch widget.Line, task gate.Task, width int) widget.Line {
+	st := status{stateStyle: styleReady, summary: "no plan yet"}
 	if task.Done {
-		st = status{look: lookDone, summary: lookDone.meaning}
+		st = status{stateStyle: styleDone, summary: styleDone.meaning}
 	} else if at := slices.IndexFunc(s.Open, func(item gate.Item) bool { return item.ID == task.Plan }); at >= 0 {
 		st = s.status(&s.Open[at])
 	} else if task.Plan != "" {
 		st.summary = string(task.Plan)
 	}
-	column := min(max(width-leastSummary-2, width/2), width*2/3, 64)
+	column := min(max(width-minSummaryWidth-2, width/2), width*2/3, 64)
 	line := widget.Join(branch, st.mark(), bold(task.ID), plainText(" "+task.Title))
 	if len(task.DependsOn) > 0 {
 		needs := muted(" ← " + strings.Join(task.DependsOn, ", ")).Cut(width / 4)
@@ -117,33 +117,33 @@ func (s *Scene) taskLine(branch widget.Line, task gate.Task, width int) widget.L
 	return widget.Join(line.Fit(column), widget.Gap(2), st.words())
 }
 
-// route draws the ten stations as one item met them, and names those that it skipped.
-func (s *Scene) route(detail *gate.Detail, width int) (lines []widget.Line, skipped widget.Line) {
+// route draws the ten stations with one item's progress, and names those that it skipped.
+func (s *State) route(detail *gate.Detail, width int) (lines []widget.Line, skipped widget.Line) {
 	st := s.status(&detail.Item)
 	var names, track, here widget.Line
-	var unneeded []string
+	var skippedNames []string
 	for _, stop := range detail.Route {
-		text, column := stationName(stop.Station), columnOf(stop.Station, width)
-		name, stretch := muted(text), rail(theme.Faint, "━", muted("○"), column)
+		text, column := stationName(stop.Station), columnWidth(stop.Station, width)
+		name, part := muted(text), segment(theme.Faint, "━", muted("○"), column)
 		switch stop.Mark {
 		case gate.MarkPassed:
-			name, stretch = plainText(text), rail(theme.Good, "━", widget.Text(theme.Good|theme.Bold, "✓"), column)
+			name, part = plainText(text), segment(theme.Good, "━", widget.Text(theme.Good|theme.Bold, "✓"), column)
 		case gate.MarkSkipped:
-			name, stretch, unneeded = faint(text), rail(theme.Faint, "┄", faint("·"), column), append(unneeded, text)
+			name, part, skippedNames = faint(text), segment(theme.Faint, "┄", faint("·"), column), append(skippedNames, text)
 		case gate.MarkHere:
-			if st.glyph == lookReady.glyph {
-				st.ink, st.glyph = theme.Accent, "●" // a ring would pass for a station that is still ahead
+			if st.glyph == styleReady.glyph {
+				st.color, st.glyph = theme.Accent, "●" // ○ would look like a station that is still ahead
 			}
-			name, stretch = widget.Text(st.ink|theme.Bold, text), rail(theme.Faint, "━", widget.Text(st.ink|theme.Bold, st.glyph), column)
+			name, part = widget.Text(st.color|theme.Bold, text), segment(theme.Faint, "━", widget.Text(st.color|theme.Bold, st.glyph), column)
 			here = widget.Join(widget.Gap(min(track.Width()+(column-len(text))/2, width-len(text))), name)
 		}
-		names, track = widget.Join(names, name.Center(column)), widget.Join(track, stretch)
+		names, track = widget.Join(names, name.Center(column)), widget.Join(track, part)
 	}
 	if width <= 70 {
 		names = here
 	}
-	if len(unneeded) > 0 {
-		skipped = muted("skipped: " + strings.Join(unneeded, ", "))
+	if len(skippedNames) > 0 {
+		skipped = muted("skipped: " + strings.Join(skippedNames, ", "))
 	}
 	return []widget.Line{names, track}, skipped
 }
