@@ -123,8 +123,9 @@ func moves(in scope, list string, motion widget.Motion, doc string) action {
 	return action{keys: keys(list), doc: doc, in: in, safeInBurst: true, run: does(func(m *model) { m.move(motion) })}
 }
 
-func edits(list string, key tea.KeyType, doc string) action {
-	return action{keys: keys(list), doc: doc, in: onPrompt, run: does(func(m *model) { m.prompt.field.Press(tea.KeyMsg{Type: key}) })}
+// edits makes the action that passes the pressed key on to the text field, which knows what to do with it.
+func edits(list, doc string) action {
+	return action{keys: keys(list), doc: doc, in: onPrompt, run: does(func(m *model) { m.prompt.field.Press(m.pressed) })}
 }
 
 // opens makes the action that opens a card, and picks a verb on it unless that is empty.

@@ -7,13 +7,15 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
 
+type helpCase struct {
+	keys          string
+	width, height int
+	explained     string // the terms, separated by commas
+	absent        string
+}
+
 func TestTheHelpExplainsTheFiguresInView(t *testing.T) {
-	for _, c := range []struct {
-		keys          string
-		width, height int
-		explained     string
-		absent        string
-	}{
+	for _, c := range []helpCase{
 		{"", 160, 60, "WIP,leak,unit,95% range,FP,FN,target,first-pass yield,est. saved,UCL", "Tokens sent"},
 		{"", 80, 60, "WIP,leak,FP,FN", "UCL"},
 		{"", 80, 18, "WIP,leak", "False positive"},

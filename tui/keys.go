@@ -69,7 +69,7 @@ const pastedText = "Pasted text is ignored here."
 
 // press handles a key. Pasted text can only fill a field. Keys that arrive in one read can also move the cursor.
 func (m *model) press(key tea.KeyMsg, inBurst bool) tea.Cmd {
-	m.notice = notice{}
+	m.notice, m.pressed = notice{}, key
 	text := key.Type == tea.KeyRunes && !key.Alt || key.Type == tea.KeySpace
 	switch {
 	case m.prompt != nil && text:

@@ -46,6 +46,7 @@ type model struct {
 	card         *card
 	actionCount  int // counts actions, so that a card that is no longer wanted can be dropped
 	help         *view.Help
+	pressed      tea.KeyMsg // the key that is being handled
 	prompt       *prompt
 	notice       notice
 	title        string // as last written

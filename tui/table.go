@@ -192,14 +192,14 @@ func fieldActions() []action {
 			},
 			run: starts(func(m *model) tea.Cmd { return m.prompt.send() }),
 		},
-		edits("left", tea.KeyLeft, "One character left"),
-		edits("right", tea.KeyRight, "One character right"),
-		edits("home ctrl+a", tea.KeyHome, "To the start"),
-		edits("end ctrl+e", tea.KeyEnd, "To the end"),
-		edits("backspace ctrl+h", tea.KeyBackspace, "Delete the character before the cursor"),
-		edits("delete", tea.KeyDelete, "Delete the character after it"),
-		edits("ctrl+w alt+backspace", tea.KeyCtrlW, "Delete a word"),
-		edits("ctrl+u", tea.KeyCtrlU, "Delete to the start"),
+		edits("left", "One character left"),
+		edits("right", "One character right"),
+		edits("home ctrl+a", "To the start"),
+		edits("end ctrl+e", "To the end"),
+		edits("backspace ctrl+h", "Delete the character before the cursor"),
+		edits("delete", "Delete the character after it"),
+		edits("ctrl+w alt+backspace", "Delete a word"),
+		edits("ctrl+u", "Delete to the start"),
 	}
 }
 

@@ -92,7 +92,7 @@ var (
 	}
 	shadowTerms = []Term{
 		{"shadow rule", "A rule that flags plans and blocks none, so that you can see whether it would help."},
-		{"46% vs 9%", "How many of the flagged units failed after the plan gate, and how many of the others did. ● marks a rule whose flagged units clearly fail more."},
+		{"A% vs B%", "A% of the flagged units failed after the plan gate, and B% of the others did. ● marks a rule whose flagged units clearly fail more."},
 		{"too few results", "The two 95% ranges overlap, so the difference may be chance."},
 	}
 	groundingTerms = []Term{

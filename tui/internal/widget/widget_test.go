@@ -116,10 +116,10 @@ func requireShown(t *testing.T, diff string) {
 
 func TestNoLineOfADiffVanishes(t *testing.T) {
 	requireShown(t, gitDiff)
-	start := ""
+	end := 0
 	for line := range strings.Lines(gitDiff) {
-		start += line
-		cut := start + "[the diff is cut here, at 1 MiB]\n"
+		end += len(line)
+		cut := gitDiff[:end] + "[the diff is cut here, at 1 MiB]\n"
 		requireShown(t, cut)
 		requireShown(t, udiff.Unified("the diff that you last saw", "the diff now", gitDiff, cut))
 		requireShown(t, udiff.Unified("the diff that you last saw", "the diff now", cut, gitDiff))
