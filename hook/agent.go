@@ -31,22 +31,22 @@ func roleOf(name string) gate.Role {
 	return ""
 }
 
-// find looks an agent up in the host's records, since a teammate goes by a name of its caller's choosing. One that
-// has no record has no spawn, and so no grant.
-func (v *visit) find(id, goesBy string) agent {
+// findAgent looks an agent up in Claude Code's records, because a teammate's name is chosen by its caller and says
+// nothing of its role. An agent with no record has no spawn, and so no grant.
+func (v *invocation) findAgent(id, givenName string) agent {
 	var found transcript.Agent
 	var wait time.Duration
-	if roleOf(goesBy) != "" { // other agents are never held up
-		wait = v.lag()
+	if roleOf(givenName) != "" { // other agents are never held up
+		wait = v.transcriptWait()
 	}
 	if id != "" {
 		found, _ = transcript.FindAgent(v.TranscriptPath, id, wait)
 	}
-	return agent{found, cmp.Or(roleOf(found.Type), roleOf(goesBy))}
+	return agent{found, cmp.Or(roleOf(found.Type), roleOf(givenName))}
 }
 
 // spawning is the role of the agent that the call would start, if the gate has to admit it.
-func (v *visit) spawning() gate.Role {
+func (v *invocation) spawning() gate.Role {
 	if in, ok := v.Input.(wire.Spawn); ok {
 		return roleOf(in.Type)
 	}
@@ -54,11 +54,11 @@ func (v *visit) spawning() gate.Role {
 }
 
 // model is the one that makes the call, or empty if that is not known.
-func (v *visit) model() string {
+func (v *invocation) model() string {
 	if v.AgentID != "" {
 		return v.caller.Model
 	}
-	v.catchUp()
+	v.awaitTranscript()
 	model, _ := transcript.Model(v.TranscriptPath) // an unknown author is shown as such
 	return model
 }

@@ -11,19 +11,19 @@ import (
 	"github.com/gated-downshift/gd/hook/internal/wire"
 )
 
-func (v *visit) beforeTool() (wire.Answer, error) {
+func (v *invocation) beforeTool() (wire.Answer, error) {
 	if in, ok := v.Input.(wire.Handback); ok {
 		return v.handedBack(in)
 	}
 	call := v.call()
-	// A typed go comes first, as this call may be the one that needs it.
+	// Record a go that the person has typed first, because this call may need it.
 	said := v.confirm(v.spawning() != "" || call.Shell != nil && len(call.Shell.GD) > 0)
 	answer, err := v.guard(call)
 	answer.Context, answer.Message = said, lines(said, answer.Message)
 	return answer, err
 }
 
-func (v *visit) guard(call gate.Call) (wire.Answer, error) {
+func (v *invocation) guard(call gate.Call) (wire.Answer, error) {
 	permission, err := v.line.Permit(v.ctx, call)
 	switch {
 	case err != nil:
@@ -42,14 +42,14 @@ func (v *visit) guard(call gate.Call) (wire.Answer, error) {
 }
 
 // rewrite points a line of nothing but gd commands at the plugin's binary.
-func (v *visit) rewrite(commands []gate.Command, routine bool) (answer wire.Answer, err error) {
+func (v *invocation) rewrite(commands []gate.Command, routine bool) (answer wire.Answer, err error) {
 	in := v.Input.(wire.Command)
 	line, plain := shell.Rewrite(in.Line, v.binary())
 	if !plain {
 		return answer, nil
 	}
 	changes := []wire.Change{wire.SetCommand(line)}
-	if !in.Background && slices.ContainsFunc(commands, slow) {
+	if !in.Background && slices.ContainsFunc(commands, isSlow) {
 		changes = append(changes, wire.SetTimeout(wire.MaxTimeout))
 	}
 	if routine && v.PermissionMode != "plan" {
@@ -59,13 +59,13 @@ func (v *visit) rewrite(commands []gate.Command, routine bool) (answer wire.Answ
 	return answer, err
 }
 
-// slow reports whether a command runs the project's own, or waits.
-func slow(c gate.Command) bool {
+// isSlow reports whether a gd command may take minutes, because it runs the project's commands or waits.
+func isSlow(c gate.Command) bool {
 	return slices.Contains([]string{"red", "verify", "ci", "merge", "branch", "rebase", "wait", "lane", "preflight", "audit"}, c.Name)
 }
 
 // call says what the tool would do, in the gate's terms.
-func (v *visit) call() gate.Call {
+func (v *invocation) call() gate.Call {
 	call := gate.Call{Role: v.caller.role, Session: v.SessionID, Model: v.model}
 	if call.Role != "" {
 		call.Spawn = v.caller.ToolUseID
@@ -74,17 +74,17 @@ func (v *visit) call() gate.Call {
 	case wire.Edit:
 		call.Edit = v.absolute(in.Path)
 		writes := append(shell.File(call.Edit), shell.File(gate.RealPath(call.Edit))...)
-		call.Writes, call.Unhooks, call.Forges = writes, v.unhooks(writes, in.Old+in.New), v.forges(writes)
+		call.Writes, call.Unhooks, call.Forges = writes, v.disablesHooks(writes, in.Old+in.New), v.touchesTranscripts(writes)
 	case wire.Lookup:
 		call.Reads = shell.Search(v.absolute(in.Path), in.Glob).Followed(gate.RealPath)
 	case wire.Command:
 		script := shell.Scan(in.Line, v.Cwd)
 		writes, names := script.Writes.Followed(gate.RealPath), script.Interpreted.Followed(gate.RealPath)
-		call.Shell, call.Writes, call.Names, call.Reads = v.runs(script), writes, names, script.Reads.Followed(gate.RealPath)
-		call.Unhooks, call.Forges = script.Unplugs || v.unhooks(slices.Concat(writes, names), in.Line), v.forges(writes)
+		call.Shell, call.Writes, call.Names, call.Reads = v.describeShell(script), writes, names, script.Reads.Followed(gate.RealPath)
+		call.Unhooks, call.Forges = script.RemovesPlugin || v.disablesHooks(slices.Concat(writes, names), in.Line), v.touchesTranscripts(writes)
 	case wire.Message:
-		call.Delegates, call.Resumes = true, v.find(in.To, "").role != ""
-	case wire.Spawn, wire.Skill: // a skill may fork an agent, and its call does not say
+		call.Delegates, call.Resumes = true, v.findAgent(in.To, "").role != ""
+	case wire.Spawn, wire.Skill: // a skill may start an agent, and its input does not say whether it will
 		call.Delegates = true
 	default:
 		call.Delegates, call.External = v.Tool == wire.ToolWorkflow, true
@@ -92,12 +92,12 @@ func (v *visit) call() gate.Call {
 	return call
 }
 
-func (v *visit) runs(script shell.Script) *gate.Shell {
+func (v *invocation) describeShell(script shell.Script) *gate.Shell {
 	s := &gate.Shell{Hook: script.Hook, Keys: script.Keys}
 	switch {
 	case v.Clipped:
 		s.Err = wire.ErrClipped
-	case v.Tool != wire.ToolPowerShell: // which is read as Bash for what that finds
+	case v.Tool != wire.ToolPowerShell: // PowerShell is parsed as Bash to find what can be found, so syntax errors are expected
 		s.Err = script.Err
 	}
 	for _, gd := range script.GD {
@@ -112,7 +112,7 @@ func (v *visit) runs(script shell.Script) *gate.Shell {
 }
 
 // absolute leaves ".." in place, for the gate to follow through links.
-func (v *visit) absolute(path string) string {
+func (v *invocation) absolute(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		return v.home() + string(filepath.Separator) + rest
 	}

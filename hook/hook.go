@@ -1,5 +1,5 @@
-// Package hook stands between Claude Code and the gate. It turns one hook payload into questions for the gate, and
-// the gate's answers into the host's words. It decides nothing itself.
+// Package hook stands between Claude Code and the gate. It turns one hook payload into calls of the gate, and the
+// results into the reply that Claude Code (the host) expects. It decides nothing itself.
 package hook
 
 import (
@@ -17,20 +17,20 @@ import (
 	"github.com/gated-downshift/gd/hook/internal/wire"
 )
 
-// patience is how long the payload may take to arrive.
-const patience = 10 * time.Second
+// payloadTimeout is how long the payload may take to arrive.
+const payloadTimeout = 10 * time.Second
 
 // Run answers the one payload on stdin, and returns the exit status: 2 for a deny or a wake, 1 for a fault that
 // blocks nothing, else 0. env looks up the variables that the host gives its hooks. Without CLAUDE_PLUGIN_ROOT
 // among them, no command is rewritten to the plugin's gd and none is started.
 func Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, env func(name string) string) (exit int) {
-	payload, err := wire.Read(stdin, patience)
-	v := &visit{Payload: payload, ctx: ctx, env: env}
+	payload, err := wire.Read(stdin, payloadTimeout)
+	v := &invocation{Payload: payload, ctx: ctx, env: env}
 	answer, err := v.answer(err)
 	switch {
 	case err == nil:
-	case v.mustPass():
-		answer = wire.Deny(fmt.Sprintf("gd could not decide, so the answer is no: %v. Fix: stop and report this; a person runs `gd doctor`", err))
+	case v.needsApproval():
+		answer = wire.Deny(fmt.Sprintf("gd could not decide, so it refuses the call: %v. Fix: stop and report this; a person runs `gd doctor`", err))
 	default:
 		fmt.Fprintln(stderr, "gd-hook:", err)
 		return 1
@@ -38,20 +38,20 @@ func Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, env fun
 	return answer.Write(v.Event, stdout, stderr)
 }
 
-// A visit is one run of the hook.
-type visit struct {
+// An invocation is one run of the hook.
+type invocation struct {
 	wire.Payload
 	ctx context.Context
 	env func(string) string
-	// line is nil outside an armed repository.
+	// line is nil outside a repository where gd is set up.
 	line *gate.Line
 	// caller is the agent that the event is about, and zero for the session's own events.
-	caller   agent
-	caughtUp bool
+	caller  agent
+	awaited bool
 }
 
 // answer turns a panic into an error, since Go's own exit status for one would block any tool.
-func (v *visit) answer(unread error) (answer wire.Answer, err error) {
+func (v *invocation) answer(readErr error) (answer wire.Answer, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a fault in gd: %v", cause)
@@ -59,9 +59,9 @@ func (v *visit) answer(unread error) (answer wire.Answer, err error) {
 	}()
 	v.caller.role = roleOf(v.AgentType)
 	if v.Event == wire.PreToolUse || v.Event == wire.SubagentStop {
-		v.caller = v.find(v.AgentID, v.AgentType)
+		v.caller = v.findAgent(v.AgentID, v.AgentType)
 	}
-	if err := cmp.Or(unread, v.open()); err != nil {
+	if err := cmp.Or(readErr, v.open()); err != nil {
 		return wire.Answer{}, err
 	}
 	switch {
@@ -70,7 +70,7 @@ func (v *visit) answer(unread error) (answer wire.Answer, err error) {
 	case v.Event == wire.CwdChanged:
 		return wire.Answer{WatchPaths: v.watched()}, nil
 	case v.line == nil:
-		return v.unarmed(), nil
+		return v.withoutLine(), nil
 	}
 	switch v.Event {
 	case wire.PreToolUse:
@@ -82,7 +82,7 @@ func (v *visit) answer(unread error) (answer wire.Answer, err error) {
 	case wire.UserPromptSubmit:
 		return v.prompted()
 	case wire.Stop:
-		return v.idle(), nil
+		return v.showWaitingCard(), nil
 	case wire.FileChanged:
 		return v.wake()
 	case wire.SessionEnd:
@@ -91,8 +91,9 @@ func (v *visit) answer(unread error) (answer wire.Answer, err error) {
 	return wire.Answer{}, nil
 }
 
-// dirs lists where the line may be found. The hook's own working directory means nothing.
-func (v *visit) dirs() []string {
+// dirs lists where the line may be found. The hook's own working directory need not be the session's, so it is not
+// used.
+func (v *invocation) dirs() []string {
 	var dirs []string
 	for _, dir := range []string{v.Cwd, v.env("CLAUDE_PROJECT_DIR")} {
 		if filepath.IsAbs(dir) && (len(dirs) == 0 || dirs[0] != dir) {
@@ -102,7 +103,7 @@ func (v *visit) dirs() []string {
 	return dirs
 }
 
-func (v *visit) open() (err error) {
+func (v *invocation) open() (err error) {
 	for _, dir := range v.dirs() {
 		if v.line, err = gate.Open(dir); !errors.Is(err, gate.ErrNoRepository) && !errors.Is(err, gate.ErrUnarmed) {
 			return err
@@ -111,25 +112,26 @@ func (v *visit) open() (err error) {
 	return nil
 }
 
-// mustPass reports whether this is a call that may go ahead only with the gate's yes.
-func (v *visit) mustPass() bool {
+// needsApproval reports whether this call may go ahead only if the gate allows it, so that an error must deny it.
+func (v *invocation) needsApproval() bool {
 	if v.Event != wire.PreToolUse || v.Tool == wire.ToolHandback {
 		return false
 	}
 	return v.caller.role != "" || v.spawning() != ""
 }
 
-// unarmed stops only an executor, which would else write with no gate at all.
-func (v *visit) unarmed() wire.Answer {
+// withoutLine answers where gd is not set up. It stops only an executor, which would otherwise write with no gate at
+// all.
+func (v *invocation) withoutLine() wire.Answer {
 	_, looks := v.Input.(wire.Lookup)
-	if !v.mustPass() || looks || v.caller.role != gate.RoleExecutor && v.spawning() != gate.RoleExecutor {
+	if !v.needsApproval() || looks || v.caller.role != gate.RoleExecutor && v.spawning() != gate.RoleExecutor {
 		return wire.Answer{}
 	}
-	return wire.Deny(fmt.Sprintf("PLAN_UNBOUND: %s has no line, so no plan can have passed. Fix: run `gd init` in a git repository, and plan the change", v.Cwd))
+	return wire.Deny(fmt.Sprintf("PLAN_UNBOUND: %s is not set up for gd, so no plan can have passed. Fix: run `gd init` in a git repository, and plan the change", v.Cwd))
 }
 
 // binary is the plugin's own gd, or empty if no plugin runs the hook.
-func (v *visit) binary() string {
+func (v *invocation) binary() string {
 	root := v.env("CLAUDE_PLUGIN_ROOT")
 	switch {
 	case root == "":

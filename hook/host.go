@@ -11,11 +11,11 @@ import (
 	"github.com/gated-downshift/gd/hook/internal/shell"
 )
 
-func (v *visit) home() string { return cmp.Or(v.env("HOME"), v.env("USERPROFILE")) }
+func (v *invocation) home() string { return cmp.Or(v.env("HOME"), v.env("USERPROFILE")) }
 
-// unhooks reports whether writing these files may turn gd's hooks off: they are the plugin's own, or settings of the
-// host in which the change or the file speaks of a switch.
-func (v *visit) unhooks(files shell.Paths, change string) bool {
+// disablesHooks reports whether writing these files may turn gd's hooks off: they are the plugin's own, or they are Claude
+// Code's settings and the old or new text mentions disableAllHooks or gd's plugin.
+func (v *invocation) disablesHooks(files shell.Paths, change string) bool {
 	if len(files) == 0 {
 		return false
 	}
@@ -39,8 +39,8 @@ func (v *visit) unhooks(files shell.Paths, change string) bool {
 	return false
 }
 
-// forges reports whether the files include the session's transcript or the records of its agents.
-func (v *visit) forges(files shell.Paths) bool {
+// touchesTranscripts reports whether the files include the session's transcript or the records of its agents.
+func (v *invocation) touchesTranscripts(files shell.Paths) bool {
 	stem, ok := strings.CutSuffix(v.TranscriptPath, ".jsonl")
 	return ok && (files.Hit(v.TranscriptPath) || files.Hit(filepath.Join(stem, "subagents")))
 }

@@ -14,11 +14,11 @@ import (
 	"github.com/gated-downshift/gd/spc"
 )
 
-// reports says whether the gate started the agent, and so waits to hear from it.
-func (a agent) reports() bool { return a.role != "" && a.ToolUseID != "" }
+// startedByGate says whether the gate started the agent, and so expects its report.
+func (a agent) startedByGate() bool { return a.role != "" && a.ToolUseID != "" }
 
-// report holds what the agent's transcript says of it, having waited that long for its last message. Tokens that
-// cannot be read cost nobody a verdict.
+// report reads the agent's model and tokens from its transcript, and waits up to wait for its last message. Unreadable
+// tokens are left out, so that the verdict is still recorded.
 func (a agent) report(wait time.Duration) gate.Report {
 	usage, _ := transcript.ReadUsage(a.Transcript, wait)
 	report := gate.Report{Spawn: a.ToolUseID, Model: cmp.Or(usage.Last, a.Model)}
@@ -32,25 +32,26 @@ func tokens(t transcript.Tokens) spc.Tokens {
 	return spc.Tokens{Input: t.Input, Output: t.Output, CacheRead: t.CacheRead, CacheWrite: t.CacheWrite5m + t.CacheWrite1h, CacheWriteHour: t.CacheWrite1h}
 }
 
-// handedBack takes a report in auto mode, where the stop that follows carries none and cannot be sent back.
-func (v *visit) handedBack(in wire.Handback) (wire.Answer, error) {
-	if !v.caller.reports() {
+// handedBack records the report that an agent gives through SubagentHandback in auto mode. The SubagentStop that
+// follows has no report, and cannot send the agent back.
+func (v *invocation) handedBack(in wire.Handback) (wire.Answer, error) {
+	if !v.caller.startedByGate() {
 		return wire.Answer{}, nil
 	}
 	report := v.caller.report(0)
 	report.Text, report.Usage = &in.Report, nil
-	mend, err := v.line.Report(v.ctx, report)
-	if mend == "" {
+	correction, err := v.line.Report(v.ctx, report)
+	if correction == "" {
 		return wire.Answer{}, err
 	}
-	return wire.Deny(mend), err
+	return wire.Deny(correction), err
 }
 
-func (v *visit) agentStopped() (wire.Answer, error) {
-	if !v.caller.reports() {
+func (v *invocation) agentStopped() (wire.Answer, error) {
+	if !v.caller.startedByGate() {
 		return wire.Answer{}, nil
 	}
-	report := v.caller.report(max(v.lag(), transcript.Moment))
+	report := v.caller.report(max(v.transcriptWait(), transcript.ShortWait))
 	switch {
 	case slices.ContainsFunc(v.BackgroundTasks, v.resumesCaller):
 		_, err := v.line.Report(v.ctx, report)
@@ -60,9 +61,9 @@ func (v *visit) agentStopped() (wire.Answer, error) {
 	default:
 		report.Text = &v.LastMessage
 	}
-	mend, err := v.line.Report(v.ctx, report)
-	if mend != "" {
-		return wire.SendBack(mend), err
+	correction, err := v.line.Report(v.ctx, report)
+	if correction != "" {
+		return wire.SendBack(correction), err
 	}
 	v.buildRetro()
 	return wire.Answer{}, err
@@ -70,18 +71,18 @@ func (v *visit) agentStopped() (wire.Answer, error) {
 
 // resumesCaller reports whether a task is a gd command of the stopping agent that outran its time limit. The host
 // resumes the agent when it ends.
-func (v *visit) resumesCaller(task wire.Task) bool {
+func (v *invocation) resumesCaller(task wire.Task) bool {
 	return task.Type == "shell" && task.Status == "running" && task.ID != "" &&
-		len(shell.Scan(task.Command, v.Cwd).GD) > 0 && transcript.Holds(v.caller.Transcript, task.ID, 0)
+		len(shell.Scan(task.Command, v.Cwd).GD) > 0 && transcript.Contains(v.caller.Transcript, task.ID, 0)
 }
 
-// noticed ends the agents that the host says it has stopped, for which no SubagentStop comes.
-func (v *visit) noticed(notices []wire.Notice) (err error) {
+// reportStopped records the end of agents that Claude Code killed or that failed. No SubagentStop comes for those.
+func (v *invocation) reportStopped(notices []wire.Notice) (err error) {
 	for _, notice := range notices {
 		if notice.Status != "killed" && notice.Status != "failed" {
 			continue
 		}
-		if a := v.find(notice.TaskID, ""); a.reports() {
+		if a := v.findAgent(notice.TaskID, ""); a.startedByGate() {
 			report := a.report(0)
 			report.Ending = gate.EndingKilled
 			_, failed := v.line.Report(v.ctx, report)
@@ -91,9 +92,9 @@ func (v *visit) noticed(notices []wire.Notice) (err error) {
 	return err
 }
 
-// buildRetro brings the lessons up to date in a process that the host does not wait for. The next stop makes up
-// for one that fails.
-func (v *visit) buildRetro() {
+// buildRetro brings the lessons up to date in a process that the host does not wait for. If it fails, the next agent's
+// stop runs it again.
+func (v *invocation) buildRetro() {
 	if v.binary() == "" {
 		return
 	}

@@ -13,16 +13,17 @@ import (
 	"github.com/gated-downshift/gd/hook/internal/wire"
 )
 
-// What a starting session is told at most: items, and bytes of lessons.
+// The limits on what a new session is told: the number of items, and the bytes of lessons.
 const (
-	mostItems  = 8
-	mostDigest = 4000
+	maxItems  = 8
+	maxDigest = 4000
 )
 
-func (v *visit) session() gate.Session { return v.line.Session(v.SessionID) }
+func (v *invocation) session() gate.Session { return v.line.Session(v.SessionID) }
 
-// start must deliver its watch paths whatever else fails, so it tells the person of a fault.
-func (v *visit) start() wire.Answer {
+// start answers SessionStart. The watch paths must reach Claude Code whatever else fails, so an error becomes a message
+// for the person.
+func (v *invocation) start() wire.Answer {
 	answer := wire.Answer{WatchPaths: v.watched()}
 	var err error
 	if len(answer.WatchPaths) > 0 {
@@ -30,7 +31,7 @@ func (v *visit) start() wire.Answer {
 	}
 	if v.line != nil && v.caller.role == "" {
 		items, failed := v.session().Start(v.ctx)
-		answer.Context, err = lines(standing(items), v.digest()), errors.Join(err, failed)
+		answer.Context, err = lines(describeOpenItems(items), v.digest()), errors.Join(err, failed)
 	}
 	if err != nil {
 		answer.Message = fmt.Sprintf("gd: %v. Run `gd doctor`.", err)
@@ -38,15 +39,16 @@ func (v *visit) start() wire.Answer {
 	return answer
 }
 
-func (v *visit) end() error {
+func (v *invocation) end() error {
 	if v.Reason == "clear" {
 		return v.session().Clear(v.ctx)
 	}
 	return v.session().End(v.ctx)
 }
 
-// watched lists the wake files of the session's repositories, armed or not, so that a later `gd init` needs no restart.
-func (v *visit) watched() []string {
+// watched lists the wake files of the session's repositories, even where gd is not set up, so that a later `gd init`
+// needs no restart.
+func (v *invocation) watched() []string {
 	var files []string
 	for _, dir := range v.dirs() {
 		if file, err := gate.WakeFile(dir); err == nil {
@@ -57,7 +59,7 @@ func (v *visit) watched() []string {
 }
 
 // preparePath makes gd in the host's shell mean the plugin's, ahead of an alias or another program of that name.
-func (v *visit) preparePath() error {
+func (v *invocation) preparePath() error {
 	file := v.env("CLAUDE_ENV_FILE")
 	if file == "" || v.binary() == "" {
 		return nil
@@ -74,27 +76,27 @@ func (v *visit) preparePath() error {
 	return errors.Join(err, f.Close())
 }
 
-func standing(items []gate.Item) string {
+func describeOpenItems(items []gate.Item) string {
 	if len(items) == 0 {
 		return ""
 	}
 	var b strings.Builder
 	b.WriteString("Work is open on gd's line. When the person wants it continued, use the downshift-conductor skill and `gd next`.\n")
-	for _, it := range items[:min(len(items), mostItems)] {
+	for _, it := range items[:min(len(items), maxItems)] {
 		fmt.Fprintf(&b, "- %s: %s at %s (%.200s)\n", it.ID, it.State, it.Station, it.Summary)
 	}
-	if more := len(items) - mostItems; more > 0 {
+	if more := len(items) - maxItems; more > 0 {
 		fmt.Fprintf(&b, "- and %d more: see `gd status`\n", more)
 	}
 	return b.String()
 }
 
-// digest is what stands above the first section of the project's lessons.
-func (v *visit) digest() string {
-	data, _ := os.ReadFile(filepath.Join(v.line.Planning(), "retro", "LESSONS.md")) // a young project has none
+// digest is the summary at the top of LESSONS.md, before its first section.
+func (v *invocation) digest() string {
+	data, _ := os.ReadFile(filepath.Join(v.line.Planning(), "retro", "LESSONS.md")) // a new project has none
 	var b strings.Builder
 	for line := range strings.Lines(string(plain.Decode(data))) {
-		if strings.HasPrefix(line, "## ") || b.Len()+len(line) > mostDigest {
+		if strings.HasPrefix(line, "## ") || b.Len()+len(line) > maxDigest {
 			break
 		}
 		b.WriteString(strings.TrimRight(line, "\r\n") + "\n")
@@ -103,13 +105,13 @@ func (v *visit) digest() string {
 }
 
 // wake runs in every session of the repository, and also for files that other plugins watch.
-func (v *visit) wake() (wire.Answer, error) {
+func (v *invocation) wake() (wire.Answer, error) {
 	if v.FileEvent == "unlink" || !slices.ContainsFunc(v.watched(), func(file string) bool { return filepath.Base(file) == filepath.Base(v.FilePath) }) {
 		return wire.Answer{}, nil
 	}
-	news, err := v.session().Wake(v.ctx)
-	if news == "" {
+	decisions, err := v.session().Wake(v.ctx)
+	if decisions == "" {
 		return wire.Answer{}, err
 	}
-	return wire.Wake(lines("gd: a person has decided.", news)), err
+	return wire.Wake(lines("gd: a person has decided.", decisions)), err
 }

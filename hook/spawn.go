@@ -8,11 +8,11 @@ import (
 	"github.com/gated-downshift/gd/hook/internal/wire"
 )
 
-// mostAsked is how many of the person's prompts a reviewer reads.
-const mostAsked = 5
+// maxPrompts is how many of the person's prompts a reviewer reads.
+const maxPrompts = 5
 
-func (v *visit) spawn(role gate.Role, in wire.Spawn) (wire.Answer, error) {
-	if v.Clipped { // before the gate grants what could not be started
+func (v *invocation) spawn(role gate.Role, in wire.Spawn) (wire.Answer, error) {
+	if v.Clipped { // refuse now, or the gate would grant a spawn whose input cannot be rewritten
 		return wire.Answer{}, wire.ErrClipped
 	}
 	spawn := gate.Spawn{
@@ -22,7 +22,7 @@ func (v *visit) spawn(role gate.Role, in wire.Spawn) (wire.Answer, error) {
 	}
 	if role == gate.RoleReviewer {
 		spawn.Author = v.model()
-		prompts, _ := transcript.Prompts(v.TranscriptPath, mostAsked) // the brief says so if there are none
+		prompts, _ := transcript.Prompts(v.TranscriptPath, maxPrompts) // the brief says so if there are none
 		for _, p := range prompts {
 			spawn.Asked = append(spawn.Asked, p.Text)
 		}
@@ -43,7 +43,7 @@ func (v *visit) spawn(role gate.Role, in wire.Spawn) (wire.Answer, error) {
 }
 
 // spawnFailed gives back the attempt of an agent that the gate admitted and the host did not start.
-func (v *visit) spawnFailed() error {
+func (v *invocation) spawnFailed() error {
 	if v.spawning() == "" {
 		return nil
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/gated-downshift/gd/hook/internal/wire"
 )
 
-func (v *visit) prompted() (wire.Answer, error) {
+func (v *invocation) prompted() (wire.Answer, error) {
 	if notices := wire.Notices(v.Prompt); len(notices) > 0 || strings.HasPrefix(v.Prompt, "<agent-message") {
-		return wire.Answer{}, v.noticed(notices)
+		return wire.Answer{}, v.reportStopped(notices)
 	}
 	offset, err := transcript.Offset(v.TranscriptPath)
 	if err != nil {
@@ -21,9 +21,10 @@ func (v *visit) prompted() (wire.Answer, error) {
 	return wire.Answer{Context: text}, err
 }
 
-// confirm asks the transcript who sent a pending go, and says what came of it. Its line lands a moment late, so a
-// call that depends on the go waits for it. One that is not there may be queued still, and stays pending.
-func (v *visit) confirm(depends bool) string {
+// confirm checks in the transcript that a person typed the pending go, records it, and returns the result as text. The
+// prompt reaches the transcript a moment late, so a call that depends on the go waits for it. A prompt that is not
+// there may still be queued, and stays pending.
+func (v *invocation) confirm(depends bool) string {
 	if v.AgentID != "" {
 		return ""
 	}
@@ -33,8 +34,8 @@ func (v *visit) confirm(depends bool) string {
 	}
 	var wait time.Duration
 	if depends {
-		v.catchUp()
-		wait = transcript.Moment
+		v.awaitTranscript()
+		wait = transcript.ShortWait
 	}
 	seen, err := transcript.Confirm(v.TranscriptPath, prompt.Offset, prompt.Text, wait)
 	text := ""
@@ -53,8 +54,8 @@ func (v *visit) confirm(depends bool) string {
 	return text
 }
 
-// idle shows the person what waits for them. It never blocks the stop.
-func (v *visit) idle() wire.Answer {
+// showWaitingCard shows the person what waits for them. It never blocks the stop.
+func (v *invocation) showWaitingCard() wire.Answer {
 	if v.env("CLAUDE_CODE_SESSION_ATTENDED") == "0" {
 		return wire.Answer{}
 	}

@@ -14,9 +14,9 @@ import (
 
 // A Backtest is what one change would have done to the settled units that passed the plan gate.
 type Backtest struct {
-	// Caught is, of those that failed a later station, the ones that the change would have blocked.
+	// Caught is the share that the change would have blocked, among the units that failed a later station.
 	Caught spc.Rate `json:"caught"`
-	// Blocked is, of those that landed and failed nowhere, the ones that it would have blocked.
+	// Blocked is the share that it would have blocked, among the units that landed and failed nowhere.
 	Blocked spc.Rate `json:"blocked"`
 	// Hits are the units in either count, oldest first.
 	Hits []Hit `json:"hits"`
@@ -38,7 +38,7 @@ type Hit struct {
 type Move struct {
 	From string `json:"from"`
 	To   string `json:"to"`
-	// Failed is how they fared as they really ran. It says nothing of how To would have done.
+	// Failed is their failure rate with the executor that really ran. It says nothing of how To would have done.
 	Failed spc.Rate `json:"failed"`
 }
 
@@ -51,7 +51,7 @@ func Promote(ctx context.Context, line *gate.Line, rule string) (Backtest, error
 	if rule = strings.ToUpper(rule); !slices.Contains(h.Shadow, rule) {
 		return Backtest{}, &NotShadowError{Rule: rule, Shadow: h.Shadow}
 	}
-	t := trialOf(h.Plans)
+	t := sampleOf(h.Plans)
 	replays, err := line.Replay(ctx, "", t.stories...)
 	if err != nil {
 		return Backtest{}, err
@@ -63,7 +63,7 @@ func Promote(ctx context.Context, line *gate.Line, rule string) (Backtest, error
 		}
 		return nil
 	})
-	b.limit(replays, func(r gate.Replay) bool { return !r.Snapshot }, "could not be judged again for want of a kept plan or snapshot, so only what the rule said at the time counts")
+	b.limit(replays, func(r gate.Replay) bool { return !r.Snapshot }, "could not be checked again because the plan or snapshot was not kept, so only what the rule said at the time counts")
 	return b, nil
 }
 
@@ -85,7 +85,7 @@ func Reroute(ctx context.Context, line *gate.Line, routing string) (Backtest, er
 	if err != nil {
 		return Backtest{}, err
 	}
-	t := trialOf(h.Plans)
+	t := sampleOf(h.Plans)
 	after, err := line.Replay(ctx, routing, t.stories...)
 	if err != nil {
 		return Backtest{}, err
@@ -101,7 +101,7 @@ func Reroute(ctx context.Context, line *gate.Line, routing string) (Backtest, er
 	b.Moves = t.moves(before, after)
 	b.Limits = append(b.Limits, "No model is run, so nothing here says how another executor, reviewer or verifier would have done, or at what cost.",
 		"Only plans are replayed, not the limits on a feature's tasks.")
-	b.limit(after, func(r gate.Replay) bool { return len(r.Plan) == 0 }, "could not be judged again for want of a kept plan, and so changed nothing here")
+	b.limit(after, func(r gate.Replay) bool { return len(r.Plan) == 0 }, "could not be checked again because the plan was not kept, and so changed nothing here")
 	return b, nil
 }
 
@@ -111,13 +111,13 @@ func (b *Backtest) limit(replays []gate.Replay, lacking func(gate.Replay) bool, 
 	}
 }
 
-// A trial holds the units whose end is known: those behind the plan gate's leak rate.
-type trial struct {
+// A sample holds the units that have landed or failed, which are the ones that the plan gate's leak rate counts.
+type sample struct {
 	stories []gate.Story
 	failed  []bool
 }
 
-func trialOf(stories []gate.Story) trial {
+func sampleOf(stories []gate.Story) sample {
 	type key struct {
 		id      string
 		version int
@@ -127,7 +127,7 @@ func trialOf(stories []gate.Story) trial {
 	for i, u := range slices.Concat(failed, landed) {
 		ends[key{u.ID, u.Version}] = i < len(failed)
 	}
-	var t trial
+	var t sample
 	for _, s := range stories {
 		if failed, settled := ends[key{s.ID, s.Version}]; settled {
 			t.stories, t.failed = append(t.stories, s), append(t.failed, failed)
@@ -136,9 +136,9 @@ func trialOf(stories []gate.Story) trial {
 	return t
 }
 
-func (t trial) score(blockedBy func(i int) []string) Backtest {
+func (t sample) score(blockedBy func(i int) []string) Backtest {
 	b := Backtest{Hits: []Hit{}, Moves: []Move{}, Limits: []string{
-		"A blocked plan is amended and tried again, so a catch is not a failure prevented, and a good plan blocked is a delay, not a loss.",
+		"A blocked plan is amended and tried again, so blocking a bad plan may not have prevented its failure, and blocking a good one only delays it.",
 	}}
 	hit, all := map[bool]int{}, map[bool]int{}
 	for i, s := range t.stories {
@@ -152,7 +152,7 @@ func (t trial) score(blockedBy func(i int) []string) Backtest {
 	return b
 }
 
-func (t trial) moves(before, after []gate.Replay) []Move {
+func (t sample) moves(before, after []gate.Replay) []Move {
 	byModels := map[string]Move{}
 	for i, failed := range t.failed {
 		from, to := before[i].Executor, after[i].Executor

@@ -17,10 +17,11 @@ type Built struct {
 	Candidates []Candidate `json:"candidates"`
 }
 
-// Build writes .planning/retro/LESSONS.md, and mines. A file whose content would not change is not touched, and any
-// number of builds may run at once.
+// Build writes .planning/retro/LESSONS.md, and then runs [Mine]. A file whose content would not change is not touched,
+// and any number of builds may run at once.
 func Build(ctx context.Context, line *gate.Line) (built Built, err error) {
-	// Whoever writes looks again afterwards, so a slow build cannot leave older lessons over a faster one's.
+	// A build that wrote the file reads the ledgers again, so a slow build cannot leave old lessons in place of newer
+	// ones.
 	for again := true; again; built.Changed = built.Changed || again {
 		report, err := Study(ctx, line)
 		if err != nil {

@@ -19,7 +19,7 @@ const (
 	FailsLess Reading = "flagged plans fail less"
 )
 
-// A ShadowRule is the evidence on whether a rule that only records foretells failure.
+// A ShadowRule is the evidence on whether the plans that a shadow rule flags fail more often.
 type ShadowRule struct {
 	Rule string `json:"rule"`
 	// With and Without are the plan gate's leak rate among the units that the rule flagged, and among the rest.

@@ -14,7 +14,8 @@ import (
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
-// A file is one of retro's own, under .planning. These can come with a clone, so no link is followed out of there.
+// A file is one of retro's own, under .planning. Such files can come from a cloned repository, so a symlink that leads
+// out of .planning is not followed.
 type file struct{ planning, name string }
 
 func fileOf(line *gate.Line, name string) file {

@@ -13,7 +13,8 @@ import (
 // A Block is one rule's record of stopping drafts.
 type Block struct {
 	Rule string `json:"rule"`
-	// Count is the number of runs of blocked drafts in which it stood, and Disputed of those where it was disputed.
+	// Count is how often the rule blocked a plan, with a series of blocked drafts counted once. Disputed is how many of
+	// those blocks were disputed.
 	Count    int `json:"count"`
 	Disputed int `json:"disputed"`
 	// Message and Fix are from its newest finding.
@@ -39,21 +40,21 @@ func blocks(stories []gate.Story) []Block {
 // A Theme is one kind of finding at one station. It carries its newest example.
 type Theme struct {
 	gate.Objection
-	// Items are the plans and features that drew it, each once however many rounds it took.
+	// Items are the plans and features that got this finding, each once however many rounds it took.
 	Items []string `json:"items"`
 }
 
 func themes(stories []gate.Story) []Theme {
-	type sighting struct{ theme, id string }
-	byKind, seen := map[string]Theme{}, map[sighting]bool{}
+	type occurrence struct{ theme, id string }
+	byKind, seen := map[string]Theme{}, map[occurrence]bool{}
 	for _, s := range stories {
 		for _, o := range s.Objections {
 			key := string(o.Station) + " " + o.Kind
 			t := Theme{o, byKind[key].Items}
-			if !seen[sighting{key, s.ID}] {
+			if !seen[occurrence{key, s.ID}] {
 				t.Items = append(t.Items, s.ID)
 			}
-			byKind[key], seen[sighting{key, s.ID}] = t, true
+			byKind[key], seen[occurrence{key, s.ID}] = t, true
 		}
 	}
 	return ranked(byKind, func(t Theme) float64 { return float64(len(t.Items)) })
@@ -62,7 +63,8 @@ func themes(stories []gate.Story) []Theme {
 // A WeakSpot is a production file, or a manifest's glob, with a record of failure.
 type WeakSpot struct {
 	Path string `json:"path"`
-	// Failed is, of the units that changed it and reached verification, those that failed there or later.
+	// Failed is the share that failed at verification or later, among the units that changed the file and reached
+	// verification.
 	Failed spc.Rate `json:"failed"`
 }
 

@@ -21,7 +21,7 @@ func quote(text string) string {
 	return fence + text + fence
 }
 
-// top words the first few entries of a list.
+// top formats the first few entries of a list.
 func top[T any](list []T, most int, word func(T) string) []string {
 	var lines []string
 	for _, entry := range list[:min(len(list), most)] {

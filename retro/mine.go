@@ -58,7 +58,7 @@ func Mine(ctx context.Context, line *gate.Line) ([]Candidate, error) {
 func (c *Candidate) write(plan, note file, replay gate.Replay) error {
 	c.Plan, c.Note = plan.path(), note.path()
 	old, mined, err := note.read()
-	if c.Triaged = mined && !sealed(old); err != nil || c.Triaged {
+	if c.Triaged = mined && !isUnedited(old); err != nil || c.Triaged {
 		return err
 	}
 	_, there, err := plan.read()
@@ -66,7 +66,7 @@ func (c *Candidate) write(plan, note file, replay gate.Replay) error {
 		_, err = plan.update(string(replay.Plan))
 	}
 	if err == nil {
-		_, err = note.update(seal(c.note(replay)))
+		_, err = note.update(withChecksum(c.note(replay)))
 	}
 	return err
 }

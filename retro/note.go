@@ -9,16 +9,16 @@ import (
 	"github.com/gated-downshift/gd/spc"
 )
 
-const sealStart = "\n<!-- gd keeps this note up to date until you edit it: "
+const checksumStart = "\n<!-- gd keeps this note up to date until you edit it: "
 
-// seal ends a note with a digest of its text, by which gd tells its own words from a person's.
-func seal(note string) string {
-	return fmt.Sprintf("%s%s%.6x -->\n", note, sealStart, sha256.Sum256([]byte(note)))
+// withChecksum ends a note with a digest of its text, so that gd can tell later whether a person has edited it.
+func withChecksum(note string) string {
+	return fmt.Sprintf("%s%s%.6x -->\n", note, checksumStart, sha256.Sum256([]byte(note)))
 }
 
-func sealed(text string) bool {
-	end := strings.LastIndex(text, sealStart)
-	return end >= 0 && seal(text[:end]) == text
+func isUnedited(text string) bool {
+	end := strings.LastIndex(text, checksumStart)
+	return end >= 0 && withChecksum(text[:end]) == text
 }
 
 func (c Candidate) note(replay gate.Replay) string {
@@ -29,13 +29,13 @@ func (c Candidate) note(replay gate.Replay) string {
 	triage := []string{
 		"[ ] The plan was at fault, and a rule could have seen it: add the plan to the bad corpus, then write the rule.",
 		"[ ] The plan was at fault, in a way that only a reviewer could see.",
-		"[ ] The plan was sound, and the executor slipped. " + c.sequel(),
+		"[ ] The plan was sound, and the executor made the mistake. " + c.laterOutcome(),
 	}
 	if d := c.story.Dispute; d != nil {
 		title = "was blocked by the plan gate, and the block was disputed"
 		happened = append(top(c.story.Blocks, most, finding), "Disputed ("+d.Channel+"): "+quote(d.Note))
 		triage = []string{
-			"[ ] The rule was wrong: add the plan to the good corpus, then mend the rule.",
+			"[ ] The rule was wrong: add the plan to the good corpus, then fix the rule.",
 			"[ ] The rule was right, and the dispute was not.",
 		}
 	}
@@ -50,8 +50,9 @@ func (c Candidate) note(replay gate.Replay) string {
 	return "# " + quote(c.ID) + " " + title + "\n" + section("What happened", happened) + section("Today's gate", today) + section("Triage", triage)
 }
 
-// sequel is the one hint that the ledger has on whose fault a failure was.
-func (c Candidate) sequel() string {
+// laterOutcome says what became of the plan afterwards. That is the ledger's only hint of whether the plan or the
+// executor was at fault.
+func (c Candidate) laterOutcome() string {
 	switch {
 	case outcome(c.story, gate.StationMerge) == spc.Pass:
 		return "This same version landed later, which suggests so."

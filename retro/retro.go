@@ -1,5 +1,5 @@
-// Package retro learns from a line's ledgers: which rules block most, what judges keep finding, where the plan
-// gate was surprised, and what a change of rule or routing would have done.
+// Package retro learns from a line's ledgers: which rules block most, what reviewers and verifiers keep finding, where
+// the plan gate was wrong, and what a change of rule or routing would have done.
 //
 // It only reports. Nothing here changes a rule, a setting or a ledger.
 package retro
@@ -12,8 +12,8 @@ import (
 	"github.com/gated-downshift/gd/spc"
 )
 
-// A Report is all that the ledgers teach. Its JSON form is `gd retro --json`. Every list has its weightiest entry
-// first, and any text in it may be a model's: pass it through [gate.Visible] before printing.
+// A Report is everything that retro finds in the ledgers. Its JSON form is `gd retro --json`. Every list has its most
+// important entry first, and any text in it may be a model's: pass it through [gate.Visible] before printing.
 type Report struct {
 	// Units counts the versions of plans that were studied. Prototypes are left out of every figure.
 	Units int `json:"units"`

@@ -85,13 +85,13 @@ func newChart(verified []verification, size int) Chart {
 		failed += p.Count
 	}
 	if len(c.Points) > 0 {
-		c.control(failed)
+		c.setLimits(failed)
 	}
 	return c
 }
 
-// control sets the center, the limits and the signals, given the failures over all points.
-func (c *Chart) control(failed int) {
+// setLimits sets the center, the limits and the signals, given the failures over all points.
+func (c *Chart) setLimits(failed int) {
 	n := float64(c.Subgroup)
 	c.Center = new(float64(failed) / (n * float64(len(c.Points))))
 	chances := binomial(c.Subgroup, *c.Center)

@@ -43,7 +43,7 @@ func chartOf(size int, counts ...int) Chart {
 		c.Points = append(c.Points, Point{Count: count, Of: size})
 		failed += count
 	}
-	c.control(failed)
+	c.setLimits(failed)
 	return c
 }
 

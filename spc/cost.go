@@ -69,7 +69,7 @@ type Costs struct {
 	AsOf    string      `json:"prices_as_of"`
 	Runs    []PricedRun `json:"runs"` // in the order given
 	Total   Total       `json:"total"`
-	ByRole  []Total     `json:"by_role"` // dearest first, as are the next two
+	ByRole  []Total     `json:"by_role"` // most expensive first, as are the next two
 	ByModel []Total     `json:"by_model"`
 	ByItem  []Total     `json:"by_item"`
 	Savings Savings     `json:"savings_estimate"`
@@ -102,7 +102,7 @@ func (c Costs) Plus(more Costs) Costs {
 		AsOf: c.AsOf, Total: c.Total.plus(more.Total), Savings: c.Savings.plus(more.Savings),
 		Runs:   interleaved(c.Runs, more.Runs, func(a, b PricedRun) int { return cmp.Or(a.At.Compare(b.At), strings.Compare(a.ID, b.ID)) }),
 		ByRole: byName(c.ByRole, more.ByRole), ByModel: byName(c.ByModel, more.ByModel),
-		ByItem: interleaved(c.ByItem, more.ByItem, dearestFirst),
+		ByItem: interleaved(c.ByItem, more.ByItem, costliestFirst),
 	}
 }
 
@@ -116,11 +116,11 @@ func byName(a, b []Total) []Total {
 			sum = append(sum, more)
 		}
 	}
-	slices.SortFunc(sum, dearestFirst)
+	slices.SortFunc(sum, costliestFirst)
 	return sum
 }
 
-func dearestFirst(a, b Total) int {
+func costliestFirst(a, b Total) int {
 	return cmp.Or(cmp.Compare(orZero(b.USD), orZero(a.USD)), strings.Compare(a.Name, b.Name))
 }
 
@@ -134,7 +134,7 @@ func totals(runs []PricedRun, nameOf func(*PricedRun) string) []Total {
 		}
 		out[place[name]] = out[place[name]].plus(runs[i].total())
 	}
-	slices.SortFunc(out, dearestFirst)
+	slices.SortFunc(out, costliestFirst)
 	return out
 }
 

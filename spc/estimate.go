@@ -13,7 +13,7 @@ type Savings struct {
 }
 
 func estimateSavings(runs []PricedRun, prices Prices) Savings {
-	// An item is left out whole, since its overhead alone, or its saving alone, would tilt the estimate.
+	// An item is left out whole, since its overhead alone, or its saving alone, would bias the estimate.
 	leftOut := map[string]bool{}
 	for i := range runs {
 		if r := &runs[i]; r.USD == nil || r.executes() && prices.usd(&r.Run, r.Author) == nil {
@@ -29,7 +29,7 @@ func estimateSavings(runs []PricedRun, prices Prices) Savings {
 		case r.Held != nil && *r.Held:
 			s.Compared++
 			s.Gross += *prices.usd(&r.Run, r.Author) - *r.USD
-		default: // claims no saving, but a loss is still a loss
+		default: // not known to be the routed model: count a loss, but no saving
 			s.Gross += min(0, *prices.usd(&r.Run, r.Author)-*r.USD)
 		}
 	}
@@ -57,8 +57,8 @@ type Range struct {
 	Plans int     `json:"plans"`
 }
 
-// Similar is what it cost to execute a plan of this tier on this model (an id or an alias), all attempts
-// together, without the cheapest and the dearest tenth of plans. It is false if no such plan has a known cost.
+// Similar is what it cost to execute a plan of this tier on this model (an id or an alias), all attempts together,
+// without the cheapest and the most expensive tenth of plans. It is false if no such plan has a known cost.
 func Similar(runs []Run, prices Prices, tier, model string) (Range, bool) {
 	spent, unknown := map[string]float64{}, map[string]bool{}
 	for i := range runs {

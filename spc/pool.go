@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// Pool joins lists of units, oldest first. A unit that is repeated counts once, and the copy that got furthest
-// stands. The order of the lists, and of the units in them, makes no difference.
+// Pool joins lists of units, oldest first. A unit that is repeated counts once, and the copy that got furthest is kept.
+// The order of the lists, and of the units in them, makes no difference.
 func Pool(lists ...[]Unit) []Unit {
 	best := map[identity]*Unit{}
 	for _, list := range lists {

@@ -45,7 +45,7 @@ func (p Price) of(t Tokens) float64 {
 // Prices are a dated price list.
 type Prices struct {
 	AsOf    string
-	Models  map[string]Price  // by id, which also serves that id with a date or "[1m]" after it
+	Models  map[string]Price  // by id, also used for that id with a date or "[1m]" after it
 	Aliases map[string]string // the id that each alias stands for
 }
 

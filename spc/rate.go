@@ -48,7 +48,7 @@ func (r Rate) Units() (counted, rest []Unit) {
 	return oldestFirst(r.units.counted), oldestFirst(r.units.rest)
 }
 
-// Percent is "11%", or "–" with no data. Only none reads "0%" and only all reads "100%": see [Percent].
+// Percent is "11%", or "–" with no data. It is "0%" or "100%" only when that is exact: see [Percent].
 func (r Rate) Percent() string {
 	if r.Rate == nil {
 		return noData

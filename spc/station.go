@@ -81,13 +81,13 @@ func newStations(tallies *[len(line)]stationTally, work []Work, now time.Time) [
 	}
 	for _, w := range work {
 		if i := slices.Index(line[:], w.Station); i >= 0 {
-			stations[i].hold(w, now)
+			stations[i].addWork(w, now)
 		}
 	}
 	return stations
 }
 
-func (s *Station) hold(w Work, now time.Time) {
+func (s *Station) addWork(w Work, now time.Time) {
 	s.WIP++
 	if w.Waiting {
 		s.Waiting++

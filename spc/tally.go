@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// A Tally is a board in the making. It never changes, so a tally of finished plans can be kept, and the few that
-// still move counted on top of it for each new board.
+// A Tally holds the counts from which a board is made. It is immutable, so a caller can keep a tally of the finished
+// plans, and add only the open ones for each new board.
 type Tally struct {
 	options Options
 
@@ -20,7 +20,7 @@ type Tally struct {
 	verified []verification // in order
 }
 
-// NewTally counts nothing yet. Of the options' Now it uses only the zone, and it does not use their Targets.
+// NewTally returns an empty tally. Of the options' Now it uses only the zone, and it does not use their Targets.
 func NewTally(o Options) Tally {
 	if o.Period != Day && o.Period != Month {
 		o.Period = Week
@@ -28,7 +28,8 @@ func NewTally(o Options) Tally {
 	return Tally{options: o, periods: map[time.Time]rows{}}
 }
 
-// With also counts units, whose plans must all be new to the tally. It refers to them: do not change them.
+// With returns a tally that also counts units, whose plans must all be new to it. It refers to them: do not change
+// them.
 func (t Tally) With(units []Unit) Tally {
 	more, isFirst := NewTally(t.options), firstUnits(units)
 	for i := range units {
@@ -93,8 +94,8 @@ func (t Tally) Board(work []Work, now time.Time, targets Targets) Board {
 	}
 }
 
-// firstUnits tells a plan's first unit by its Version, or else by its time. It sees the units before they
-// are filtered, so that a filter cannot pass off a second try as a first.
+// firstUnits tells a plan's first unit by its Version, or else by its time. It sees the units before they are filtered,
+// so that a filter cannot make a second try look like a first.
 func firstUnits(units []Unit) func(*Unit) bool {
 	earliest := make(map[string]*Unit, len(units))
 	for i := range units {

@@ -11,7 +11,7 @@ import (
 )
 
 // kqueue holds a descriptor for each file in a watched folder, so there a folder with more is polled instead.
-const kqueueMostFiles = 500
+const kqueueMaxFiles = 500
 
 // A notifier has the system send events about folders to an inbox.
 type notifier interface {
@@ -22,15 +22,15 @@ type notifier interface {
 
 // system is the notifier of the operating system. Its fs is nil if the system would not give one.
 type system struct {
-	fs        *fsnotify.Watcher
-	mostFiles int // in a watched folder; 0 for no limit
-	reading   sync.WaitGroup
+	fs       *fsnotify.Watcher
+	maxFiles int // in a watched folder; 0 for no limit
+	reading  sync.WaitGroup
 }
 
 func listen(in *inbox) notifier {
 	s := &system{}
 	if runtime.GOOS != "linux" && runtime.GOOS != "windows" {
-		s.mostFiles = kqueueMostFiles
+		s.maxFiles = kqueueMaxFiles
 	}
 	if fs, err := fsnotify.NewWatcher(); err == nil {
 		s.fs = fs
@@ -41,19 +41,19 @@ func listen(in *inbox) notifier {
 }
 
 func (s *system) watch(path string) bool {
-	if s.fs == nil || s.crowded(path) {
+	if s.fs == nil || s.hasTooManyFiles(path) {
 		s.unwatch(path)
 		return false
 	}
 	return s.fs.Add(path) == nil
 }
 
-func (s *system) crowded(path string) bool {
-	if s.mostFiles == 0 {
+func (s *system) hasTooManyFiles(path string) bool {
+	if s.maxFiles == 0 {
 		return false
 	}
 	entries, _ := os.ReadDir(path) // what cannot be listed cannot be watched either
-	return len(entries) > s.mostFiles
+	return len(entries) > s.maxFiles
 }
 
 func (s *system) unwatch(path string) {
@@ -70,37 +70,37 @@ func (s *system) Close() error {
 	return s.fs.Close()
 }
 
-// mail is what has come in since the tree last looked.
-type mail struct {
+// A batch is what has arrived since the tree last took one from the inbox.
+type batch struct {
 	events map[string]fsnotify.Op // by path
 	lost   bool                   // there were other events too
 	follow *[]string
 }
 
-// An inbox gathers mail without ever making its senders wait for the disk or for the reader.
+// An inbox collects a batch without ever making its senders wait for the disk or for the reader.
 type inbox struct {
-	bell chan struct{}
-	mu   sync.Mutex
-	mail mail
+	ready chan struct{}
+	mu    sync.Mutex
+	batch batch
 }
 
-func newInbox() *inbox { return &inbox{bell: make(chan struct{}, 1)} }
+func newInbox() *inbox { return &inbox{ready: make(chan struct{}, 1)} }
 
-func (in *inbox) put(add func(*mail)) {
+func (in *inbox) put(add func(*batch)) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	add(&in.mail)
+	add(&in.batch)
 	select {
-	case in.bell <- struct{}{}:
+	case in.ready <- struct{}{}:
 	default:
 	}
 }
 
-func (in *inbox) take() mail {
+func (in *inbox) take() batch {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	m := in.mail
-	in.mail = mail{}
+	m := in.batch
+	in.batch = batch{}
 	return m
 }
 
@@ -111,7 +111,7 @@ func (in *inbox) fill(events <-chan fsnotify.Event, faults <-chan error) {
 			if !ok {
 				return
 			}
-			in.put(func(m *mail) {
+			in.put(func(m *batch) {
 				if m.events == nil {
 					m.events = map[string]fsnotify.Op{}
 				}
@@ -123,7 +123,7 @@ func (in *inbox) fill(events <-chan fsnotify.Event, faults <-chan error) {
 			}
 			// The other faults concern one watch, such as that of a folder just deleted, and the poll covers them.
 			if errors.Is(err, fsnotify.ErrEventOverflow) {
-				in.put(func(m *mail) { m.lost = true })
+				in.put(func(m *batch) { m.lost = true })
 			}
 		}
 	}

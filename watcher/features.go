@@ -14,20 +14,20 @@ func (t *tree) follow(ids []string) {
 	})
 	for _, id := range ids {
 		if !slices.Contains(t.followed, id) {
-			t.news[subject{id: id}] = true
+			t.undelivered[subject{id: id}] = true
 		}
 	}
 	t.followed = ids
-	t.fresh = slices.DeleteFunc(t.fresh, func(id string) bool { return slices.Contains(ids, id) })
+	t.newest = slices.DeleteFunc(t.newest, func(id string) bool { return slices.Contains(ids, id) })
 }
 
-// watchFeatures watches the folders of the followed and the fresh features, and no others.
+// watchFeatures watches the folders of the followed and the newest features, and no others.
 func (t *tree) watchFeatures() {
-	wanted := slices.Concat(t.followed, t.fresh)
+	wanted := slices.Concat(t.followed, t.newest)
 	for id, f := range t.feature {
 		if !slices.Contains(wanted, id) {
-			// From here on its folder's time stands for it, so what is older than that must be reported now.
-			t.features.restamp(id)
+			// From now on only the time of its folder is checked, so any earlier change must be reported now.
+			t.features.updateStamp(id)
 			t.refresh(f)
 			t.events.unwatch(f.path)
 			delete(t.folders, f.path)

@@ -58,8 +58,8 @@ func (f *folder) subject(name string) (subject, bool) {
 	return subject{id: id}, ok && id != "" && !temporary
 }
 
-// restamp looks at one file, and returns how it looked before and how it looks now.
-func (f *folder) restamp(name string) (was, is stamp) {
+// updateStamp looks at one file, and returns how it looked before and how it looks now.
+func (f *folder) updateStamp(name string) (was, is stamp) {
 	was, is = f.files[name], stampOf(stat(filepath.Join(f.path, name)))
 	if is == (stamp{}) {
 		delete(f.files, name)

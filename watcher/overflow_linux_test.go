@@ -23,7 +23,7 @@ func TestQueueOverflow(t *testing.T) {
 	l.watch(Options{Poll: time.Hour}, listen)
 
 	// Holding the inbox stops events from being read. Two files take turns, as the kernel merges equal events.
-	l.w.inbox.put(func(*mail) {
+	l.w.inbox.put(func(*batch) {
 		for range queue/2 + 4096 {
 			l.must(os.Chmod(l.path("plans/a.tmp"), 0o600))
 			l.must(os.Chmod(l.path("plans/b.tmp"), 0o600))

@@ -11,23 +11,23 @@ import (
 )
 
 const (
-	sweepFiles = 200 // of finished items, looked at by each poll
-	mostFresh  = 8
+	filesPerPoll = 200 // of finished items, looked at by each poll
+	maxNewest    = 8
 )
 
 // A tree is the folders of a line that matter. Events and polls both go through its stamps, so that
 // a poll does not report again what an event has reported.
 type tree struct {
-	events  notifier
-	folders map[string]*folder // by path
-	news    news
+	events      notifier
+	folders     map[string]*folder // by path
+	undelivered undelivered
 
 	root, plans, features, ledger, open, running *folder
 
-	followed []string
-	fresh    []string           // the newest features, watched before anyone knows to follow them
-	feature  map[string]*folder // of both, by id
-	unswept  []file
+	followed  []string
+	newest    []string           // the newest features, watched before anyone knows to follow them
+	feature   map[string]*folder // of both, by id
+	unchecked []file
 }
 
 type file struct {
@@ -36,7 +36,7 @@ type file struct {
 }
 
 func newTree(root string, also []string, events notifier) *tree {
-	t := &tree{events: events, folders: map[string]*folder{}, news: news{}, feature: map[string]*folder{}}
+	t := &tree{events: events, folders: map[string]*folder{}, undelivered: undelivered{}, feature: map[string]*folder{}}
 	perItem := func(dir, suffix string) *folder {
 		f := t.folder(filepath.Join(root, dir))
 		f.perItem, f.suffix = true, suffix
@@ -51,11 +51,11 @@ func newTree(root string, also []string, events notifier) *tree {
 	for _, name := range []string{"gd.json", "routing.json", "pricing.json", "targets.json", "ENFORCE_EDITS"} {
 		t.root.named[name] = everything
 	}
-	t.folder(filepath.Dir(root)) // to hear of the root's coming
+	t.folder(filepath.Dir(root)) // to notice when the root is created
 
 	t.refreshFolders()
-	t.fresh = nil
-	clear(t.news)
+	t.newest = nil
+	clear(t.undelivered)
 	return t
 }
 
@@ -66,8 +66,8 @@ func (t *tree) folder(path string) *folder {
 	return t.folders[path]
 }
 
-// deaf reports whether some folder is there without a watch.
-func (t *tree) deaf() bool {
+// hasUnwatchedFolder reports whether some folder is there without a watch.
+func (t *tree) hasUnwatchedFolder() bool {
 	for _, f := range t.folders {
 		if f.info != nil && !f.watched {
 			return true
@@ -77,10 +77,10 @@ func (t *tree) deaf() bool {
 }
 
 // apply acts on events and on a new list of features to follow.
-func (t *tree) apply(m mail) {
+func (t *tree) apply(m batch) {
 	moved := m.lost
 	if m.lost {
-		t.news[everything] = true
+		t.undelivered[everything] = true
 		for _, f := range t.folders {
 			f.replaced = true
 		}
@@ -90,7 +90,7 @@ func (t *tree) apply(m mail) {
 			f.replaced, moved = true, true
 		}
 		if f := t.folders[filepath.Dir(path)]; f != nil {
-			t.look(f, filepath.Base(path), op)
+			t.checkFile(f, filepath.Base(path), op)
 		}
 	}
 	if moved {
@@ -109,44 +109,45 @@ func (t *tree) poll() {
 	t.refreshFolders()
 	for _, marks := range []*folder{t.open, t.running} {
 		for id := range marks.files {
-			t.look(marks, id, 0)
-			t.look(t.plans, id+t.plans.suffix, 0)
-			t.look(t.ledger, id+t.ledger.suffix, 0)
+			t.checkFile(marks, id, 0)
+			t.checkFile(t.plans, id+t.plans.suffix, 0)
+			t.checkFile(t.ledger, id+t.ledger.suffix, 0)
 		}
 	}
-	if len(t.unswept) == 0 {
+	if len(t.unchecked) == 0 {
 		for _, f := range []*folder{t.plans, t.features, t.ledger} {
 			for name := range f.files {
-				t.unswept = append(t.unswept, file{f, name})
+				t.unchecked = append(t.unchecked, file{f, name})
 			}
 		}
 	}
-	n := min(sweepFiles, len(t.unswept))
-	for _, f := range t.unswept[:n] {
-		t.look(f.in, f.name, 0)
+	n := min(filesPerPoll, len(t.unchecked))
+	for _, f := range t.unchecked[:n] {
+		t.checkFile(f.in, f.name, 0)
 	}
-	t.unswept = t.unswept[n:]
+	t.unchecked = t.unchecked[n:]
 	t.watchFeatures()
 }
 
-// look reports a file if it matters and has changed. op is the event that prompted the look, if one did.
-func (t *tree) look(f *folder, name string, op fsnotify.Op) {
+// checkFile reports a file if it matters and has changed. op is the event that prompted the check, or zero.
+func (t *tree) checkFile(f *folder, name string, op fsnotify.Op) {
 	s, matters := f.subject(name)
 	if !matters {
 		return
 	}
-	was, is := f.restamp(name)
+	was, is := f.updateStamp(name)
 	if f == t.features {
 		if was.mode.IsDir() && is.mode.IsDir() && t.feature[name] != nil {
-			return // its own folder tells its documents from an editor's droppings
+			return // the watch on its own folder can tell its documents from an editor's temporary files
 		}
 		if !was.mode.IsDir() && is.mode.IsDir() {
-			t.fresh = append(t.fresh[max(0, len(t.fresh)-mostFresh+1):], name)
+			t.newest = append(t.newest[max(0, len(t.newest)-maxNewest+1):], name)
 		}
 	}
-	// An event is believed over the stamp, which misses a rewrite of equal size within one tick of the clock.
+	// An event counts even if the stamp is unchanged, because the stamp misses a rewrite of equal size within one tick
+	// of the clock.
 	if was != is || op&^fsnotify.Chmod != 0 {
-		t.news[s] = true
+		t.undelivered[s] = true
 	}
 }
 
@@ -169,15 +170,15 @@ func (t *tree) refresh(f *folder) {
 	if replaced {
 		t.events.unwatch(f.path)
 		if f == t.root {
-			t.news[everything] = true
+			t.undelivered[everything] = true
 		}
 	}
-	if changed { // also where it is watched already, as a new folder can have the number of the old
+	if changed { // also where it is watched already, as a new folder can reuse the old one's inode
 		f.watched = info != nil && t.events.watch(f.path)
 	}
 
 	for name := range f.named {
-		t.look(f, name, 0)
+		t.checkFile(f, name, 0)
 	}
 	switch now := time.Now(); {
 	case !f.perItem:
@@ -190,6 +191,6 @@ func (t *tree) refresh(f *folder) {
 		return
 	}
 	for _, name := range f.candidates() {
-		t.look(f, name, 0)
+		t.checkFile(f, name, 0)
 	}
 }

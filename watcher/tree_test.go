@@ -33,14 +33,14 @@ func quietTree(l *line, events notifier) *tree {
 
 func (l *line) wantNews(t *tree, ids ...string) {
 	l.Helper()
-	if got := t.news.next(); len(t.news) != len(ids) || !reflect.DeepEqual(got.IDs, ids) {
-		l.Errorf("got %v, want %v", t.news, ids)
+	if got := t.undelivered.next(); len(t.undelivered) != len(ids) || !reflect.DeepEqual(got.IDs, ids) {
+		l.Errorf("got %v, want %v", t.undelivered, ids)
 	}
-	clear(t.news)
+	clear(t.undelivered)
 }
 
 func TestPollOfALongHistory(t *testing.T) {
-	const finished = 2 * sweepFiles
+	const finished = 2 * filesPerPoll
 	l := history(t, finished)
 	tree := quietTree(l, newMute())
 	tree.poll()
@@ -54,13 +54,13 @@ func TestPollOfALongHistory(t *testing.T) {
 		l.write(fmt.Sprintf("plans/p%d.json", i))
 	}
 	tree.poll()
-	if n := len(tree.news); n > sweepFiles {
+	if n := len(tree.undelivered); n > filesPerPoll {
 		t.Errorf("one poll looked at %d finished plans", n)
 	}
 	for range 5 {
 		tree.poll()
 	}
-	if n := len(tree.news); n != finished {
+	if n := len(tree.undelivered); n != finished {
 		t.Errorf("a whole sweep found %d of %d finished plans written in place", n, finished)
 	}
 }
@@ -69,7 +69,7 @@ func TestPollDoesNotRepeatAnEvent(t *testing.T) {
 	l := history(t, 1)
 	tree := quietTree(l, newMute())
 	l.write("plans/a.json")
-	tree.apply(mail{events: map[string]fsnotify.Op{l.path("plans/a.json"): fsnotify.Create}})
+	tree.apply(batch{events: map[string]fsnotify.Op{l.path("plans/a.json"): fsnotify.Create}})
 	l.wantNews(tree, "a")
 	tree.poll()
 	l.wantNews(tree)
@@ -78,7 +78,7 @@ func TestPollDoesNotRepeatAnEvent(t *testing.T) {
 func TestAnEventIsBelievedUnlessItIsAChmod(t *testing.T) {
 	l := history(t, 1)
 	tree := quietTree(l, newMute())
-	tree.apply(mail{events: map[string]fsnotify.Op{
+	tree.apply(batch{events: map[string]fsnotify.Op{
 		l.path("plans/o0.json"): fsnotify.Write,
 		l.path("plans/o1.json"): fsnotify.Chmod,
 	}})
@@ -107,13 +107,13 @@ func TestWatchesDoNotGrowWithFinishedWork(t *testing.T) {
 	for i := range 30 {
 		id := fmt.Sprint("f", i)
 		l.write("features/" + id + "/spec.json")
-		tree.apply(mail{events: map[string]fsnotify.Op{l.path("features/" + id): fsnotify.Create}})
+		tree.apply(batch{events: map[string]fsnotify.Op{l.path("features/" + id): fsnotify.Create}})
 	}
-	if len(events.watched) != fixed+mostFresh {
+	if len(events.watched) != fixed+maxNewest {
 		t.Errorf("with 30 new features: %v", events.watched)
 	}
 	for i := range 30 {
-		tree.apply(mail{follow: &[]string{fmt.Sprint("f", i), "../worktrees", "tax/../../worktrees", ""}})
+		tree.apply(batch{follow: &[]string{fmt.Sprint("f", i), "../worktrees", "tax/../../worktrees", ""}})
 	}
 	if len(events.watched) != fixed+1 || !events.watched[l.path("features/f29")] {
 		t.Errorf("with one open feature: %v", events.watched)

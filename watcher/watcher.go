@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	debounce    = 20 * time.Millisecond // enough for the steps of one save, and too short to notice
-	defaultPoll = 2 * time.Second
-	deafPoll    = 250 * time.Millisecond // while a folder is known to have no watch
+	debounce      = 20 * time.Millisecond // enough for the steps of one save, and too short to notice
+	defaultPoll   = 2 * time.Second
+	unwatchedPoll = 250 * time.Millisecond // while a folder is known to have no watch
 )
 
-// Options tune a Watcher. The zero value serves.
+// Options tune a Watcher. The zero value gives the defaults.
 type Options struct {
 	Poll time.Duration // between looks for changes that sent no event; 2 s if zero
 	Also []string      // other single files to notice, such as .git/HEAD; they need not exist
@@ -83,7 +83,7 @@ func (w *Watcher) Changes() <-chan Change { return w.changes }
 // finished features are not. It does not block. Each feature that is new to the list is reported once its watch
 // is set, since it may have changed just before.
 func (w *Watcher) Follow(featureIDs []string) {
-	w.inbox.put(func(m *mail) { m.follow = new(slices.Clone(featureIDs)) })
+	w.inbox.put(func(m *batch) { m.follow = new(slices.Clone(featureIDs)) })
 }
 
 // Close stops watching and closes the channel of changes. It may be called more than once.
@@ -93,33 +93,33 @@ func (w *Watcher) Close() error { return w.close() }
 func (w *Watcher) run(t *tree, interval time.Duration) {
 	defer close(w.changes)
 	nextPoll := func() <-chan time.Time {
-		if t.deaf() {
-			return time.After(min(interval, deafPoll))
+		if t.hasUnwatchedFolder() {
+			return time.After(min(interval, unwatchedPoll))
 		}
 		return time.After(interval)
 	}
 	var (
-		poll    = nextPoll()
-		settled <-chan time.Time
+		poll      = nextPoll()
+		debounced <-chan time.Time
 	)
 	for {
 		var out chan<- Change
-		if len(t.news) > 0 {
+		if len(t.undelivered) > 0 {
 			out = w.changes
 		}
-		next := t.news.next()
+		next := t.undelivered.next()
 		select {
 		case <-w.stop:
 			return
 		case out <- next:
-			t.news.told(next)
-		case <-w.inbox.bell:
+			t.undelivered.markDelivered(next)
+		case <-w.inbox.ready:
 			// Later events do not put this off, or a file that is written without pause would never be reported.
-			if settled == nil {
-				settled = time.After(debounce)
+			if debounced == nil {
+				debounced = time.After(debounce)
 			}
-		case <-settled:
-			settled = nil
+		case <-debounced:
+			debounced = nil
 			t.apply(w.inbox.take())
 		case <-poll:
 			t.apply(w.inbox.take())
@@ -140,10 +140,10 @@ var (
 	alsoFile   = subject{}
 )
 
-// news is the subjects that the reader has yet to hear of.
-type news map[subject]bool
+// undelivered is the set of subjects that have changed and that the reader has not received yet.
+type undelivered map[subject]bool
 
-func (n news) next() Change {
+func (n undelivered) next() Change {
 	if n[everything] || n[alsoFile] {
 		return Change{All: n[everything]}
 	}
@@ -155,7 +155,7 @@ func (n news) next() Change {
 	return c
 }
 
-func (n news) told(c Change) {
+func (n undelivered) markDelivered(c Change) {
 	if c.All || len(c.IDs) > 0 {
 		clear(n)
 	}

@@ -178,7 +178,7 @@ func TestAFolderWithNoWatchIsPolledOften(t *testing.T) {
 		"no watches left": func(*inbox) notifier { return &system{} },
 		"too many files": func(in *inbox) notifier {
 			s := listen(in).(*system)
-			s.mostFiles = 2
+			s.maxFiles = 2
 			return s
 		},
 	} {

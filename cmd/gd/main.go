@@ -5,11 +5,11 @@ import (
 	"os"
 
 	"github.com/gated-downshift/gd/cmd/gd/internal/cli"
-	"github.com/gated-downshift/gd/cmd/gd/internal/hush"
+	"github.com/gated-downshift/gd/cmd/gd/internal/dumbterm"
 	_ "github.com/gated-downshift/gd/gate/lexer" // lets verify choose mutants
 )
 
 func main() {
-	hush.Restore()
+	dumbterm.Restore()
 	os.Exit(cli.Main(os.Args[1:]))
 }

@@ -107,7 +107,7 @@ func New(t *testing.T, o Options) *Rig {
 	})
 
 	r.Project = cmp.Or(o.Project, filepath.Join(root, "project"))
-	r.furnish()
+	r.prepareHome()
 	return r
 }
 
@@ -121,8 +121,8 @@ func onlyLoopback(interfaces []net.Interface) error {
 	return nil
 }
 
-// furnish answers the first-run dialogs and makes the default project.
-func (r *Rig) furnish() {
+// prepareHome answers the first-run dialogs and makes the default project.
+func (r *Rig) prepareHome() {
 	r.t.Helper()
 	r.write(filepath.Join(r.Home, ".gitconfig"), "[user]\nname = Test\nemail = test@example.com\n")
 	if r.options.Project == "" {

@@ -41,7 +41,7 @@ func (Host) Name() string { return "Codex" }
 func (Host) Model() route.Model { return "codex" }
 
 func arguments(p lane.Pass, schema string) []string {
-	// A user's allow rule or automatic reviewer would else let a command out of the sandbox.
+	// A user's allow rule or automatic reviewer would otherwise let a command out of the sandbox.
 	args := []string{
 		"exec", "--json", "--ephemeral", "--ignore-rules", "-c", "approval_policy=never", "-c", "approvals_reviewer=user",
 		"--disable", "unbounded_connection_retries",
@@ -130,7 +130,7 @@ func quoted(words ...string) string {
 	return strings.Join(words, " ")
 }
 
-// lastLine finds the cause in a program's complaint: its last line that is marked as an error, or else its last.
+// lastLine finds the cause in a program's error output: its last line that is marked as an error, or else its last.
 func lastLine(text string) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	for _, line := range slices.Backward(lines) {

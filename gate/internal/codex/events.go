@@ -40,7 +40,7 @@ type event struct {
 	} `json:"usage"`
 }
 
-// parse gives the zero event for a line that is none.
+// parse gives the zero event for a line that is not an event.
 func parse(line []byte) event {
 	var e event
 	if json.Unmarshal(line, &e, jsontext.AllowInvalidUTF8(true)) != nil {

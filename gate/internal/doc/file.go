@@ -58,8 +58,8 @@ func (f File[T]) OK() bool { return len(f.Problems) == 0 }
 // Read reads and validates the document at path. Whatever goes wrong, a missing file included, is a Problem.
 func Read[T Document](path, name string) File[T] { return Reread[T](path, name, "") }
 
-// Reread is Read for a document of which one version is known to be valid. If it finds that version it spares
-// the schema, which takes longer to compile than all else.
+// Reread is Read for a document of which one version is known to be valid. If the file is that version, it skips
+// validation, because compiling the schema takes longer than all the rest.
 func Reread[T Document](path, name string, valid Hash) File[T] {
 	data, err := readRegular(path)
 	if err == nil {

@@ -63,7 +63,7 @@ func (p Plan) Overlap(other Plan) (path string, ok bool) {
 	}
 	for _, path := range p.Paths() {
 		a := strings.ToLower(path)
-		if i := slices.IndexFunc(theirs, func(b string) bool { return mayMeet(a, b) }); i >= 0 {
+		if i := slices.IndexFunc(theirs, func(b string) bool { return mayOverlap(a, b) }); i >= 0 {
 			if IsGlob(path) {
 				return other.Paths()[i], true
 			}
@@ -73,7 +73,7 @@ func (p Plan) Overlap(other Plan) (path string, ok bool) {
 	return "", false
 }
 
-func mayMeet(a, b string) bool {
+func mayOverlap(a, b string) bool {
 	if !IsGlob(a) || !IsGlob(b) {
 		return Match(a, b) || Match(b, a)
 	}

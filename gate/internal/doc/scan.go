@@ -14,7 +14,7 @@ import (
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
-// A source is a well-formed JSON object within the limits, not yet held against a schema.
+// A source is a well-formed JSON object within the limits, not yet checked against a schema.
 type source struct {
 	name      string
 	text      []byte // as written, in UTF-8
@@ -88,18 +88,18 @@ func (s source) at(offset int64) string {
 	return fmt.Sprintf("%s:%d", s.name, 1+bytes.Count(s.text[:offset], []byte("\n")))
 }
 
-// syntax words a decoder's error as the slip that most likely caused it.
+// syntax describes a decoder's error as the typing mistake that most likely caused it.
 func (s source) syntax(err error) []Problem {
 	syn, ok := errors.AsType[*jsontext.SyntacticError](err)
 	if !ok {
 		return unreadable(fmt.Sprintf("%s: %v", s.name, err), "write the document as one JSON object")
 	}
 	offset := min(syn.ByteOffset, int64(len(s.text)))
-	message, fix := slip(syn, s.text[:offset], s.text[offset:])
+	message, fix := likelyMistake(syn, s.text[:offset], s.text[offset:])
 	return []Problem{{Unreadable: true, Path: string(syn.JSONPointer), Message: s.at(offset) + ": " + message, Fix: fix}}
 }
 
-func slip(syn *jsontext.SyntacticError, before, rest []byte) (message, fix string) {
+func likelyMistake(syn *jsontext.SyntacticError, before, rest []byte) (message, fix string) {
 	r, size := utf8.DecodeRune(rest)
 	after := bytes.TrimSpace(rest[size:])
 	closes := func(b []byte) bool { return len(b) > 0 && (b[0] == '}' || b[0] == ']') }

@@ -59,7 +59,7 @@ func (s Settings) Timeout() time.Duration {
 	return time.Duration(s.TimeoutSeconds) * time.Second
 }
 
-// CI says where station 7 gets its answer.
+// CI says how the CI station gets its result.
 type CI struct {
 	Command string `json:"command,omitempty"`
 	Remote  string `json:"remote,omitempty"`
@@ -111,7 +111,7 @@ func (c *Checks) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// MarshalJSON writes the object form, with a bare command where that says it all.
+// MarshalJSON writes the object form, with only the command for a check that has no cwd and no paths.
 func (c Checks) MarshalJSON() ([]byte, error) {
 	byName := make(map[string]any, len(c))
 	for _, check := range c {

@@ -27,7 +27,7 @@ func Nearest(word string, candidates []string) (string, bool) {
 		if max(len(word)-len(lower), len(lower)-len(word)) < bestDistance {
 			d = distance(word, lower)
 		}
-		// "manifest" for "file_manifest" is no typo, but as plain a slip.
+		// "manifest" for "file_manifest" is too far off for a typo, but is clearly meant.
 		if len(word) > 3 && (strings.HasSuffix(lower, "_"+word) || strings.HasPrefix(lower, word+"_")) {
 			d = min(d, 2)
 		}

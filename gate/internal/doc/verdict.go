@@ -8,7 +8,7 @@ import (
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
-// A Verdict is a judge's last word.
+// A Verdict is what a reviewer or a verifier decides.
 type Verdict string
 
 // A reviewer says Approve or Revise; a verifier, Pass or Fail.
@@ -52,7 +52,7 @@ type Verification struct {
 
 func (Verification) kind() Kind { return KindVerification }
 
-// A Remark is one thing that a judge found.
+// A Remark is one thing that a reviewer or a verifier found.
 type Remark struct {
 	Blocking bool   `json:"blocking"`
 	Class    string `json:"class,omitempty"`
@@ -69,7 +69,7 @@ func ParseReview(report string) (Review, error) {
 	if c := r.Checks; r.Verdict == Approve && (!c.Feasibility.Pass || !c.Completeness.Pass || !c.Scope.Pass) {
 		return Review{}, sendBack(`the verdict is APPROVE, but a check has "pass": false. Say REVISE with a finding, or pass the check`)
 	}
-	if err := agree(r.Verdict, Approve, Revise, r.Findings); err != nil {
+	if err := checkFindingsAgree(r.Verdict, Approve, Revise, r.Findings); err != nil {
 		return Review{}, err
 	}
 	return r, nil
@@ -79,7 +79,7 @@ func ParseReview(report string) (Review, error) {
 func ParseVerification(report string) (Verification, error) {
 	v, err := parseVerdict[Verification](report)
 	if err == nil {
-		err = agree(v.Verdict, Pass, Fail, v.Findings)
+		err = checkFindingsAgree(v.Verdict, Pass, Fail, v.Findings)
 	}
 	if err != nil {
 		return Verification{}, err
@@ -87,7 +87,7 @@ func ParseVerification(report string) (Verification, error) {
 	return v, nil
 }
 
-func agree(verdict, yes, no Verdict, findings []Remark) error {
+func checkFindingsAgree(verdict, yes, no Verdict, findings []Remark) error {
 	if verdict == yes && slices.ContainsFunc(findings, func(r Remark) bool { return r.Blocking }) {
 		return sendBack(fmt.Sprintf(`the verdict is %s, but a finding is blocking. Say %s, or set "blocking": false`, yes, no))
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/proc"
 )
 
-// A Kind says what stood in the way. Test for one with errors.Is.
+// A Kind says why a call failed. Test for one with errors.Is.
 type Kind string
 
 // The kinds of Error.
@@ -17,7 +17,7 @@ const (
 	NoToken      Kind = "no_token"
 	BadToken     Kind = "bad_token"
 	MissingScope Kind = "missing_scope"
-	NotOnGitHub  Kind = "not_on_github" // no remote of the repository is
+	NotOnGitHub  Kind = "not_on_github" // the repository has no remote on GitHub
 
 	NoPR            Kind = "no_pull_request"
 	HeadMoved       Kind = "head_moved"
@@ -42,7 +42,7 @@ func (e *Error) Error() string { return e.Reason + "; " + e.Fix }
 
 func (e *Error) Unwrap() error { return e.Kind }
 
-// explain reads gh's complaint, since its exit status tells only a missing token apart.
+// explain picks an Error from what gh printed, because its exit status identifies only a missing token.
 func explain(args []string, out proc.Output) error {
 	said := strings.TrimSpace(out.Stderr)
 	has := func(text string) bool { return strings.Contains(said, text) }

@@ -17,7 +17,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/proc"
 )
 
-// A Client speaks for the repository that gh finds from Dir.
+// A Client runs gh for the repository that gh finds from Dir.
 type Client struct{ Dir string }
 
 const timeout = 5 * time.Minute
@@ -27,7 +27,7 @@ func (c Client) run(ctx context.Context, stdin string, args ...string) ([]byte, 
 		Path: "gh", Args: args, Dir: c.Dir, Stdin: []byte(stdin), Timeout: timeout,
 		Env: []string{
 			"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1",
-			// These would colour the JSON, bury the error, or point gh at another repository.
+			// These would colour the JSON, hide the error in debug output, or point gh at another repository.
 			"CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG", "GIT_DIR", "GIT_WORK_TREE",
 		},
 	})
@@ -42,8 +42,8 @@ func (c Client) run(ctx context.Context, stdin string, args ...string) ([]byte, 
 	return out.Stdout, nil
 }
 
-// ask runs gh and decodes what it prints.
-func ask[T any](ctx context.Context, c Client, args ...string) (T, error) {
+// runJSON runs gh and decodes what it prints.
+func runJSON[T any](ctx context.Context, c Client, args ...string) (T, error) {
 	var answer T
 	out, err := c.run(ctx, "", args...)
 	if err != nil {
@@ -55,7 +55,8 @@ func ask[T any](ctx context.Context, c Client, args ...string) (T, error) {
 	return answer, nil
 }
 
-// checkSHA stops what gh would take silently: an empty SHA drops its filter or guard, and a short one matches nothing.
+// checkSHA refuses values that gh would accept without an error: an empty SHA drops its filter or guard, and a short
+// one matches nothing.
 func checkSHA(sha string) error {
 	if _, err := hex.DecodeString(sha); err != nil || len(sha) != 40 && len(sha) != 64 || sha != strings.ToLower(sha) {
 		return fmt.Errorf("%q is not the full name of a commit", sha)

@@ -56,7 +56,7 @@ func (c Client) ViewPR(ctx context.Context, which string) (PR, error) {
 	if which == "" {
 		return PR{}, errors.New("no pull request was named") // gh would take the current branch's
 	}
-	view, err := ask[struct {
+	view, err := runJSON[struct {
 		Number                       int
 		State                        PRState
 		URL, BaseRefName, HeadRefOID string
@@ -66,8 +66,8 @@ func (c Client) ViewPR(ctx context.Context, which string) (PR, error) {
 }
 
 // MergePR merges a pull request only if its head is this commit, by the method that GitHub's own button would offer the
-// user. It succeeds only on reading back that this head is merged, so it is safe to run twice. Beside Queued, HeadMoved,
-// MergedElsewhere or NotMerged, it returns the pull request as it stands.
+// user. It succeeds only on reading back that this head is merged, so it is safe to run twice. With the error Queued,
+// HeadMoved, MergedElsewhere or NotMerged, it returns the pull request as it stands.
 func (c Client) MergePR(ctx context.Context, number int, head string) (PR, error) {
 	if err := checkSHA(head); err != nil {
 		return PR{}, err
@@ -77,25 +77,26 @@ func (c Client) MergePR(ctx context.Context, number int, head string) (PR, error
 	if err != nil {
 		return pr, err
 	}
-	var complaint error
+	var mergeErr error
 	if pr.State == Open && pr.Head == head {
 		repoURL := strings.TrimSuffix(pr.URL, "/pull/"+which) // gh repo view would not heed GH_REPO
-		repo, err := ask[struct{ ViewerDefaultMergeMethod string }](ctx, c, "repo", "view", repoURL, "--json=viewerDefaultMergeMethod")
+		repo, err := runJSON[struct{ ViewerDefaultMergeMethod string }](ctx, c, "repo", "view", repoURL, "--json=viewerDefaultMergeMethod")
 		if err != nil {
 			return pr, err
 		}
-		_, complaint = c.run(ctx, "", "pr", "merge", which, "--"+strings.ToLower(repo.ViewerDefaultMergeMethod), "--match-head-commit="+head)
+		_, mergeErr = c.run(ctx, "", "pr", "merge", which, "--"+strings.ToLower(repo.ViewerDefaultMergeMethod), "--match-head-commit="+head)
 		if pr, err = c.ViewPR(ctx, which); err != nil {
-			return pr, errors.Join(complaint, err)
+			return pr, errors.Join(mergeErr, err)
 		}
 	}
-	return pr, mergeOutcome(pr, head, complaint)
+	return pr, mergeOutcome(pr, head, mergeErr)
 }
 
-// mergeOutcome believes what was read back over what gh said: a merge can succeed and its answer be lost.
-func mergeOutcome(pr PR, head string, complaint error) error {
+// mergeOutcome trusts the state that was read back more than gh's error, because a merge can succeed while its reply is
+// lost.
+func mergeOutcome(pr PR, head string, mergeErr error) error {
 	name := fmt.Sprintf("pull request #%d", pr.Number)
-	_, explained := errors.AsType[*Error](complaint)
+	_, explained := errors.AsType[*Error](mergeErr)
 	switch {
 	case pr.State == Merged && pr.Head == head:
 		return nil
@@ -106,10 +107,10 @@ func mergeOutcome(pr PR, head string, complaint error) error {
 	case pr.State == Closed:
 		return &Error{NotMerged, name + " is closed", "reopen it: " + pr.URL}
 	case explained:
-		return complaint
-	case complaint != nil:
-		// The lines after the first suggest --admin, which is no advice to pass on to an agent.
-		reason, _, _ := strings.Cut(complaint.Error(), "\n")
+		return mergeErr
+	case mergeErr != nil:
+		// The lines after the first suggest --admin, which an agent must not be told to use.
+		reason, _, _ := strings.Cut(mergeErr.Error(), "\n")
 		return &Error{NotMerged, reason, "clear that at " + pr.URL + " and merge again"}
 	}
 	return &Error{Queued, name + " is queued and not merged yet", "merge again once the queue has taken it: " + pr.URL}

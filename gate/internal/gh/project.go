@@ -39,13 +39,13 @@ func (c Client) OpenProject(ctx context.Context, owner string, number int) (*Pro
 		return nil, fmt.Errorf("a Project needs an owner and a number, as in its URL; got %q and %d", owner, number)
 	}
 	p := &Project{client: c, owner: owner, number: strconv.Itoa(number)}
-	view, err := ask[struct{ ID, Title, URL string }](ctx, c, p.command("view")...)
+	view, err := runJSON[struct{ ID, Title, URL string }](ctx, c, p.command("view")...)
 	if err != nil {
 		return nil, c.explainOwner(ctx, err)
 	}
 	p.id, p.Title, p.URL = view.ID, view.Title, view.URL
 
-	list, err := ask[struct {
+	list, err := runJSON[struct {
 		Fields     []field
 		TotalCount int
 	}](ctx, c, p.command("field-list", wholeList)...)
@@ -61,7 +61,7 @@ func (c Client) OpenProject(ctx context.Context, owner string, number int) (*Pro
 	return p, nil
 }
 
-// explainOwner looks behind "unknown owner type", which gh also says when GitHub rejected the token or is down.
+// explainOwner finds the cause of "unknown owner type", which gh also says when GitHub rejected the token or is down.
 func (c Client) explainOwner(ctx context.Context, err error) error {
 	if !strings.Contains(err.Error(), "unknown owner type") {
 		return err
@@ -83,7 +83,7 @@ func checkWhole(what string, got, total int) error {
 
 // Items lists every item, or fails with Truncated.
 func (p *Project) Items(ctx context.Context) ([]Item, error) {
-	list, err := ask[struct {
+	list, err := runJSON[struct {
 		Items []struct {
 			ID, Status string
 			Content    struct{ Title, Body string }
@@ -105,7 +105,7 @@ func (p *Project) Items(ctx context.Context) ([]Item, error) {
 
 // AddDraft adds a draft item. Each call adds another: look in Items first.
 func (p *Project) AddDraft(ctx context.Context, title, body string) (Item, error) {
-	added, err := ask[struct{ ID string }](ctx, p.client, p.command("item-create", "--title="+title, "--body="+body)...)
+	added, err := runJSON[struct{ ID string }](ctx, p.client, p.command("item-create", "--title="+title, "--body="+body)...)
 	return Item{ID: added.ID, Title: title, Body: body}, err
 }
 
@@ -156,7 +156,7 @@ const statusQuery = `query ItemStatus($id: ID!) { node(id: $id) { ... on Project
 
 // Status reads one item's Status, which is "" when unset.
 func (p *Project) Status(ctx context.Context, itemID string) (string, error) {
-	answer, err := ask[struct {
+	answer, err := runJSON[struct {
 		Data struct {
 			Node struct{ FieldValueByName struct{ Name string } }
 		}

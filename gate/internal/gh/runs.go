@@ -62,7 +62,7 @@ func (c Client) Runs(ctx context.Context, sha string) (Status, error) {
 	if err := checkSHA(sha); err != nil {
 		return Status{}, err
 	}
-	listed, err := ask[[]listedRun](ctx, c, "run", "list", "--commit="+sha, "--limit="+strconv.Itoa(runLimit),
+	listed, err := runJSON[[]listedRun](ctx, c, "run", "list", "--commit="+sha, "--limit="+strconv.Itoa(runLimit),
 		"--json=databaseId,workflowDatabaseId,name,workflowName,event,status,conclusion,url,headSha")
 	if err != nil {
 		return Status{}, err

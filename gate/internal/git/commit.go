@@ -50,14 +50,14 @@ func (r Repo) checkCommit(ctx context.Context, req CommitRequest) error {
 	if err := r.checkIdentity(ctx); err != nil {
 		return err
 	}
-	differ, err := r.unlikeSnapshot(ctx, req.Files)
+	differ, err := r.changedSinceSnapshot(ctx, req.Files)
 	if err != nil {
 		return err
 	}
 	if len(differ) > 0 {
 		return refuse(DiskDiffers, "files changed after they were verified", "verify again", differ...)
 	}
-	huge, err := r.standIns(ctx, req.Files)
+	huge, err := r.placeholders(ctx, req.Files)
 	if len(huge) > 0 {
 		return tooLarge(huge)
 	}
@@ -139,7 +139,7 @@ func (r Repo) Advance(ctx context.Context, commit, parent OID, paths []string) e
 	}
 	reset, err := r.resetPaths(ctx, commit, paths)
 	if err == nil && (reset || !landed) {
-		r.notify(ctx, "post-commit")
+		r.runPostHook(ctx, "post-commit")
 	}
 	return err
 }

@@ -25,7 +25,7 @@ func (c Change) Path() string { return c.New.Path }
 // What a Snapshot leaves out is not listed.
 func (r Repo) Diff(ctx context.Context, from, to OID) ([]Change, error) {
 	changes, err := r.diffAll(ctx, from, to)
-	return slices.DeleteFunc(changes, func(c Change) bool { return unwatched(c.Path()) }), err
+	return slices.DeleteFunc(changes, func(c Change) bool { return leftOutOfSnapshots(c.Path()) }), err
 }
 
 func (r Repo) diffAll(ctx context.Context, from, to OID) ([]Change, error) {

@@ -48,7 +48,7 @@ func (r Repo) onDisk(ctx context.Context, files []File) ([]File, error) {
 		case info == nil || r.obstacle(f.Path) != "" || info.IsDir() && f.Mode != modeSubmodule:
 		case f.Blob == "" && r.isAlias(f.Path, info, files):
 		case isHuge(info) && !r.tracked(ctx, f.Path):
-			if found[f.Path], err = r.standIn(ctx, f.Path, info); err != nil {
+			if found[f.Path], err = r.placeholder(ctx, f.Path, info); err != nil {
 				return nil, err
 			}
 		default:
@@ -102,9 +102,9 @@ func (r Repo) Differing(ctx context.Context, files []File) ([]File, error) {
 	return differ, nil
 }
 
-// unlikeSnapshot gives the paths at which a snapshot would no longer hold files. It would not hold an ignored file,
+// changedSinceSnapshot gives the paths at which a snapshot would no longer hold files. It would not hold an ignored file,
 // such as one that a change stops tracking.
-func (r Repo) unlikeSnapshot(ctx context.Context, files []File) ([]string, error) {
+func (r Repo) changedSinceSnapshot(ctx context.Context, files []File) ([]string, error) {
 	differ, err := r.Differing(ctx, files)
 	if err != nil || len(differ) == 0 {
 		return nil, err

@@ -27,7 +27,7 @@ func (r Repo) FastForward(ctx context.Context, branch string, from, to OID) erro
 		return err
 	}
 	if there.Dir == "" {
-		// A branch that is being rebased is checked out nowhere, and moving it would strand the rebase.
+		// A branch that is being rebased is checked out nowhere, and moving it would break the rebase.
 		if err := r.checkIdle(ctx); err != nil {
 			return err
 		}
@@ -36,13 +36,13 @@ func (r Repo) FastForward(ctx context.Context, branch string, from, to OID) erro
 	if err := there.checkIdle(ctx); err != nil {
 		return err
 	}
-	if err := there.follow(ctx, from, to, nil); err != nil {
+	if err := there.updateFiles(ctx, from, to, nil); err != nil {
 		return err
 	}
 	if err := there.swapRef(ctx, heads+branch, from, to, "fast-forward"); err != nil {
 		return err
 	}
-	there.notify(ctx, "post-merge", "0")
+	there.runPostHook(ctx, "post-merge", "0")
 	return nil
 }
 
@@ -54,10 +54,10 @@ func (r Repo) checkFollows(ctx context.Context, ancestor, descendant OID) error 
 	return refuse(NotFastForward, descendant.Short()+" does not build on "+ancestor.Short(), "rebase the change and verify it again")
 }
 
-// follow takes the index and the working files from one commit to another, where the two differ. merged gives the
+// updateFiles takes the index and the working files from one commit to another, where the two differ. merged gives the
 // content for files whose edits the caller has carried over. The ref moves last, so after a crash it is plain that the
 // step is unfinished, and a file already in its new state is accepted.
-func (r Repo) follow(ctx context.Context, from, to OID, merged map[string]File) error {
+func (r Repo) updateFiles(ctx context.Context, from, to OID, merged map[string]File) error {
 	changes, err := r.diffAll(ctx, from, to)
 	if err != nil {
 		return err

@@ -1,7 +1,7 @@
 // Package git snapshots, restores, commits and lands files by running git 2.36 or later.
 //
 // Paths are slash-separated, relative to the top of the working tree, and literal: never patterns or options. An
-// expected no is a *Refusal; any other error means that git could not be asked.
+// expected failure, such as a conflict, is a *Refusal; any other error means that git itself did not work.
 package git
 
 import (
@@ -46,7 +46,7 @@ type call struct {
 	limit  int
 }
 
-// An exitError is git's own complaint.
+// An exitError is a non-zero exit of git, with what it printed.
 type exitError struct {
 	command string
 	status  int
@@ -63,7 +63,7 @@ func exited(err error, status int) bool {
 	return ok && exit.status == status
 }
 
-// do returns what git printed, also beside an error.
+// do returns what git printed, even when there is an error.
 func (r Repo) do(ctx context.Context, c call) (string, error) {
 	var args []string
 	for _, setting := range c.config {
@@ -127,7 +127,8 @@ func terminated(items []string) string {
 	return strings.Join(items, "\x00") + "\x00"
 }
 
-// literal marks each path, where --literal-pathspecs would leak into the user's hooks through the environment.
+// literal marks each path as literal. The flag --literal-pathspecs would also reach the user's hooks, through the
+// environment.
 func literal(paths []string) []string {
 	specs := make([]string, len(paths))
 	for i, path := range paths {

@@ -48,13 +48,13 @@ func (r Repo) commitHooks(ctx context.Context, tree OID, req CommitRequest) (str
 	return string(message), err
 }
 
-// checkUnchanged refuses if the index is no longer tree, or the disk no longer files.
+// checkUnchanged refuses if the index no longer matches tree, or the disk no longer matches files.
 func (x *index) checkUnchanged(ctx context.Context, tree OID, files []File) error {
 	paths, err := records(x.run(ctx, "", "diff-index", "--cached", "--name-only", "-z", string(tree), "--"))
 	if err != nil {
 		return err
 	}
-	differ, err := x.repo.unlikeSnapshot(ctx, files)
+	differ, err := x.repo.changedSinceSnapshot(ctx, files)
 	if paths = append(paths, differ...); len(paths) == 0 {
 		return err
 	}
@@ -62,8 +62,8 @@ func (x *index) checkUnchanged(ctx context.Context, tree OID, files []File) erro
 	return refuse(HookRewrote, "a commit hook changed what was verified", "verify again", slices.Compact(paths)...)
 }
 
-// notify runs a hook that comes after the fact, whose result git ignores too.
-func (r Repo) notify(ctx context.Context, hook string, args ...string) {
+// runPostHook runs a hook such as post-commit. It ignores the result, as git does.
+func (r Repo) runPostHook(ctx context.Context, hook string, args ...string) {
 	_, _ = r.run(ctx, hookArgs(hook, args)...)
 }
 

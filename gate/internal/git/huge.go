@@ -11,26 +11,26 @@ import (
 // hugeSize is the largest untracked file that a snapshot stores. A stray dump would cost seconds and its size in .git.
 const hugeSize = 32 << 20
 
-const standInPrefix = "gd did not store this large untracked file."
+const placeholderPrefix = "gd did not store this large untracked file."
 
 func isHuge(info fs.FileInfo) bool {
 	return info != nil && info.Mode().IsRegular() && info.Size() > hugeSize
 }
 
-// standInText has one length whatever its numbers, so stand-ins can be found without reading every blob.
-func standInText(size, modified int64) string {
-	return fmt.Sprintf("%s\nsize     %20d\nmodified %20d\n", standInPrefix, size, modified)
+// placeholderText always has the same length, so placeholders can be found without reading every blob.
+func placeholderText(size, modified int64) string {
+	return fmt.Sprintf("%s\nsize     %20d\nmodified %20d\n", placeholderPrefix, size, modified)
 }
 
-// standIn stores a blob that changes when the file does.
-func (r Repo) standIn(ctx context.Context, path string, info fs.FileInfo) (File, error) {
-	text := standInText(info.Size(), info.ModTime().UnixNano())
+// placeholder stores a short blob in place of a large file. The blob changes when the file does.
+func (r Repo) placeholder(ctx context.Context, path string, info fs.FileInfo) (File, error) {
+	text := placeholderText(info.Size(), info.ModTime().UnixNano())
 	blob, err := oid(r.do(ctx, call{args: []string{"hash-object", "-w", "--stdin"}, stdin: text}))
 	return File{Path: path, Mode: ModeFile, Blob: blob}, err
 }
 
-// standIns gives the paths of the files that are only stand-ins. It fails if any blob is missing.
-func (r Repo) standIns(ctx context.Context, files []File) ([]string, error) {
+// placeholders gives the paths of the files that are only placeholders. It fails if any blob is missing.
+func (r Repo) placeholders(ctx context.Context, files []File) ([]string, error) {
 	var stored []File
 	var query strings.Builder
 	for _, f := range files {
@@ -50,14 +50,14 @@ func (r Repo) standIns(ctx context.Context, files []File) ([]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("git no longer holds %s, the content of %s", f.Blob.Short(), f.Path)
 		}
-		if size != len(standInText(0, 0)) {
+		if size != len(placeholderText(0, 0)) {
 			continue
 		}
 		data, err := r.ReadBlob(ctx, f.Blob)
 		if err != nil {
 			return nil, err
 		}
-		if strings.HasPrefix(string(data), standInPrefix) {
+		if strings.HasPrefix(string(data), placeholderPrefix) {
 			paths = append(paths, f.Path)
 		}
 	}

@@ -38,8 +38,8 @@ func (r Repo) Hold(ctx context.Context, paths []string) error {
 	return err
 }
 
-// prefer replaces each of the files just checked out in dir with its original, if git would store that the same.
-func (r Repo) prefer(ctx context.Context, originals Originals, dir string, files []File) error {
+// useOriginals replaces each of the files just checked out in dir with its original, if git would store that the same.
+func (r Repo) useOriginals(ctx context.Context, originals Originals, dir string, files []File) error {
 	if originals == "" {
 		return nil
 	}

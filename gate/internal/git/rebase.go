@@ -41,7 +41,7 @@ func (r Repo) Rebase(ctx context.Context, onto OID) (OID, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := r.follow(ctx, head, rebased, merged); err != nil {
+	if err := r.updateFiles(ctx, head, rebased, merged); err != nil {
 		return "", err
 	}
 	return rebased, r.swapRef(ctx, "HEAD", head, rebased, "rebase")
@@ -138,6 +138,6 @@ func (r Repo) editsToCarry(ctx context.Context, head, rebased OID) ([]File, erro
 		}
 	}
 	files, err := r.Lookup(ctx, working, paths)
-	// An ignored file is not in the snapshot. It stays in the way, and follow says so.
+	// An ignored file is not in the snapshot. It is left where it is, and updateFiles refuses to overwrite it.
 	return slices.DeleteFunc(files, func(f File) bool { return f.Blob == "" }), err
 }

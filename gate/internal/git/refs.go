@@ -16,7 +16,7 @@ const heads = "refs/heads/"
 // Head is the current commit, or "" before the first one.
 func (r Repo) Head(ctx context.Context) (OID, error) { return r.find(ctx, "HEAD") }
 
-// Branch is the current branch, born or not, or "" when HEAD is detached.
+// Branch is the current branch, even if it has no commit yet, or "" when HEAD is detached.
 func (r Repo) Branch(ctx context.Context) (string, error) {
 	ref, err := optional(r.run(ctx, "symbolic-ref", "--quiet", "HEAD"))
 	return strings.TrimPrefix(ref, heads), err
@@ -31,7 +31,7 @@ func (r Repo) BranchHead(ctx context.Context, branch string) (OID, error) {
 func (r Repo) Resolve(ctx context.Context, rev string) (OID, error) {
 	id, err := r.find(ctx, rev)
 	if id != "" {
-		// Peeling also checks that the object exists; rev-parse echoes any full name.
+		// The suffix ^{} also checks that the object exists; without it, rev-parse prints any full name back.
 		id, err = r.find(ctx, string(id)+"^{}")
 	}
 	if err == nil && id == "" {
@@ -100,7 +100,8 @@ func (r Repo) Unpin(ctx context.Context, name string) error {
 	return r.updatePin(ctx, name, "-d", pinRef(name))
 }
 
-// updatePin removes a lock that outlasts a second. Only gd writes these refs, so a killed git of its own left it.
+// updatePin removes a lock that outlasts a second. Only gd writes these refs, so the lock was left by a git that gd
+// started and that was killed.
 func (r Repo) updatePin(ctx context.Context, name string, args ...string) error {
 	update := call{args: append([]string{"update-ref"}, args...), config: []string{"core.filesRefLockTimeout=1000"}}
 	_, err := r.do(ctx, update)

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A Kind says which expected no a Refusal is.
+// A Kind says why git or gd refused.
 type Kind string
 
 // The kinds of Refusal.
@@ -25,7 +25,7 @@ const (
 	TooLarge       Kind = "too_large"
 )
 
-// A Refusal is an expected no. gd has changed nothing that the user sees.
+// A Refusal is an expected failure, with its remedy. gd has changed nothing that the user sees.
 type Refusal struct {
 	Kind        Kind
 	Reason, Fix string
@@ -46,7 +46,7 @@ func refuse(kind Kind, reason, fix string, paths ...string) error {
 	return &Refusal{Kind: kind, Reason: reason, Fix: fix, Paths: paths}
 }
 
-// refuseExit turns git's complaint into a Refusal that quotes it, and passes any other error, or none, through.
+// refuseExit turns a non-zero exit of git into a Refusal that quotes it, and passes any other error, or none, through.
 func refuseExit(err error, kind Kind, reason, fix string) error {
 	exit, ok := errors.AsType[*exitError](err)
 	if !ok {

@@ -16,7 +16,7 @@ func (r Repo) Push(ctx context.Context, remote string, commit OID, branch string
 	if commit == "" {
 		return errors.New("no commit to push") // git would read that as "delete the branch"
 	}
-	// The remote-tracking ref is no lease: any background fetch renews it.
+	// The remote-tracking ref cannot serve for --force-with-lease, because any background fetch moves it.
 	pin := fmt.Sprintf("pushed/%x", sha256.Sum256([]byte(remote+"\x00"+branch)))
 	lease, err := r.find(ctx, pinRef(pin))
 	if err != nil {

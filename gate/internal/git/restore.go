@@ -33,7 +33,7 @@ func (r Repo) planRestore(ctx context.Context, files []File) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	huge, err := r.standIns(ctx, todo)
+	huge, err := r.placeholders(ctx, todo)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (r Repo) write(ctx context.Context, todo []File, originals Originals) error
 	if _, err := x.run(ctx, "", "checkout-index", "--all", "--prefix="+filepath.ToSlash(stage)+"/"); err != nil {
 		return err
 	}
-	if err := r.prefer(ctx, originals, stage, todo); err != nil {
+	if err := r.useOriginals(ctx, originals, stage, todo); err != nil {
 		return err
 	}
 	for _, f := range todo {
@@ -120,7 +120,7 @@ func (r Repo) write(ctx context.Context, todo []File, originals Originals) error
 			if _, err := x.run(ctx, "", "checkout-index", "--all", "--force"); err != nil {
 				return err
 			}
-			return r.prefer(ctx, originals, r.Dir, todo)
+			return r.useOriginals(ctx, originals, r.Dir, todo)
 		}
 	}
 	return nil

@@ -14,11 +14,13 @@ const (
 	hostWorktrees = ".claude/worktrees"
 )
 
-func unwatched(path string) bool { return within(path, planning) || within(path, hostWorktrees) }
+func leftOutOfSnapshots(path string) bool {
+	return within(path, planning) || within(path, hostWorktrees)
+}
 
 // Snapshot stores the working files as a tree, untracked ones included, and leaves the real index alone. It leaves out
 // ignored files, nested repositories, .planning and .claude/worktrees. A submodule counts as its commit. An untracked
-// file over 32 MiB is stood in for by a note of its size and time. Pin the tree to keep it.
+// file over 32 MiB is replaced by a note of its size and time. Pin the tree to keep it.
 func (r Repo) Snapshot(ctx context.Context) (OID, error) {
 	x, err := r.copyIndex(ctx)
 	if err != nil {
@@ -26,7 +28,7 @@ func (r Repo) Snapshot(ctx context.Context) (OID, error) {
 	}
 	defer x.discard()
 
-	// These three only read, and most of a snapshot's time is theirs.
+	// These three scans take most of a snapshot's time. They only read, so they run at once.
 	var entries, edits, others []string
 	var errs [3]error
 	var scans sync.WaitGroup
@@ -43,7 +45,7 @@ func (r Repo) Snapshot(ctx context.Context) (OID, error) {
 		}
 	}
 
-	hidden, err := x.unhide(ctx, entries)
+	hidden, err := x.clearSkipBits(ctx, entries)
 	if err != nil {
 		return "", err
 	}
@@ -52,7 +54,7 @@ func (r Repo) Snapshot(ctx context.Context) (OID, error) {
 			return "", err
 		}
 	}
-	if err := x.absorb(ctx, entries, edits, others); err != nil {
+	if err := x.applyScans(ctx, entries, edits, others); err != nil {
 		return "", err
 	}
 	tree, err := x.writeTree(ctx)
@@ -67,9 +69,9 @@ func (x *index) edits(ctx context.Context) ([]string, error) {
 	return records(x.run(ctx, "", "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty"))
 }
 
-// unhide clears the bits that make git overlook edits, and reports whether there were any. entries is the output of
+// clearSkipBits clears the bits that make git overlook edits, and reports whether there were any. entries is the output of
 // ls-files -v. Files that a sparse checkout leaves off the disk keep their bit: they are not deleted.
-func (x *index) unhide(ctx context.Context, entries []string) (bool, error) {
+func (x *index) clearSkipBits(ctx context.Context, entries []string) (bool, error) {
 	var assumed, skipped []string
 	for _, entry := range entries {
 		tag, path := entry[0], entry[2:]
@@ -91,8 +93,8 @@ func (x *index) unhide(ctx context.Context, entries []string) (bool, error) {
 		errors.Join(x.update(ctx, assumed, "--no-assume-unchanged"), x.update(ctx, skipped, "--no-skip-worktree"))
 }
 
-// absorb brings the index up to date with the disk, reading only the files that the scans named.
-func (x *index) absorb(ctx context.Context, entries, edits, others []string) error {
+// applyScans brings the index up to date with the disk, reading only the files that the scans named.
+func (x *index) applyScans(ctx context.Context, entries, edits, others []string) error {
 	var read []string
 	var known []File
 	for edit := range slices.Chunk(edits, 2) {
@@ -113,7 +115,7 @@ func (x *index) absorb(ctx context.Context, entries, edits, others []string) err
 		switch info := x.repo.stat(path); {
 		case strings.HasSuffix(path, "/"): // a nested repository
 		case isHuge(info):
-			f, err := x.repo.standIn(ctx, path, info)
+			f, err := x.repo.placeholder(ctx, path, info)
 			if err != nil {
 				return err
 			}

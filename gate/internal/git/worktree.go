@@ -12,7 +12,7 @@ import (
 
 type worktree struct {
 	dir, branch string
-	// missing says that its folder was deleted behind git's back.
+	// missing says that its folder was deleted without telling git.
 	missing bool
 	locked  bool
 }
@@ -37,7 +37,7 @@ func (r Repo) worktrees(ctx context.Context) ([]worktree, error) {
 
 // checkoutOf gives the working tree that is on a branch, or the zero Repo.
 func (r Repo) checkoutOf(ctx context.Context, branch string) (Repo, error) {
-	// git lists a main working tree by its git folder where that lies apart, as a submodule's does.
+	// git lists a main working tree by its git folder if that folder is elsewhere, as a submodule's is.
 	if here, err := r.Branch(ctx); err != nil || here == branch {
 		return r, err
 	}
@@ -125,7 +125,8 @@ func (r Repo) beside(dir, suffix string) string {
 	return parent + "." + name + "." + suffix
 }
 
-// dropWorktree can be cut short and repeated, which `git worktree remove` cannot: half a tree looks like work.
+// dropWorktree can be cut short and repeated, which `git worktree remove` cannot: a half-deleted tree looks like
+// uncommitted work.
 func (r Repo) dropWorktree(ctx context.Context, dir string) error {
 	gone, unfinished := r.beside(dir, "gone"), r.beside(dir, "unfinished")
 	if err := os.RemoveAll(gone); err != nil {
@@ -183,7 +184,7 @@ func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 	return r.dropWorktree(ctx, dir)
 }
 
-// uncommitted sees more than git's own check, which settings and index bits can blind.
+// uncommitted also finds edits that git's own check misses because of settings or index bits.
 func (r Repo) uncommitted(ctx context.Context) ([]string, error) {
 	paths, err := r.Dirty(ctx, []string{"."})
 	if err != nil {

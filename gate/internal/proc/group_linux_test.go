@@ -65,7 +65,7 @@ func TestDaemonCannotHoldThePipe(t *testing.T) {
 
 func TestSlowProgressLosesNoOutput(t *testing.T) {
 	t.Parallel()
-	got, err := Shell(t.Context(), Command{Line: "echo first; sleep 0.05; echo last", Progress: func(string) { time.Sleep(3 * linger) }})
+	got, err := Shell(t.Context(), Command{Line: "echo first; sleep 0.05; echo last", Progress: func(string) { time.Sleep(3 * pipeWait) }})
 	if err != nil || got.Output != "first\nlast\n" {
 		t.Fatalf("%+v, %v", got, err)
 	}

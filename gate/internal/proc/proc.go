@@ -1,4 +1,4 @@
-// Package proc runs other programs so that they cannot outstay gd: a timeout or cancel ends a command with all that it
+// Package proc runs other programs so that they cannot outlive gd: a timeout or cancel ends a command with all that it
 // started, nothing it leaves behind can hold gd up, and its output takes bounded memory.
 //
 // A command has no terminal, so one that asks for a password fails at once instead of waiting.
@@ -103,9 +103,9 @@ func (s stream) drain(pipe *os.File) error {
 		case last || errors.Is(err, io.EOF):
 			return nil
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			// The deadline may have passed while gd was the slow one. One large read empties the pipe.
+			// The deadline may have passed only because gd read slowly. One large read empties the pipe.
 			last, buf = true, make([]byte, 1<<20)
-			_ = pipe.SetReadDeadline(time.Now().Add(linger))
+			_ = pipe.SetReadDeadline(time.Now().Add(pipeWait))
 		case err != nil:
 			return err
 		}

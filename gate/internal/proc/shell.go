@@ -49,7 +49,7 @@ func (r Result) Unstarted() bool { return r.Exit == notExecutable || r.Exit == n
 // shell could not start or that ctx ended.
 func Shell(ctx context.Context, c Command) (Result, error) {
 	if c.Dir != "" {
-		// Starting would blame the shell for a missing folder.
+		// Otherwise the error for a missing folder would say that the shell is missing.
 		if _, err := os.Stat(c.Dir); err != nil {
 			return Result{Exit: notFound, Output: err.Error() + "\n", Saw: make([]bool, len(c.Watch))}, nil //nolint:nilerr // a result, as it would be after cd
 		}

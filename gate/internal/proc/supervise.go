@@ -12,8 +12,8 @@ import (
 const (
 	// grace is how long a command has to tidy up once told to end. git removes its lock files in that time.
 	grace = time.Second
-	// linger is how long to wait on a pipe held by a process that left the command's group.
-	linger = 200 * time.Millisecond
+	// pipeWait is how long to wait on a pipe held by a process that left the command's group.
+	pipeWait = 200 * time.Millisecond
 )
 
 type job struct {
@@ -21,7 +21,7 @@ type job struct {
 	timeout time.Duration
 	// streams take stdout and stderr. A single one takes both, in the order written.
 	streams []stream
-	// guarded spends a second process on ending the whole group, not just its leader, should gd be killed.
+	// guarded starts a second process that ends the whole group, not just its leader, if gd is killed.
 	guarded bool
 }
 
@@ -66,7 +66,7 @@ func supervise(ctx context.Context, j job) (int, error) {
 	g.kill()
 	g.release()
 	for _, pipe := range pipes {
-		_ = pipe.SetReadDeadline(time.Now().Add(linger))
+		_ = pipe.SetReadDeadline(time.Now().Add(pipeWait))
 	}
 	readers.Wait()
 
@@ -91,7 +91,7 @@ func (j job) start() ([]*os.File, *group, error) {
 		reads, writes = append(reads, r), append(writes, w)
 	}
 	j.cmd.Stdout, j.cmd.Stderr = writes[0], writes[len(writes)-1]
-	j.cmd.WaitDelay = linger
+	j.cmd.WaitDelay = pipeWait
 	g, err := startGroup(j.cmd, j.guarded)
 	return reads, g, err
 }

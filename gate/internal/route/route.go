@@ -11,16 +11,16 @@ import (
 // A Route is the way that one plan, or one feature's split, goes down the line.
 type Route struct {
 	Tier doc.Tier
-	// Raised is set if the size floor lifted Tier above the declared one.
+	// Raised is set if the plan has too many files for its declared tier, so that Tier is higher.
 	Raised bool
-	// Bumped is set if a weak warrant moved the executor up.
+	// Bumped is set if the plan got a stronger executor because its warrant is weak.
 	Bumped     bool
 	Prototype  bool
 	SkipReview bool
 	Executor   Model
 	// Reviewers and Verifiers are in order of preference.
 	Reviewers, Verifiers []Model
-	// VerifyReasons says, for people, why a model must verify. It is empty if none need.
+	// VerifyReasons says, for people, why a model must verify. It is empty if no model has to.
 	VerifyReasons []string
 	// Waivable is set if a reviewer's waiver lifts every one of those reasons.
 	Waivable bool
@@ -33,8 +33,8 @@ func (r Route) VerifyRequired(waiver bool) bool {
 	return len(r.VerifyReasons) > 0 && (!waiver || !r.Waivable)
 }
 
-// Reviewer is the first listed reviewer that differs from the author. If none does it is the first, and the seal
-// is for the caller to refuse or allow.
+// Reviewer is the first listed reviewer that differs from the author. If none differs it is the first, and the caller
+// decides whether that model's review counts.
 func (r Route) Reviewer(author Model) Model { return firstOther(r.Reviewers, author) }
 
 // Verifier is the first listed verifier that differs from the executor, or else the first.
@@ -48,7 +48,7 @@ func For(plan doc.Plan, routing doc.Routing, settings doc.Settings) Route {
 	case doc.Explore:
 		return Route{Tier: doc.Explore, Prototype: true, SkipReview: true, Executor: Model(routing.Tiers[doc.Explore].Executor)}
 	}
-	r := ofTier(floor(plan, routing), routing)
+	r := ofTier(tierForSize(plan, routing), routing)
 	r.Raised = r.Tier != plan.Complexity
 	r.Visual = plan.UISurface != nil
 	r.SkipReview = settings.SkipTrivialReview && r.Tier == doc.Trivial &&
@@ -58,9 +58,9 @@ func For(plan doc.Plan, routing doc.Routing, settings doc.Settings) Route {
 			r.Executor, r.Bumped = Model(routing.Ladder[i+1]), true
 		}
 	}
-	firm, soft := firmReasons(plan, r.Tier), waivableReasons(plan, r.Tier)
-	r.VerifyReasons = slices.Concat(firm, soft)
-	r.Waivable = len(firm) == 0 && len(soft) > 0 &&
+	unwaivable, waivable := unwaivableReasons(plan, r.Tier), waivableReasons(plan, r.Tier)
+	r.VerifyReasons = slices.Concat(unwaivable, waivable)
+	r.Waivable = len(unwaivable) == 0 && len(waivable) > 0 &&
 		!slices.ContainsFunc(plan.Criteria, func(c doc.Criterion) bool { return c.Expected == "" })
 	return r
 }
@@ -73,7 +73,7 @@ func ofTier(tier doc.Tier, routing doc.Routing) Route {
 	return Route{Tier: tier, Executor: Model(row.Executor), Reviewers: models(row.Reviewers), Verifiers: models(row.Verifiers)}
 }
 
-func firmReasons(plan doc.Plan, tier doc.Tier) []string {
+func unwaivableReasons(plan doc.Plan, tier doc.Tier) []string {
 	var reasons []string
 	add := func(holds bool, reason string) {
 		if holds {

@@ -15,8 +15,8 @@ const (
 	recursiveFiles = 7
 )
 
-// floor returns the first tier, from the declared one up, that has room for the plan's production files.
-func floor(plan doc.Plan, routing doc.Routing) doc.Tier {
+// tierForSize returns the first tier, from the declared one up, that has room for the plan's production files.
+func tierForSize(plan doc.Plan, routing doc.Routing) doc.Tier {
 	files := ProductionFiles(plan.Manifest)
 	for _, tier := range doc.Tiers() {
 		if most := routing.Tiers[tier].MaxProductionFiles; doc.AtLeast(tier, plan.Complexity) && (most == 0 || files <= most) {

@@ -12,7 +12,7 @@ var (
 	}
 	UpstreamBlocked = Rule{
 		Name: "UPSTREAM_BLOCKED", Station: Execute,
-		Why: "A task stands on its feature's spec, split and design, and on the tasks it depends on.",
+		Why: "A task can start only when its feature's spec, split and design have passed, and the tasks it depends on are done.",
 	}
 	ReviewMissing = Rule{
 		Name: "REVIEW_MISSING", Station: Review,
@@ -20,7 +20,7 @@ var (
 	}
 	ReviewSameModel = Rule{
 		Name: "REVIEW_SAME_MODEL", Station: Review,
-		Why: "A model shares its own blind spots, so its approval of its own work counts for little.",
+		Why: "A model tends to miss its own mistakes, so another model must do the review.",
 	}
 	ReviewEscalated = Rule{
 		Name: "REVIEW_ESCALATED", Station: Review,
@@ -28,7 +28,7 @@ var (
 	}
 	VerdictStands = Rule{
 		Name: "VERDICT_STANDS", Station: Review,
-		Why: "The first verdict on a version stands, so nobody can ask again until the answer suits.",
+		Why: "The first verdict on a version is final, so nobody can keep asking until a reviewer approves.",
 	}
 	QuestionOpen = Rule{
 		Name: "QUESTION_OPEN", Station: Execute,
@@ -40,7 +40,7 @@ var (
 	}
 	AttemptsSpent = Rule{
 		Name: "ATTEMPTS_SPENT", Station: Execute,
-		Why: "One go buys three attempts, so a plan that cannot be built does not burn money unseen.",
+		Why: "One go allows three attempts, so a plan that cannot be built does not keep spending money unnoticed.",
 	}
 	ManifestOverlap = Rule{
 		Name: "MANIFEST_OVERLAP", Station: Execute,
@@ -48,7 +48,7 @@ var (
 	}
 	WrongTree = Rule{
 		Name: "WRONG_TREE", Station: Execute,
-		Why: "An agent inherits the folder of the session that starts it, and must start where its item lives.",
+		Why: "An agent inherits the folder of the session that starts it, which must be its item's checkout.",
 	}
 	LedgerDamaged = Rule{
 		Name: "LEDGER_DAMAGED", Station: Execute,
@@ -84,7 +84,7 @@ var (
 	}
 	RoleExceeded = Rule{
 		Name: "ROLE_EXCEEDED", Station: Execute,
-		Why: "A judge does not edit, and an executor does not delegate, commit or take new orders.",
+		Why: "A reviewer or verifier may not edit, and an executor may not delegate, commit or take new instructions.",
 	}
 	StateProtected = Rule{
 		Name: "STATE_PROTECTED", Station: Execute,
@@ -92,7 +92,7 @@ var (
 	}
 	HumanOnly = Rule{
 		Name: "HUMAN_ONLY", Station: Execute,
-		Why: "A decision that an agent can make for the person is no decision.",
+		Why: "Only a person may make these decisions, or an agent could approve its own work.",
 	}
 	EditUnplanned = Rule{
 		Name: "EDIT_UNPLANNED", Station: Execute, Shadow: true,
@@ -108,7 +108,7 @@ var (
 	}
 	RedMissing = Rule{
 		Name: "RED_MISSING", Station: Verify,
-		Why: "GREEN means nothing for a test that was never seen RED.",
+		Why: "A passing test proves the change only if gd saw it fail first.",
 	}
 	TestChanged = Rule{
 		Name: "TEST_CHANGED", Station: Verify,
@@ -136,7 +136,7 @@ var (
 	}
 	ChecksWaiting = Rule{
 		Name: "CHECKS_WAITING", Station: Verify,
-		Why: "The project's checks say nothing about one plan while another is RED in the same tree.",
+		Why: "While another plan's tests are failing on purpose in the same checkout, the project's checks cannot judge this one.",
 	}
 	VerifierFailed = Rule{
 		Name: "VERIFIER_FAILED", Station: Verify,
@@ -152,7 +152,7 @@ var (
 	}
 	IncidentOpen = Rule{
 		Name: "INCIDENT_OPEN", Station: OnCall,
-		Why: "A change that broke after it landed is not done until that is answered.",
+		Why: "A change that broke after it landed stays open until a fix lands or a person closes the incident.",
 	}
 )
 

@@ -15,7 +15,7 @@ import (
 
 var warrantUnsupported = Rule{
 	Name: "WARRANT_STRONG_UNSUPPORTED", Station: Plan,
-	Why: "A strong warrant earns the cheapest executor, so it must rest on a fact.",
+	Why: "A plan with a strong warrant gets the cheapest executor, so it must rest on a fact.",
 	check: func(p *pass) {
 		if _, cited := parseCitation(p.plan.WarrantEvidence); p.plan.WarrantStrength != doc.Strong || cited {
 			return
@@ -42,7 +42,7 @@ var citationNotFound = Rule{
 			c, ok := parseCitation(source)
 			switch {
 			case ok:
-				p.wantLines(pointer, c, lengths)
+				p.checkLines(pointer, c, lengths)
 			case pointer != "/warrant_evidence" || p.plan.WarrantStrength != doc.Strong:
 				p.report(pointer, doc.Quote(source)+" is not a citation", "write one path:line or path:first-last, as in src/app.go:12-20")
 			}
@@ -50,8 +50,8 @@ var citationNotFound = Rule{
 	},
 }
 
-func (p *pass) wantLines(pointer string, c citation, lengths map[string]int) {
-	if p.look(c.file).fault != nil {
+func (p *pass) checkLines(pointer string, c citation, lengths map[string]int) {
+	if p.inspect(c.file).fault != nil {
 		return
 	}
 	n, known := lengths[c.file]
@@ -77,7 +77,7 @@ func (p *pass) wantLines(pointer string, c citation, lengths map[string]int) {
 
 // text reads a file of the tree. The error is worded for a finding.
 func (p *pass) text(file string) ([]byte, error) {
-	if p.look(file).node == Dir {
+	if p.inspect(file).node == Dir {
 		return nil, fmt.Errorf("%s is a folder, not a file", doc.Quote(file))
 	}
 	data, err := p.tree.Read(file)

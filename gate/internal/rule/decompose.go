@@ -45,7 +45,7 @@ var criterionUnknown = Rule{
 			for j, id := range t.Covers {
 				if _, ok := known[id]; !ok {
 					p.report(at("tasks", i, "covers", j), fmt.Sprintf("task %q covers %s, which the spec does not have", t.ID, doc.Quote(id)),
-						"remove it, or use one of "+some(p.spec.Criteria, func(c doc.SpecCriterion) string { return c.ID }))
+						"remove it, or use one of "+firstIDs(p.spec.Criteria, func(c doc.SpecCriterion) string { return c.ID }))
 				}
 			}
 		}
@@ -54,7 +54,7 @@ var criterionUnknown = Rule{
 
 var specCriteriaDrift = Rule{
 	Name: "SPEC_CRITERIA_DRIFT", Station: Decompose,
-	Why: "Tasks were cut for the criteria as they stood; when those change, the split must be looked at again.",
+	Why: "The tasks were written for the spec's criteria, so they must be checked again when those change.",
 	check: func(p *pass) {
 		if p.spec == nil {
 			return
@@ -93,7 +93,7 @@ var tooManyTasks = Rule{
 
 var taskTooLarge = Rule{
 	Name: "TASK_TOO_LARGE", Station: Decompose, Shadow: true,
-	Why: "A task that covers many criteria makes a plan too large for a cheap model to hold.",
+	Why: "A task that covers many criteria makes a plan too large for a cheap model to carry out.",
 	check: func(p *pass) {
 		most := p.budget().MaxCriteriaPerTask
 		for i, t := range p.decompose.Tasks {
@@ -112,7 +112,7 @@ var taskIncomplete = Rule{
 		if p.spec == nil || p.spec.Profile != doc.Staged {
 			return
 		}
-		// A priority of 0 is one, so what counts is whether the field is written.
+		// 0 is a valid priority, so what counts is whether the field is written.
 		written, _ := doc.Trusted[struct {
 			Tasks []struct {
 				Priority *int `json:"priority"`

@@ -23,7 +23,7 @@ var adrMissing = Rule{
 		}
 		for i, adr := range p.design.ADRs {
 			adr = strings.TrimPrefix(adr, "./")
-			if p.look(adr).fault != nil {
+			if p.inspect(adr).fault != nil {
 				continue
 			}
 			if text, err := p.text(adr); err != nil {
@@ -37,7 +37,7 @@ var adrMissing = Rule{
 
 var termNotInGlossary = Rule{
 	Name: "TERM_NOT_IN_GLOSSARY", Station: Design,
-	Why: "Models that share no memory agree on a word only if the project defines it.",
+	Why: "Agents share no memory, so they use a term in the same sense only if the project defines it.",
 	check: func(p *pass) {
 		if p.settings.Glossary == "" || len(p.design.DomainTerms) == 0 {
 			return
@@ -48,7 +48,7 @@ var termNotInGlossary = Rule{
 			p.report("/domain_terms", "the glossary is named in gd.json, but "+err.Error(), `write it, or correct "glossary" in gd.json`)
 			return
 		}
-		defined := headwords(string(text))
+		defined := definedTerms(string(text))
 		for i, term := range p.design.DomainTerms {
 			if !defined[foldTerm(term)] {
 				p.report(at("domain_terms", i), fmt.Sprintf("%s does not define %s", glossary, doc.Quote(term)),
@@ -58,9 +58,9 @@ var termNotInGlossary = Rule{
 	},
 }
 
-// headwords collects the terms that a glossary defines: what is in bold, and what opens a line, heading, list item
+// definedTerms collects the terms that a glossary defines: what is in bold, and what opens a line, heading, list item
 // or table row. A word that only occurs in a definition is not defined.
-func headwords(glossary string) map[string]bool {
+func definedTerms(glossary string) map[string]bool {
 	defined := map[string]bool{}
 	add := func(words string) {
 		defined[foldTerm(words)] = true

@@ -82,7 +82,7 @@ func unique[T any](p *pass, list, field string, items []T, key func(T) string) {
 
 var placeholder = Rule{
 	Name: "PLACEHOLDER", Station: Plan,
-	Why: `A value that is only "TODO" or the like leaves the thinking to a model that was chosen for typing.`,
+	Why: `A value that is only "TODO" or the like leaves the decision to the cheap executor.`,
 	check: func(p *pass) {
 		for pointer, text := range doc.Texts(p.canonical) {
 			if p.isPlaceholder(fieldOf(pointer), strings.TrimSpace(text)) {
@@ -101,7 +101,7 @@ func (p *pass) isPlaceholder(field, text string) bool {
 		return false
 	case "path", "to", "files", "adrs":
 		// Some projects keep a file called TODO.
-		return marked || slices.Contains(markers, text) && p.look(text).node != File
+		return marked || slices.Contains(markers, text) && p.inspect(text).node != File
 	case "request", "expected", "fails_with", "expect", "domain_terms", "options", "recommended":
 		// These quote a person or a program, who may well say "todo", "..." or "TODO: buy milk".
 		return slices.Contains(markers, text) || marked && doc.IsHint(text)

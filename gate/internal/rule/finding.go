@@ -14,7 +14,7 @@ type Finding struct {
 	// Path is a JSON pointer into the judged document, or a file.
 	Path    string `json:"path"`
 	Message string `json:"message"`
-	// Fix is a remedy that gets past this finding.
+	// Fix says what to do to clear this finding.
 	Fix string `json:"fix"`
 }
 

@@ -28,8 +28,8 @@ var dagUnknownDep = Rule{
 		for i, t := range p.decompose.Tasks {
 			for j, dep := range t.DependsOn {
 				if _, ok := index[dep]; !ok {
-					p.report(at("tasks", i, "depends_on", j), fmt.Sprintf("task %q depends on %s, which is no task", t.ID, doc.Quote(dep)),
-						"remove it, or use one of "+some(p.decompose.Tasks, func(t doc.Task) string { return t.ID }))
+					p.report(at("tasks", i, "depends_on", j), fmt.Sprintf("task %q depends on %s, which is not a task", t.ID, doc.Quote(dep)),
+						"remove it, or use one of "+firstIDs(p.decompose.Tasks, func(t doc.Task) string { return t.ID }))
 				}
 			}
 		}

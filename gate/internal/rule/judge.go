@@ -116,9 +116,9 @@ type pass struct {
 	decompose *doc.Decompose
 	design    doc.Design
 
-	// looked remembers the tree's answers, each of which may cost a process.
-	looked map[string]place
-	found  []Finding
+	// inspected remembers the tree's answers, each of which may cost a process.
+	inspected map[string]place
+	found     []Finding
 }
 
 // maxFindings bounds what one rule says of one document.
@@ -134,9 +134,9 @@ func judge[T any](p pass, station Station, file doc.File[T], rules []Rule) Resul
 	if !file.OK() {
 		return Result{Failures: Findings(file)}
 	}
-	p.station, p.file, p.canonical, p.looked = station, file.Name, file.Canonical, map[string]place{}
+	p.station, p.file, p.canonical, p.inspected = station, file.Name, file.Canonical, map[string]place{}
 	var result Result
-	// Nothing more is said of a value that is yet to be written.
+	// A placeholder gets no finding from any other rule.
 	unwritten := map[string]bool{}
 	for _, r := range slices.Concat(anyDocumentRules, rules) {
 		p.found = nil

@@ -15,7 +15,7 @@ var pathNotFound = Rule{
 	Why: "A plan that changes a file which is not there was written without looking.",
 	check: func(p *pass) {
 		for i, e := range p.plan.Manifest {
-			pointer, name, found := at("file_manifest", i, "path"), doc.Quote(e.Path), p.look(e.Path)
+			pointer, name, found := at("file_manifest", i, "path"), doc.Quote(e.Path), p.inspect(e.Path)
 			switch {
 			case e.Action == doc.Create || found.fault != nil:
 			case e.Action == doc.Rename && (e.IsGlob() || doc.IsGlob(e.To)):
@@ -45,19 +45,20 @@ var pathExists = Rule{
 		for i, e := range p.plan.Manifest {
 			switch {
 			case e.Action == doc.Create && !e.IsGlob():
-				p.wantFree(at("file_manifest", i, "path"), e.Path, vacated, `make the action "modify", or choose another path`)
+				p.reportIfTaken(at("file_manifest", i, "path"), e.Path, vacated, `make the action "modify", or choose another path`)
 			case e.Action == doc.Rename && e.To == e.Path:
 				p.report(at("file_manifest", i, "to"), doc.Quote(e.To)+" is renamed to itself", `correct "to", or drop it and make the action "modify"`)
 			case e.Action == doc.Rename && !doc.IsGlob(e.To) && !strings.EqualFold(e.To, e.Path):
-				// A disk that ignores case finds the old name under the new one, so a change of case is let be.
-				p.wantFree(at("file_manifest", i, "to"), e.To, vacated, `choose another path, or "modify" that file and "delete" this one`)
+				// A disk that ignores case finds the old name under the new one, so a rename that changes only case is
+				// allowed.
+				p.reportIfTaken(at("file_manifest", i, "to"), e.To, vacated, `choose another path, or "modify" that file and "delete" this one`)
 			}
 		}
 	},
 }
 
-func (p *pass) wantFree(pointer, name string, vacated map[string]bool, fix string) {
-	switch found := p.look(name); {
+func (p *pass) reportIfTaken(pointer, name string, vacated map[string]bool, fix string) {
+	switch found := p.inspect(name); {
 	case found.fault != nil:
 	case found.node == File:
 		p.report(pointer, doc.Quote(name)+" already exists", fix)
@@ -65,7 +66,7 @@ func (p *pass) wantFree(pointer, name string, vacated map[string]bool, fix strin
 		p.report(pointer, doc.Quote(name)+" already exists, as a folder", "name a file inside it")
 	default:
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-			if !vacated[folder] && p.look(folder).node == File {
+			if !vacated[folder] && p.inspect(folder).node == File {
 				p.report(pointer, fmt.Sprintf("%s cannot be made, because %s is a file", doc.Quote(name), doc.Quote(folder)), "choose another path")
 			}
 		}

@@ -36,29 +36,29 @@ var PathUnsafe = Rule{
 	Name: "PATH_UNSAFE", Station: Plan, Always: true,
 	Why: "gd can snapshot, verify and land only the repository's own files, and no plan may reach gd's records or git's.",
 	check: func(p *pass) {
-		vet := func(pointer, name string, linkOK bool) {
-			if found := p.look(name); found.fault != nil && (!linkOK || found.node != Link) {
+		checkPath := func(pointer, name string, linkOK bool) {
+			if found := p.inspect(name); found.fault != nil && (!linkOK || found.node != Link) {
 				p.report(pointer, doc.Quote(name)+" "+found.fault.is, found.fault.fix)
 			}
 		}
 		if p.station == Design {
 			for i, adr := range p.design.ADRs {
-				vet(at("adrs", i), strings.TrimPrefix(adr, "./"), false)
+				checkPath(at("adrs", i), strings.TrimPrefix(adr, "./"), false)
 			}
 		}
 		for i, e := range p.plan.Manifest {
 			// Deleting or moving a symlink does not follow it.
-			vet(at("file_manifest", i, "path"), e.Path, e.Action == doc.Delete || e.Action == doc.Rename)
+			checkPath(at("file_manifest", i, "path"), e.Path, e.Action == doc.Delete || e.Action == doc.Rename)
 			if e.To != "" {
-				vet(at("file_manifest", i, "to"), e.To, false)
+				checkPath(at("file_manifest", i, "to"), e.To, false)
 			}
 		}
 		for pointer, file := range testFiles(p.plan) {
-			vet(pointer, file, false)
+			checkPath(pointer, file, false)
 		}
 		for pointer, source := range sources(p.plan) {
 			if c, ok := parseCitation(source); ok {
-				vet(pointer, c.file, false)
+				checkPath(pointer, c.file, false)
 			}
 		}
 	},
@@ -73,16 +73,16 @@ type place struct {
 	fault *fault
 }
 
-// look never hands the tree a path that is unsafe by its spelling.
-func (p *pass) look(name string) place {
-	found, ok := p.looked[name]
+// inspect says what is at a path. It never asks the tree about a path whose spelling is unsafe.
+func (p *pass) inspect(name string) place {
+	found, ok := p.inspected[name]
 	if ok {
 		return found
 	}
-	if found.fault = misspelt(name); found.fault == nil {
+	if found.fault = unsafeSpelling(name); found.fault == nil {
 		found = p.resolve(name)
 	}
-	p.looked[name] = found
+	p.inspected[name] = found
 	return found
 }
 
@@ -92,7 +92,7 @@ func (p *pass) resolve(name string) place {
 	}
 	for _, glob := range doc.Alternatives(name) {
 		if folder := doc.FixedFolder(glob); folder != "." {
-			if found := p.look(folder); found.fault != nil {
+			if found := p.inspect(folder); found.fault != nil {
 				return placeOf(Unsafe, nil)
 			}
 		}
@@ -119,8 +119,8 @@ func placeOf(node Node, err error) place {
 	return place{node: node}
 }
 
-// misspelt finds what makes a path or glob unsafe whatever the tree holds.
-func misspelt(name string) *fault {
+// unsafeSpelling finds what makes a path or glob unsafe whatever the tree holds.
+func unsafeSpelling(name string) *fault {
 	globs := doc.Alternatives(name)
 	if globs == nil {
 		return &fault{fmt.Sprintf("has more than %d alternatives", doc.MaxAlternatives), "use * or several entries"}
@@ -134,8 +134,8 @@ func misspelt(name string) *fault {
 			return &fault{"is absolute", "write it from the repository's root, as in src/app.go"}
 		case strings.Contains(glob, `\`):
 			return &fault{"holds a backslash", "write " + doc.Quote(strings.ReplaceAll(name, `\`, "/"))}
-		case climbs(glob):
-			return &fault{`climbs with ".."`, "write it from the repository's root; nothing outside can be named"}
+		case hasDotDot(glob):
+			return &fault{`contains ".."`, "write it from the repository's root; nothing outside can be named"}
 		case doc.Protected(clean):
 			return &fault{"lies in .git or .planning", "remove it; those folders are git's and gd's own"}
 		case clean == "." || strings.HasSuffix(glob, "/"):
@@ -152,8 +152,8 @@ func isAbsolute(name string) bool {
 	return drive || strings.HasPrefix(name, "/") || strings.HasPrefix(name, `\`) || strings.HasPrefix(name, "~/")
 }
 
-// climbs also catches ".. ", which Windows reads as "..".
-func climbs(name string) bool {
+// hasDotDot also catches ".. ", which Windows reads as "..".
+func hasDotDot(name string) bool {
 	for segment := range strings.SplitSeq(name, "/") {
 		if strings.HasPrefix(segment, "..") && strings.Trim(segment, ". ") == "" {
 			return true

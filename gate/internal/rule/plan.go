@@ -59,7 +59,7 @@ var failingTestMissing = Rule{
 		allLocked := tested && !slices.ContainsFunc(p.plan.Paths(), func(file string) bool { return !p.plan.IsTest(file) })
 		for pointer, file := range testFiles(p.plan) {
 			switch {
-			case p.look(file).fault != nil:
+			case p.inspect(file).fault != nil:
 			case !p.plan.Covers(file):
 				p.report(pointer, "the test file "+doc.Quote(file)+" is not in the manifest", `add it to "file_manifest", or correct the path`)
 			case allLocked && route.IsProduction(file):

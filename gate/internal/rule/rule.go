@@ -17,14 +17,14 @@ const (
 	Shadow = doc.Shadow
 )
 
-// A Rule is one named reason to say no.
+// A Rule is one named reason to refuse.
 type Rule struct {
 	Name    Name
 	Station Station
 	Why     string
 	// Shadow marks a rule that blocks nothing by default.
 	Shadow bool
-	// Always marks a rule that no setting can turn to shadow, because nothing safe can be done past it.
+	// Always marks a rule that no setting can turn to shadow, because it is never safe to go on when it fails.
 	Always bool
 
 	// check judges one valid document. A rule that is applied elsewhere has none.

@@ -17,25 +17,25 @@ func JudgeSettings(file doc.File[doc.Settings]) []Finding {
 		return Findings(file)
 	}
 	findings := ruleSettings(file)
-	vet := func(pointer, name string) {
+	checkPath := func(pointer, name string) {
 		// Unlike a manifest, settings may name a folder, as web, ./web, web/ or the root itself.
 		tidy := strings.TrimPrefix(name, "./")
 		if tidy == "" || tidy == "." {
 			return
 		}
-		if f := misspelt(tidy[:1] + strings.TrimSuffix(tidy[1:], "/")); f != nil {
+		if f := unsafeSpelling(tidy[:1] + strings.TrimSuffix(tidy[1:], "/")); f != nil {
 			findings = append(findings, PathUnsafe.At(pointer, fmt.Sprintf("%s: %s %s", file.Name, doc.Quote(name), f.is), f.fix))
 		}
 	}
-	vet("/glossary", file.Value.Glossary)
+	checkPath("/glossary", file.Value.Glossary)
 	for i, glob := range file.Value.Generated {
-		vet(at("generated", i), glob)
+		checkPath(at("generated", i), glob)
 	}
 	for _, check := range file.Value.Checks {
 		pointer := string(jsontext.Pointer("/checks").AppendToken(check.Name))
-		vet(pointer+"/cwd", check.Cwd)
+		checkPath(pointer+"/cwd", check.Cwd)
 		for i, glob := range check.Paths {
-			vet(pointer+at("paths", i), glob)
+			checkPath(pointer+at("paths", i), glob)
 		}
 	}
 	Sort(findings)

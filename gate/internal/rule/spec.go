@@ -12,7 +12,7 @@ var specRules = []Rule{specOpenQuestion, invariantUnmeasurable}
 
 var specOpenQuestion = Rule{
 	Name: "SPEC_OPEN_QUESTION", Station: Spec,
-	Why: "Tasks cut from an undecided spec are cut from a guess.",
+	Why: "While the spec has an open question, its tasks would rest on a guess.",
 	check: func(p *pass) {
 		for i, q := range p.spec.Questions {
 			p.report(at("open_questions", i), doc.Quote(q.Question)+" is still open",
@@ -23,7 +23,7 @@ var specOpenQuestion = Rule{
 
 var invariantUnmeasurable = Rule{
 	Name: "INVARIANT_UNMEASURABLE", Station: Spec,
-	Why: "An invariant without a number cannot be seen to break.",
+	Why: "Without a number, nobody can tell whether an invariant still holds.",
 	check: func(p *pass) {
 		for i, inv := range p.spec.Invariants {
 			if !strings.ContainsFunc(inv.Limit, unicode.IsDigit) {

@@ -29,7 +29,7 @@ var taskUnknown = Rule{
 				fmt.Sprintf("correct the feature's name, or fix what `gd check %s` reports", feature))
 		default:
 			p.report("/task_id", fmt.Sprintf("feature %q has no task %s", feature, id),
-				`set "task_id" to one of `+some(p.decompose.Tasks, func(t doc.Task) string { return t.ID }))
+				`set "task_id" to one of `+firstIDs(p.decompose.Tasks, func(t doc.Task) string { return t.ID }))
 		}
 	},
 }
@@ -68,8 +68,8 @@ var depIncomplete = Rule{
 	},
 }
 
-// some lists the first few ids, so that a message stays short however long the list is.
-func some[T any](items []T, id func(T) string) string {
+// firstIDs lists the first few ids, so that a message stays short however long the list is.
+func firstIDs[T any](items []T, id func(T) string) string {
 	const most = 12
 	var ids []string
 	for _, item := range items[:min(len(items), most)] {

@@ -32,7 +32,7 @@ func (d disk) node(path string) (rule.Node, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return rule.Missing, nil
 	case err != nil:
-		return rule.Unsafe, bare(err)
+		return rule.Unsafe, withoutPath(err)
 	case info.Mode().IsRegular():
 		return rule.File, nil
 	case info.Mode()&fs.ModeSymlink != 0:
@@ -69,14 +69,14 @@ func (d disk) Read(path string) ([]byte, error) {
 	// Not blocking, in case the file has become a FIFO since.
 	f, err := os.OpenFile(d.join(path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, bare(err)
+		return nil, withoutPath(err)
 	}
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, maxRead+1))
 	if len(data) > maxRead {
 		return nil, errors.New("it is larger than 8 MiB")
 	}
-	return data, bare(err)
+	return data, withoutPath(err)
 }
 
 func (d disk) Glob(pattern string) (bool, error) {
@@ -86,7 +86,7 @@ func (d disk) Glob(pattern string) (bool, error) {
 		err := fs.WalkDir(os.DirFS(string(d)), folder, func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil && path == folder:
-				return bare(err)
+				return withoutPath(err)
 			case path == folder:
 			case !entry.IsDir():
 				if found = matches(glob, path); found {
@@ -101,8 +101,8 @@ func (d disk) Glob(pattern string) (bool, error) {
 	})
 }
 
-// bare drops the absolute path from an error, so that a finding reads the same in every checkout.
-func bare(err error) error {
+// withoutPath drops the absolute path from an error, so that a finding reads the same in every checkout.
+func withoutPath(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}

@@ -10,10 +10,10 @@ const byName = "-name -iname -path -ipath"
 
 // find follows -delete and -exec, and returns patterns for what it prints.
 func (s *scanner) find(args []string) string {
-	for among(first(args), "-H -L -P") {
+	for inList(first(args), "-H -L -P") {
 		args = args[1:]
 	}
-	n := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") || among(arg, "( !") })
+	n := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") || inList(arg, "( !") })
 	if n < 0 {
 		n = len(args)
 	}
@@ -28,15 +28,15 @@ func (s *scanner) find(args []string) string {
 			s.write(everything, roots...)
 		case test == "-delete":
 			s.write(itself, hits...)
-		case among(test, "-exec -execdir -ok -okdir"):
+		case inList(test, "-exec -execdir -ok -okdir"):
 			command := tests[i+1:]
-			if end := slices.IndexFunc(command, func(arg string) bool { return among(arg, "; +") }); end >= 0 {
+			if end := slices.IndexFunc(command, func(arg string) bool { return inList(arg, "; +") }); end >= 0 {
 				command = command[:end]
 			}
 			for _, hit := range hits {
 				s.run(s.substitute(command, "{}", hit), unknown)
 			}
-		case among(test, "-fprint -fprint0 -fprintf -fls"):
+		case inList(test, "-fprint -fprint0 -fprintf -fls"):
 			s.write(itself, first(tests[i+1:]))
 		}
 	}
@@ -48,17 +48,17 @@ func (s *scanner) find(args []string) string {
 func (s *scanner) hits(roots, tests []string) (hits []string, narrowed bool) {
 	var names, skipped []string
 	for i, test := range tests {
-		narrowed = narrowed || among(test, "-name -iname -path -ipath -regex -empty")
+		narrowed = narrowed || inList(test, "-name -iname -path -ipath -regex -empty")
 		pattern := first(tests[i+1:])
 		start, end := choice(tests, i)
 		pruned := first(after(tests, end)) == "-prune"
 		if !pruned {
 			start = i
 		}
-		negated := start > 0 && among(tests[start-1], "! -not")
+		negated := start > 0 && inList(tests[start-1], "! -not")
 		switch name := pattern[strings.LastIndex(pattern, "/")+1:]; {
-		case !among(test, byName):
-		case pruned && !negated, negated && !pruned && among(test, "-path -ipath") && strings.HasSuffix(pattern, "*"):
+		case !inList(test, byName):
+		case pruned && !negated, negated && !pruned && inList(test, "-path -ipath") && strings.HasSuffix(pattern, "*"):
 			skipped = append(skipped, hidden(test, pattern))
 		case !negated && !pruned && strings.Trim(name, "*") != "":
 			names = append(names, globbed(name))
@@ -85,10 +85,10 @@ func (s *scanner) hits(roots, tests []string) (hits []string, narrowed bool) {
 // test at i, or else of that test alone.
 func choice(tests []string, i int) (start, end int) {
 	start, end = i, i+2
-	for start >= 3 && tests[start-1] == "-o" && among(tests[start-3], byName) {
+	for start >= 3 && tests[start-1] == "-o" && inList(tests[start-3], byName) {
 		start -= 3
 	}
-	for first(after(tests, end)) == "-o" && among(first(after(tests, end+1)), byName) {
+	for first(after(tests, end)) == "-o" && inList(first(after(tests, end+1)), byName) {
 		end += 3
 	}
 	if start == 0 || tests[start-1] != "(" || first(after(tests, end)) != ")" {
@@ -97,12 +97,12 @@ func choice(tests []string, i int) (start, end int) {
 	return start - 1, end + 1
 }
 
-// hidden names the hidden folder that an exclusion such as -path ./.git/* leaves
-// out. It is empty for any other, which spares nothing that gd guards.
+// hidden names the hidden folder that an exclusion such as -path ./.git/* leaves out. It is empty for any other
+// exclusion, since those leave out nothing that gd protects.
 func hidden(test, pattern string) string {
 	dir, name := path.Split(strings.TrimSuffix(pattern, "/*"))
-	atTop := dir == "./" || dir == "*/" || dir == "" && among(test, "-name -iname")
-	if !atTop || !strings.HasPrefix(name, ".") || !settled(name) {
+	atTop := dir == "./" || dir == "*/" || dir == "" && inList(test, "-name -iname")
+	if !atTop || !strings.HasPrefix(name, ".") || !isLiteral(name) {
 		return ""
 	}
 	return globbed(name)

@@ -9,7 +9,7 @@ import (
 // GDCall is one run of gd.
 type GDCall struct {
 	Command string   // such as "go"; empty when there is none or it is Unknown
-	Unknown bool     // the text does not settle which command runs
+	Unknown bool     // which command runs is known only at run time
 	Args    []string // the other arguments, global flags included
 	Dynamic bool     // some argument, shown with *, is known only at run time
 }
@@ -20,11 +20,11 @@ func (s *scanner) gd(name string, args []string) bool {
 	switch {
 	case is("gd"), is("gated-downshift"):
 		s.GD = append(s.GD, gdCall(args))
-		s.mention(args)
+		s.readArguments(args)
 	case is("gd-hook"):
 		s.Hook = true
-	case is("claude") && among(first(args), "plugin plugins"):
-		s.Unplugs = s.Unplugs || slices.ContainsFunc(args, func(arg string) bool { return among(arg, "disable uninstall remove rm") })
+	case is("claude") && inList(first(args), "plugin plugins"):
+		s.RemovesPlugin = s.RemovesPlugin || slices.ContainsFunc(args, func(arg string) bool { return inList(arg, "disable uninstall remove rm") })
 	default:
 		return false
 	}
@@ -33,14 +33,14 @@ func (s *scanner) gd(name string, args []string) bool {
 
 func gdCall(args []string) GDCall {
 	call := GDCall{Args: allShown(args)}
-	call.Dynamic = slices.ContainsFunc(args, func(arg string) bool { return !settled(arg) })
+	call.Dynamic = slices.ContainsFunc(args, func(arg string) bool { return !isLiteral(arg) })
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case arg == "-C":
 			i++
-		case arg == "", among(arg, "-- --json -h --help -v --version"):
+		case arg == "", inList(arg, "-- --json -h --help -v --version"):
 		case strings.HasPrefix(arg, "-C"), arg[0] == '-' && strings.Contains(arg, "="):
-		case arg[0] == '-' || !settled(arg): // a strange flag may or may not take the next word
+		case arg[0] == '-' || !isLiteral(arg): // a strange flag may or may not take the next word
 			call.Unknown = true
 			return call
 		default:
@@ -59,15 +59,15 @@ func (s *scanner) goTool(args []string) {
 	rest := after(outer.operands, 1)
 	// Go's flags have one dash and never cluster.
 	for ; strings.HasPrefix(first(rest), "-"); rest = after(rest, 1) {
-		if among("-"+strings.TrimLeft(rest[0], "-"), valued) {
+		if inList("-"+strings.TrimLeft(rest[0], "-"), valued) {
 			if rest[0] == "-C" {
 				s.chdir(first(rest[1:]))
 			}
 			rest = rest[1:]
 		}
 	}
-	if len(rest) == 0 || !among(first(outer.operands), "run tool") {
-		s.mention(args)
+	if len(rest) == 0 || !inList(first(outer.operands), "run tool") {
+		s.readArguments(args)
 		return
 	}
 	pkg, _, _ := strings.Cut(rest[0], "@")
@@ -79,6 +79,6 @@ func (s *scanner) goTool(args []string) {
 	}
 	isCommand := outer.operands[0] == "tool" || path.Base(path.Dir(pkg)) == "cmd"
 	if !isCommand || !s.gd(path.Base(pkg), rest) {
-		s.mention(rest)
+		s.readArguments(rest)
 	}
 }

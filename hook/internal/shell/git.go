@@ -18,7 +18,7 @@ type GitCall struct {
 
 // MovesGDRefs tells changing a ref of gd's from taking files or a branch from one.
 func (c GitCall) MovesGDRefs() bool {
-	return c.Mutates && c.GDRefs && !among(c.Command, "checkout switch restore reset merge rebase cherry-pick branch tag worktree stash read-tree")
+	return c.Mutates && c.GDRefs && !inList(c.Command, "checkout switch restore reset merge rebase cherry-pick branch tag worktree stash read-tree")
 }
 
 const gdRefs = "refs/gd"
@@ -42,7 +42,7 @@ func (s *scanner) git(args []string, stdin string) string {
 	o := anywhere(args, valuedInGit(command))
 	call := GitCall{
 		Command: shown(command), Args: allShown(args), Dir: shown(s.dir),
-		Mutates: !settled(command) || mutates(command, o) && !o.has("--help -h"),
+		Mutates: !isLiteral(command) || mutates(command, o) && !o.has("--help -h"),
 		GDRefs:  command != "grep" && slices.ContainsFunc(o.operands, namesGDRef),
 	}
 	if o.has("--stdin") {
@@ -56,7 +56,7 @@ func (s *scanner) git(args []string, stdin string) string {
 	return unknown
 }
 
-// valuedInGit lists the flags whose values would else pass for refs or paths.
+// valuedInGit lists the flags whose values would otherwise be taken for refs or paths.
 func valuedInGit(command string) string {
 	switch command {
 	case "branch":
@@ -95,11 +95,11 @@ func mutates(command string, o options) bool {
 	case "restore":
 		return !o.has("-S --staged") || o.has("-W --worktree")
 	case "stash":
-		return !among(verb, "list show create")
+		return !inList(verb, "list show create")
 	case "worktree":
 		return verb != "" && verb != "list"
 	case "bisect":
-		return !among(verb, "log visualize view terms")
+		return !inList(verb, "log visualize view terms")
 	case "branch":
 		return o.has("-d -D -m -M -c -C -f --delete --move --copy --force") || creates(o)
 	case "tag":
@@ -108,14 +108,14 @@ func mutates(command string, o options) bool {
 		return creates(o)
 	case "symbolic-ref":
 		return len(o.operands) > 1 || o.has("-d --delete")
-	case "fetch": // plainly it moves only remote-tracking refs
+	case "fetch": // without a refspec it moves only remote-tracking refs
 		return slices.ContainsFunc(after(o.operands, 1), func(spec string) bool { return strings.Contains(spec, ":") })
 	case "reflog":
-		return among(verb, "expire delete drop")
+		return inList(verb, "expire delete drop")
 	case "notes":
-		return verb != "" && !among(verb, "list show get-ref")
+		return verb != "" && !inList(verb, "list show get-ref")
 	case "submodule":
-		return among(verb, "update deinit")
+		return inList(verb, "update deinit")
 	}
 	return false
 }
@@ -144,11 +144,11 @@ func (s *scanner) gitFiles(command string, o options, mutates bool) {
 		s.write(everything, ".")
 	case command == "mv":
 		s.transfer("mv", o)
-	case command == "rm" && !o.has("--cached -n --dry-run"), among(command, "checkout restore") && mutates:
+	case command == "rm" && !o.has("--cached -n --dry-run"), inList(command, "checkout restore") && mutates:
 		s.write(itself, o.operands...)
 	case command == "grep":
 		s.read(itself, after(o.operands, 1)...)
-	case !among(command, "check-ignore ls-files status"):
+	case !inList(command, "check-ignore ls-files status"):
 		s.read(itself, o.operands...)
 	}
 }

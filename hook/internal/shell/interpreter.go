@@ -2,8 +2,8 @@ package shell
 
 import "strings"
 
-// interpreter notes the paths given to a program whose code is not Bash. There
-// is no telling a read from a write there, so they are kept apart.
+// interpreter notes the paths given to a program whose code is not Bash. gd cannot tell whether such code reads or
+// writes them, so they get a list of their own.
 func (s *scanner) interpreter(name string, args []string, stdin string) bool {
 	switch strings.TrimRight(name, "0123456789.") {
 	case "awk", "gawk", "mawk":

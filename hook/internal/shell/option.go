@@ -42,18 +42,18 @@ func getopt(args []string, valued string, permute bool) (o options) {
 // take reads one option or cluster, and returns the arguments that it leaves.
 func (o *options) take(arg string, rest []string, valued string) []string {
 	add := func(name, value string, attached bool) {
-		if !attached && len(rest) > 0 && among(name, valued) {
+		if !attached && len(rest) > 0 && inList(name, valued) {
 			value, rest = rest[0], rest[1:]
 		}
 		o.flags = append(o.flags, flag{name, value})
 	}
-	if arg[1] == '-' || among(arg, valued) {
+	if arg[1] == '-' || inList(arg, valued) {
 		add(strings.Cut(arg, "="))
 		return rest
 	}
 	for i := 1; i < min(len(arg), maxCluster); i++ {
 		name := "-" + arg[i:i+1]
-		if among(name, valued) {
+		if inList(name, valued) {
 			add(name, arg[i+1:], i+1 < len(arg))
 			break
 		}
@@ -66,21 +66,21 @@ func (o *options) take(arg string, rest []string, valued string) []string {
 const maxCluster = 24
 
 func (o options) has(names string) bool {
-	return slices.ContainsFunc(o.flags, func(f flag) bool { return among(f.name, names) })
+	return slices.ContainsFunc(o.flags, func(f flag) bool { return inList(f.name, names) })
 }
 
 func (o options) values(names string) (values []string) {
 	for _, f := range o.flags {
-		if among(f.name, names) {
+		if inList(f.name, names) {
 			values = append(values, f.value)
 		}
 	}
 	return values
 }
 
-// among reports whether the name is in a list with spaces between. Lists are
+// inList reports whether the name is in a list with spaces between. Lists are
 // strings so that they cost nothing when the hook starts.
-func among(name, list string) bool {
+func inList(name, list string) bool {
 	for item := range strings.SplitSeq(list, " ") {
 		if item == name {
 			return name != ""

@@ -12,7 +12,7 @@ import (
 type Path struct {
 	name   string // absolute with slashes, or starting with unknown
 	extent extent
-	except []string // names that a removal spares
+	except []string // names that a removal leaves alone
 }
 
 // extent is how far an action on a folder counts as reaching into it.
@@ -20,8 +20,8 @@ type extent int
 
 const (
 	itself extent = iota
-	// children is for reads and other mild recursive work: grep -r in .git is
-	// after what lies there, while grep -r in the project is everyday work.
+	// children covers a folder's direct entries. It is for reads and other mild recursive work: grep -r in .git counts
+	// as reading the files there, but grep -r in the project does not.
 	children
 	everything
 )
@@ -33,7 +33,7 @@ type Paths []Path
 func (p Path) String() string { return shown(p.name) }
 
 // Literal returns the path if it is fully known, for a caller that resolves links.
-func (p Path) Literal() (string, bool) { return filepath.FromSlash(p.name), settled(p.name) }
+func (p Path) Literal() (string, bool) { return filepath.FromSlash(p.name), isLiteral(p.name) }
 
 // Reach reports whether one of the paths is the absolute target, lies inside it,
 // or is a folder whose removal would take it. Case is ignored, as some file
@@ -44,7 +44,7 @@ func (ps Paths) Reach(target string) bool {
 	return slices.ContainsFunc(ps, func(p Path) bool { return p.reaches(names) })
 }
 
-// Hit is Reach without the folders that would only take the target with them.
+// Hit is like Reach, but does not count a folder that merely contains the target.
 func (ps Paths) Hit(target string) bool {
 	names := elements(rooted(target))
 	return slices.ContainsFunc(ps, func(p Path) bool {
@@ -53,8 +53,8 @@ func (ps Paths) Hit(target string) bool {
 	})
 }
 
-// Followed adds to the paths where their symbolic links lead, as resolve tells
-// it for the fixed start of each. Only the first 256 are looked up.
+// Followed returns the paths and also where their symbolic links lead. It calls resolve on the part of each path before
+// its first wildcard. Only the first 256 are looked up.
 func (ps Paths) Followed(resolve func(string) string) Paths {
 	const most = 256
 	all := slices.Clone(ps)
@@ -87,28 +87,28 @@ func Search(name, glob string) Paths {
 }
 
 func (p Path) reaches(target []string) bool {
-	for _, spared := range p.except {
-		if slices.Contains(target, strings.ToLower(path.Base(spared))) {
+	for _, kept := range p.except {
+		if slices.Contains(target, strings.ToLower(path.Base(kept))) {
 			return false
 		}
 	}
 	pattern := elements(p.name)
 	if !strings.HasPrefix(p.name, unknown) {
-		return aligned(pattern, target, p.extent)
+		return matchesFromStart(pattern, target, p.extent)
 	}
-	// The start is unknown, so only a spelled-out end of the target is evidence,
-	// and one plain word, such as "ledger", is not enough of it.
+	// The path's start is unknown, so it matches only if it spells out the end of the target. One ordinary word, such
+	// as "ledger", is too common to count.
 	pattern = pattern[1:]
 	for i, name := range target {
-		telling := min(len(pattern), len(target)-i) > 1 || strings.ContainsAny(name, ".-_")
-		if len(pattern) > 0 && pattern[0] == name && telling && aligned(pattern, target[i:], min(p.extent, children)) {
+		distinctive := min(len(pattern), len(target)-i) > 1 || strings.ContainsAny(name, ".-_")
+		if len(pattern) > 0 && pattern[0] == name && distinctive && matchesFromStart(pattern, target[i:], min(p.extent, children)) {
 			return true
 		}
 	}
-	return len(pattern) > 0 && strings.HasPrefix(pattern[0], anyDepth) && aligned(pattern, target, itself)
+	return len(pattern) > 0 && strings.HasPrefix(pattern[0], anyDepth) && matchesFromStart(pattern, target, itself)
 }
 
-func aligned(pattern, target []string, e extent) bool {
+func matchesFromStart(pattern, target []string, e extent) bool {
 	for ; len(pattern) > 0 && len(target) > 0; pattern, target = pattern[1:], target[1:] {
 		if skipped, ok := strings.CutPrefix(pattern[0], anyDepth); ok {
 			return len(pattern) > 1 && found(pattern[1], strings.Split(skipped, anyDepth), target, e)
@@ -140,7 +140,7 @@ func (e extent) covers(levels int) bool {
 
 // matches compares one element as a shell does, where no wildcard takes a leading dot.
 func matches(pattern, name string) bool {
-	if settled(pattern) {
+	if isLiteral(pattern) {
 		return pattern == name
 	}
 	if strings.HasPrefix(name, ".") && !strings.HasPrefix(pattern, ".") {
@@ -193,7 +193,7 @@ func (s *scanner) paths(e extent, names ...string) (paths Paths) {
 		}
 		p := Path{name: s.resolve(name), extent: e}
 		if strings.Contains(path.Base(p.name), unknown) {
-			p.extent = itself // /tmp/$name is no sign of removing a project in /tmp
+			p.extent = itself // rm -r /tmp/$name does not count as removing a project in /tmp
 		}
 		if p.name != unknown+"/" {
 			paths = append(paths, p)

@@ -36,7 +36,7 @@ func (s *scanner) run(argv []string, stdin string) string {
 		s.tmux(args)
 	case s.writer(name, args), s.interpreter(name, args, stdin):
 	default:
-		s.Opaque = s.Opaque || !settled(name) && name != anyOf
+		s.Opaque = s.Opaque || !isLiteral(name) && name != anyOf
 		return s.reader(name, args, stdin)
 	}
 	return unknown
@@ -137,7 +137,7 @@ func (s *scanner) reader(name string, args []string, stdin string) string {
 		}
 		return contents(files[0])
 	default:
-		s.mention(args)
+		s.readArguments(args)
 	}
 	return unknown
 }
@@ -153,8 +153,8 @@ func inputs(o options, flags string) []string {
 	return after(o.operands, 1)
 }
 
-// mention takes each argument for a file, also in --flag=file and @file.
-func (s *scanner) mention(args []string) {
+// readArguments counts each argument as a file that may be read, also in --flag=file and @file.
+func (s *scanner) readArguments(args []string) {
 	for _, arg := range args {
 		if _, value, ok := strings.Cut(arg, "="); ok {
 			s.read(itself, strings.TrimPrefix(value, "@"))

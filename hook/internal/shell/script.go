@@ -13,25 +13,25 @@ import (
 
 // Script is what a line may do. Every branch is taken to run.
 type Script struct {
-	// Err says that the line, or a script inside it, is not valid Bash or is too
-	// involved to follow. The other fields hold what was found in spite of that.
+	// Err says that the line, or a script inside it, is not valid Bash or is too complex to follow. The other fields
+	// hold what was found in spite of that.
 	Err error
 	// Opaque says that it runs a program or a script known only at run time.
 	Opaque bool
 
-	GD      []GDCall
-	Hook    bool // it runs gd-hook
-	Unplugs bool // it has claude disable or remove a plugin
-	Git     []GitCall
-	Keys    []string // text that it types into another terminal, which may be a session's
+	GD            []GDCall
+	Hook          bool // it runs gd-hook
+	RemovesPlugin bool // it has claude disable or remove a plugin
+	Git           []GitCall
+	Keys          []string // text that it types into another terminal, which may be a session's
 
 	Writes      Paths // created, changed, linked to or removed
 	Reads       Paths // named to a program that may read them
 	Interpreted Paths // named to an interpreter or in its code, to read or to write
 }
 
-// ErrTooInvolved is a Script's Err when following it would take too much work.
-var ErrTooInvolved = errors.New("the command nests or repeats too much to follow")
+// ErrTooComplex is a Script's Err when following it would take too much work.
+var ErrTooComplex = errors.New("the command nests or repeats too much to follow")
 
 // The work allowed for one line, in bytes expanded and their equivalents.
 const (
@@ -56,11 +56,11 @@ type scanner struct {
 	depth int
 }
 
-// spend reports whether the scan may go on.
+// spend takes cost from the scan's budget, and reports whether the scan may go on.
 func (s *scanner) spend(cost int) bool {
 	s.left -= cost
 	if s.left < 0 || s.depth > maxDepth {
-		s.left, s.Err = -1, ErrTooInvolved
+		s.left, s.Err = -1, ErrTooComplex
 	}
 	return s.left >= 0
 }

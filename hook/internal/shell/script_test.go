@@ -123,7 +123,7 @@ func TestWorkIsBounded(t *testing.T) {
 		"recursion": `a='eval $a'; eval $a`,
 		"wrappers":  strings.Repeat("env ", 10_000) + "gd go",
 	} {
-		if err := Scan(line, "/project").Err; !errors.Is(err, ErrTooInvolved) {
+		if err := Scan(line, "/project").Err; !errors.Is(err, ErrTooComplex) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -46,7 +46,7 @@ func keystrokes(o options) string {
 		switch {
 		case o.has("-l"):
 			b.WriteString(key)
-		case among(key, "Enter KPEnter C-m C-j C-c C-u Escape"):
+		case inList(key, "Enter KPEnter C-m C-j C-c C-u Escape"):
 			b.WriteByte('\n')
 		case key == "Space":
 			b.WriteByte(' ')
@@ -57,8 +57,8 @@ func keystrokes(o options) string {
 	return b.String()
 }
 
-// typeKeys follows text as if a shell received it. Something else may, so it is
-// no fault if the text is not Bash.
+// typeKeys follows text as if a shell received it. Another program may be receiving it, so text that is not Bash is not
+// an error.
 func (s *scanner) typeKeys(text string) {
 	s.Keys = append(s.Keys, shown(text))
 	err := s.Err

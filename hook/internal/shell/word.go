@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// An expanded word is a string in which control bytes stand for what its text
-// does not settle. They survive joining, and being parsed again by sh -c.
+// An expanded word is a string in which control bytes stand for wildcards and for text that is known only at run time.
+// They survive joining, and being parsed again by sh -c.
 const (
 	anyText  = "\x01" // an unquoted *
 	anyChar  = "\x02" // an unquoted ?
@@ -19,7 +19,7 @@ const (
 	marks = globs + unknown + anyDepth + piped
 )
 
-func settled(word string) bool { return !strings.ContainsAny(word, marks) }
+func isLiteral(word string) bool { return !strings.ContainsAny(word, marks) }
 
 // translate replaces each byte of from with the one at its place in to.
 func translate(word, from, to string) string {

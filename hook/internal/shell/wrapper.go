@@ -32,13 +32,13 @@ func (s *scanner) wrapper(name string, args []string, stdin string) (out string,
 		o := leading(args, "-u -g -h -p -C -D -R -T -U --user --group --chdir")
 		inner = s.environment(o.values("-D --chdir"), o.operands)
 	case "uv", "poetry", "pipenv", "bundle":
-		if !among(first(args), "run exec") {
+		if !inList(first(args), "run exec") {
 			return "", false
 		}
 		inner = leading(args[1:], "--with --python --project --extra --group").operands
 	case "flock":
 		inner = after(leading(args, "-w -E --timeout").operands, 1)
-		if among(first(inner), "-c --command") {
+		if inList(first(inner), "-c --command") {
 			inner = append([]string{"eval"}, inner[1:]...)
 		}
 	case "watch":
@@ -103,14 +103,14 @@ func (s *scanner) shell(args []string, stdin string) string {
 	case o.has("-s") || len(o.operands) == 0:
 		return s.source(stdin, unknown)
 	}
-	s.mention(o.operands[1:])
+	s.readArguments(o.operands[1:])
 	return s.scriptFile(o.operands[0], stdin)
 }
 
 // scriptFile follows a script if it comes from the line itself, not from a file.
 func (s *scanner) scriptFile(name, stdin string) string {
 	switch {
-	case among(name, "- /dev/stdin /dev/fd/0"):
+	case inList(name, "- /dev/stdin /dev/fd/0"):
 		return s.source(stdin, unknown)
 	case strings.HasPrefix(name, piped):
 		return s.source(contents(name), stdin)

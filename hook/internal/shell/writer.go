@@ -71,10 +71,10 @@ func (s *scanner) filter(inPlace bool, files []string) {
 func (s *scanner) output(args []string, flags string) {
 	o := anywhere(args, flags)
 	s.write(itself, o.values(flags)...)
-	s.mention(o.operands)
+	s.readArguments(o.operands)
 }
 
-// transfer follows cp and its kin. The destination may be a file or a folder.
+// transfer follows cp, mv, ln and the like. The destination may be a file or a folder.
 func (s *scanner) transfer(name string, o options) {
 	sources, dest := o.operands, "."
 	if dirs := o.values("-t --target-directory"); len(dirs) > 0 {

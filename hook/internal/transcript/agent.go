@@ -27,7 +27,7 @@ func FindAgent(session, id string, wait time.Duration) (agent Agent, err error) 
 	if id == "" || strings.ContainsAny(id, `/\`) {
 		return Agent{}, fmt.Errorf("%q is not an agent id: %w", id, fs.ErrNotExist)
 	}
-	until(wait, func() bool {
+	pollUntil(wait, func() bool {
 		agent, err = searchAgent(filepath.Join(strings.TrimSuffix(session, ".jsonl"), "subagents"), id)
 		return err == nil
 	})

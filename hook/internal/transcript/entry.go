@@ -42,8 +42,8 @@ func (e *entry) isReply() bool {
 	return e.Type == "assistant" && e.Message.Model != "" && e.Message.Model != "<synthetic>"
 }
 
-// mentions reports whether a JSON string in the line ends with one of the words,
-// each given with its closing quote. It spares decoding most lines.
+// mentions reports whether a JSON string in the line ends with one of the words, each given with its closing quote. It
+// lets callers skip decoding most lines.
 func mentions(line []byte, words ...string) bool {
 	for _, word := range words {
 		if bytes.Contains(line, []byte(word)) {

@@ -14,12 +14,12 @@ import (
 // message; a tool's result may, and holds no counts.
 const maxLine = 8 << 20
 
-// ReadUsage totals the tokens of an agent's whole transcript, each message once.
-// While the file is missing or ends in mid-turn, it follows it for up to wait.
-// A message's final counts may never come, so they get only a Moment.
+// ReadUsage totals the tokens of an agent's whole transcript, each message once. While the file is missing or ends in
+// mid-turn, it follows it for up to wait. A message's final counts may never come, so it waits for those only for
+// ShortWait.
 func ReadUsage(path string, wait time.Duration) (Usage, error) {
 	deadline := time.Now().Add(wait)
-	until(wait, func() bool { _, err := os.Stat(path); return !errors.Is(err, fs.ErrNotExist) })
+	pollUntil(wait, func() bool { _, err := os.Stat(path); return !errors.Is(err, fs.ErrNotExist) })
 	f, err := os.Open(path)
 	if err != nil {
 		return Usage{}, err
@@ -43,7 +43,7 @@ func follow(f io.Reader, deadline time.Time) (Usage, error) {
 			line, grew = line[:0], time.Now()
 		case !errors.Is(err, io.EOF):
 			return Usage{}, err
-		case t.ended && len(line) == 0, t.streaming && time.Since(grew) >= Moment, !time.Now().Before(deadline):
+		case t.ended && len(line) == 0, t.streaming && time.Since(grew) >= ShortWait, !time.Now().Before(deadline):
 			t.take(line)
 			return t.usage(), nil
 		default:

@@ -16,7 +16,7 @@ const (
 	Typed    Source = iota + 1 // by a person: when idle, during a reply or during a tool call
 	Command                    // a slash command that a person typed
 	Headless                   // by whatever started claude -p, which may be a program
-	indirect                   // by a person, in words not their own, such as an accepted suggestion
+	indirect                   // by a person, but not typed by them, such as an accepted suggestion
 )
 
 // Prompt is something that the session was asked.
@@ -60,7 +60,7 @@ const (
 // model scheduled for itself, and its line is not on disk until a later hook, so
 // Confirm polls for up to wait while the answer is Unseen.
 func Confirm(path string, offset int64, text string, wait time.Duration) (answer Confirmation, err error) {
-	until(wait, func() bool {
+	pollUntil(wait, func() bool {
 		err = backward(path, offset, func(line []byte) bool {
 			switch p, ok := parsePrompt(line); {
 			case !ok || p.Source == Headless:

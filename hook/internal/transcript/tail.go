@@ -67,10 +67,10 @@ func backward(path string, offset int64, visit func(line []byte) bool) error {
 	return nil
 }
 
-// Holds reports whether the transcript's tail holds the text, or comes to within wait.
-func Holds(path, text string, wait time.Duration) bool {
-	return until(wait, func() (found bool) {
-		_ = backward(path, 0, func(line []byte) bool { // what cannot be read holds nothing
+// Contains reports whether the end of the transcript contains the text, and waits up to wait for it to appear.
+func Contains(path, text string, wait time.Duration) bool {
+	return pollUntil(wait, func() (found bool) {
+		_ = backward(path, 0, func(line []byte) bool { // an unreadable transcript counts as not containing it
 			found = mentions(line, text)
 			return !found
 		})

@@ -8,9 +8,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// FoldName reduces an agent's name to the form in which the host looks it up:
-// NFKC, lower case, and no spaces, dashes or underscores. A spawn reaches the
-// hook as the model spelled it, so names are equal when their folds are.
+// FoldName reduces an agent's name to the form in which the host looks it up: NFKC, lower case, and no spaces, dashes
+// or underscores. A spawn reaches the hook as the model spelled it, so compare two names by folding both.
 func FoldName(name string) string {
 	folded := make([]byte, 0, 64)
 	for i := range len(name) {

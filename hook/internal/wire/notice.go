@@ -2,7 +2,7 @@ package wire
 
 import "strings"
 
-// Notice is the host's word that a background task has ended. It arrives as a prompt.
+// Notice is the host's message that a background task has ended. It arrives as a prompt.
 type Notice struct {
 	TaskID string // an agent's id, if the task is an agent
 	Status string // completed, failed or killed

@@ -25,8 +25,7 @@ var (
 // Read decodes one payload. It stops at the closing brace, because the host may
 // leave standard input open. After ErrTimeout a goroutine stays blocked on r.
 //
-// When the JSON is whole but a field has the wrong type, the other fields come
-// back beside the error.
+// When the JSON is whole but a field has the wrong type, the other fields are returned along with the error.
 func Read(r io.Reader, timeout time.Duration) (Payload, error) {
 	var f frame
 	done := make(chan error, 1)

@@ -1,5 +1,5 @@
-// Package audit proves, from a Claude Code agent's definition, that the agent cannot write. It goes by a list of what
-// is allowed, so a tool that it has never heard of fails. It stands outside the gate to keep YAML out of gd-hook.
+// Package audit proves, from a Claude Code agent's definition, that the agent cannot write. It allows only tools on a
+// fixed list, so an unknown tool fails. The package is outside gate so that gd-hook does not link a YAML parser.
 package audit
 
 import (
@@ -72,16 +72,16 @@ func judge(name string, text []byte, err error) gate.Outcome {
 			exceeds("/tools", fmt.Sprintf("%q is not known to be read-only", tool), "remove it; the read-only tools are "+strings.Join(readOnly, ", "))
 		}
 	}
-	for _, door := range []struct {
-		node      yaml.Node
-		key, lets string
+	for _, setting := range []struct {
+		node        yaml.Node
+		key, effect string
 	}{
 		{agent.Memory, "memory", "gives it Write and Edit, whatever its tools"},
 		{agent.Hooks, "hooks", "runs commands for it"},
 		{agent.MCPServers, "mcpServers", "starts programs for it"},
 	} {
-		if !door.node.IsZero() {
-			exceeds("/"+door.key, door.key+" "+door.lets, "remove "+door.key)
+		if !setting.node.IsZero() {
+			exceeds("/"+setting.key, setting.key+" "+setting.effect, "remove "+setting.key)
 		}
 	}
 	if outcome.Pass = len(outcome.Failures) == 0; outcome.Pass {
@@ -100,11 +100,11 @@ func frontMatter(text []byte) (agent definition, err error) {
 	if end < 0 {
 		return agent, errors.New("its front matter never ends")
 	}
-	matter := bytes.Join(lines[:end+1], nil) // with the first fence, so that a fault's line number is the file's
-	if err := yaml.Unmarshal(matter, &agent); err != nil {
+	header := bytes.Join(lines[:end+1], nil) // with the first fence, so that a fault's line number is the file's
+	if err := yaml.Unmarshal(header, &agent); err != nil {
 		return agent, fmt.Errorf("its front matter cannot be read: %w", err)
 	}
-	// A reader that ends it at the first --- anywhere would not see the tools.
+	// Some parsers end the front matter at the first --- anywhere in a line, and would then miss the tools.
 	if early := slices.IndexFunc(lines[1:end+1], func(line []byte) bool { return bytes.Contains(line, []byte("---")) }); early >= 0 {
 		return agent, fmt.Errorf("line %d holds ---, which may be taken for the end of its front matter", early+2)
 	}

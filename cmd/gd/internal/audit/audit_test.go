@@ -7,7 +7,7 @@ import (
 )
 
 func TestOnlyAListOfReadOnlyToolsPasses(t *testing.T) {
-	for matter, want := range map[string]string{
+	for header, want := range map[string]string{
 		"tools: Read, Grep, Glob":                    "",
 		`tools: "Read Grep" # to look`:               "",
 		"tools: [Read, 'Grep']":                      "",
@@ -37,7 +37,7 @@ func TestOnlyAListOfReadOnlyToolsPasses(t *testing.T) {
 		"writers: &w [Write]\nname: a\ntools: *w":    `"Write" is not`,
 		"name: a\ndescription: Reads\ntools: [Glob]": "",
 	} {
-		clean := "---\n" + matter + "\n---\nYou read.\n"
+		clean := "---\n" + header + "\n---\nYou read.\n"
 		for _, text := range []string{clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n")} {
 			o := judge("a.md", []byte(text), nil)
 			if o.Pass != (want == "") || !strings.Contains(fmt.Sprint(o.Failures), want) {

@@ -33,8 +33,8 @@ func (a *app) jsonFlag(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// open finds the line and brings its ledger up to date with the repository. A line that cannot be settled, such
-// as one on a read-only disk, can still be read.
+// open finds the line and brings its ledger up to date with the repository. If that update fails, as on a read-only
+// disk, it warns and the line can still be read.
 func (a *app) open(ctx context.Context) (*gate.Line, error) {
 	line, err := gate.Open(".")
 	if err != nil {
@@ -90,8 +90,8 @@ func (a *app) parseIDs(args []string) ([]gate.ID, error) {
 // first is the first argument, if there is one.
 func first(args []string) []string { return args[:min(len(args), 1)] }
 
-// next prints what moves some items on, which spares the conductor a call. What came before it stands, so a
-// failure only warns.
+// next prints the next step of each item, so that the conductor need not run `gd next`. The command itself has
+// succeeded by now, so a failure here is only a warning.
 func (a *app) next(ctx context.Context, line *gate.Line, ids ...gate.ID) {
 	if a.json {
 		return

@@ -69,12 +69,12 @@ func (a *app) confirmChoice(ctx context.Context, card gate.Card, verb gate.Verb)
 	if !ok {
 		return notOffered(card, verb)
 	}
-	label, _, _ := strings.Cut(choice.Label, ", with ") // the note is asked for apart
+	label, _, _ := strings.Cut(choice.Label, ", with ") // askReason asks for the note
 	return a.confirm(ctx, capitalized(label)+"?", card)
 }
 
-// askReason asks for the words that a choice needs. Every other prompt takes a y or an n, so a y here is a slip, and
-// an n is a no.
+// askReason asks for the note that a choice needs. The other prompts take y or n, so a bare y here is taken as a
+// mistake and asked again, and an n decides nothing.
 func (a *app) askReason(ctx context.Context, choice gate.Choice) (string, error) {
 	for prompt := capitalized(choice.Label) + " (a few words; empty decides nothing):"; ; {
 		reason, err := a.ask(ctx, prompt)
@@ -86,7 +86,7 @@ func (a *app) askReason(ctx context.Context, choice gate.Choice) (string, error)
 		case !isYes(reason):
 			return reason, nil
 		}
-		prompt = "The ledger keeps your words, so say why:"
+		prompt = "This needs a reason, which goes into the ledger:"
 	}
 }
 

@@ -34,7 +34,7 @@ and the control chart. WHEN is a date, an RFC 3339 time, or an age such as 12h, 
 		Example: `  gd board --since 30d --tier medium
   gd board --check --from team/*.jsonl`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := f.settle(args); err != nil {
+			if err := f.validate(args); err != nil {
 				return err
 			}
 			board, err := a.board(cmd.Context(), f)
@@ -63,8 +63,8 @@ and the control chart. WHEN is a date, an RFC 3339 time, or an age such as 12h, 
 	return cmd
 }
 
-// settle checks the flags, and fills in the options that follow from them.
-func (f *boardFlags) settle(args []string) (err error) {
+// validate checks the flags, and fills in the options that follow from them.
+func (f *boardFlags) validate(args []string) (err error) {
 	if len(args) > 0 && len(f.from) == 0 {
 		return usagef("%q needs --from before it", args[0])
 	}
@@ -108,7 +108,7 @@ func parseWhen(text string, now time.Time) (time.Time, error) {
 			return now.AddDate(0, 0, -7*int(n)), nil
 		}
 	}
-	return time.Time{}, withHint(usagef("%q is no time", text), "give a date such as 2026-03-02, or an age such as 12h, 7d or 4w")
+	return time.Time{}, withHint(usagef("%q is not a date or an age", text), "give a date such as 2026-03-02, or an age such as 12h, 7d or 4w")
 }
 
 func (a *app) board(ctx context.Context, f boardFlags) (board spc.Board, err error) {

@@ -40,7 +40,7 @@ func checkCommand(a *app) *cobra.Command {
 				}
 				answer = cmp.Or(answer, a.reportChecked(checked))
 			}
-			if answer == nil || from == "" { // a draft that was not taken in is mended where it lies
+			if answer == nil || from == "" { // a refused draft is not stored, so it has no next step
 				a.next(ctx, line, ids...)
 			}
 			return answer

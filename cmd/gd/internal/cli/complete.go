@@ -53,7 +53,7 @@ func choose[S ~string](what string, word S, choices ...S) error {
 	if slices.Contains(choices, word) {
 		return nil
 	}
-	err := usagef("%q is no %s", word, what)
+	err := usagef("%q is not a valid %s", word, what)
 	if word == "" {
 		err = usagef("no %s is given", what)
 	}

@@ -12,7 +12,7 @@ func costCommand(a *app) *cobra.Command {
 		Use:   "cost",
 		Short: "Show what the agents cost",
 		Long: `Adds up the tokens of every reviewer, executor and verifier, priced by the model that really ran, and
-estimates what the downshift saved. The JSON always lists every run.`,
+estimates what the cheaper executors saved. The JSON always lists every run.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			s, err := a.read(cmd.Context())

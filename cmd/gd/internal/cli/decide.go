@@ -11,7 +11,8 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-// firstCard opens the first of some kinds of card that an item has. If it has none, the refusal is the first kind's.
+// firstCard tries each kind of card in turn, and returns the first that the item has. If it has none, the error is the
+// refusal for the first kind.
 func firstCard(ctx context.Context, line *gate.Line, id gate.ID, kinds ...gate.CardKind) (gate.Card, error) {
 	var refused error
 	for _, kind := range kinds {
@@ -34,7 +35,7 @@ func verbsOf(card gate.Card) []string {
 
 func notOffered(card gate.Card, verb gate.Verb) error {
 	return refuse(gate.Finding{
-		Rule: "NOT_READY", Message: fmt.Sprintf("the %s card of %s takes no %q", card.Kind, card.Subjects[0].ID, verb),
+		Rule: "NOT_READY", Message: fmt.Sprintf("the %s card of %s does not offer %q", card.Kind, card.Subjects[0].ID, verb),
 		Fix: "choose one of: " + strings.Join(verbsOf(card), ", "),
 	})
 }
@@ -42,7 +43,7 @@ func notOffered(card gate.Card, verb gate.Verb) error {
 // note joins the words of a note, which need no quotes.
 func note(words []string) string { return strings.TrimSpace(strings.Join(words, " ")) }
 
-// decide records an answer to a card, asking for a note if it needs one, and runs the work that it makes due.
+// decide records an answer to a card, asking for a note if it needs one, and runs any job that the decision starts.
 func (a *app) decide(ctx context.Context, line *gate.Line, card gate.Card, d gate.Decision) (err error) {
 	d.Card, d.Subjects, d.Channel = card.Kind, card.Subjects, a.channel()
 	if choice, _ := card.Offers(d.Verb); choice.NeedsNote && d.Note == "" && d.Channel == gate.ChannelTerminal {
@@ -54,7 +55,7 @@ func (a *app) decide(ctx context.Context, line *gate.Line, card gate.Card, d gat
 	if err != nil {
 		return err
 	}
-	pass, resting := true, []gate.ID(nil)
+	pass, withoutJob := true, []gate.ID(nil)
 	for _, o := range outcomes {
 		if !o.Pass {
 			return &gate.Refusal{Findings: o.Failures}
@@ -63,15 +64,15 @@ func (a *app) decide(ctx context.Context, line *gate.Line, card gate.Card, d gat
 			return err
 		}
 		if o.Then == nil {
-			resting = append(resting, o.ID)
+			withoutJob = append(withoutJob, o.ID)
 		} else if err := a.run(ctx, line, *o.Then); errors.Is(err, errNo) {
 			pass = false
 		} else if err != nil {
 			return withHint(err, "the decision is recorded; `gd next "+string(o.ID)+"` says how to go on")
 		}
 	}
-	if len(resting) > 0 {
-		a.next(ctx, line, resting...)
+	if len(withoutJob) > 0 {
+		a.next(ctx, line, withoutJob...)
 	}
 	return verdict(pass, nil)
 }

@@ -59,7 +59,7 @@ func (a *app) play(ctx context.Context, d *demo.Demo, o tui.Options, pace time.D
 	ctx, stop := context.WithCancel(ctx)
 	conducted := make(chan error)
 	go func() {
-		// The opening scene stands for a moment, to be read.
+		// Give the person a moment to read the first screen before anything moves.
 		select {
 		case <-ctx.Done():
 		case <-time.After(max(4*pace, time.Second)):

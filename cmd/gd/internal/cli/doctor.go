@@ -18,7 +18,7 @@ func doctorCommand(a *app) *cobra.Command {
 	var repair bool
 	cmd := a.jsonFlag(&cobra.Command{
 		Use:   "doctor",
-		Short: "Check the set-up, and say how to mend it",
+		Short: "Check the set-up, and say how to fix it",
 		Long: `Checks git, gh, the settings, the key and the ledgers; the plugin, disabled hooks and model overrides in
 Claude Code's settings files; and whether an alias or another program hides gd. A fault exits 1, and a
 warning does not. An organisation's managed settings are not read.
@@ -39,7 +39,7 @@ warning does not. An organisation's managed settings are not read.
 			return a.printDiagnoses(found)
 		},
 	})
-	cmd.Flags().BoolVar(&repair, "repair", false, "mend damaged ledgers first (a person only)")
+	cmd.Flags().BoolVar(&repair, "repair", false, "repair damaged ledgers first (a person only)")
 	return cmd
 }
 
@@ -66,7 +66,7 @@ func (a *app) repair(ctx context.Context) error {
 }
 
 func diagnose(ctx context.Context) ([]gate.Diagnosis, error) {
-	site, err := here()
+	site, err := currentSite()
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ func excuseCommand(a *app) *cobra.Command {
 	var why string
 	cmd := a.personCommand(&cobra.Command{
 		Use:   "excuse [ID [PATH...]]",
-		Short: "Let work past drift, or past a failure that is not its own",
+		Short: "Accept changes outside the plan, or a failure that the work did not cause",
 		Long: `For drift, it leaves the files out of the change, or takes them in with --include. PATHs narrow that to
 some of them. With no drift, it excuses checks that fail without the change too, or CI that is not green.`,
 	}, func(ctx context.Context, line *gate.Line, id gate.ID, paths []string) error {
@@ -29,7 +29,7 @@ some of them. With no drift, it excuses checks that fail without the change too,
 		if err != nil {
 			return err
 		}
-		d := gate.Decision{Verb: card.Choices[0].Verb, Note: why, Paths: onCard(card, line.Root(), paths)}
+		d := gate.Decision{Verb: card.Choices[0].Verb, Note: why, Paths: cardPaths(card, line.Root(), paths)}
 		if include {
 			d.Verb = gate.VerbInclude
 		}
@@ -48,8 +48,9 @@ some of them. With no drift, it excuses checks that fail without the change too,
 	return cmd
 }
 
-// onCard spells paths as the card does. Each is taken from the working directory, or else from the root.
-func onCard(card gate.Card, root string, paths []string) []string {
+// cardPaths rewrites paths in the form that the card lists them. Each is relative to the working directory, or else to
+// the repository's root.
+func cardPaths(card gate.Card, root string, paths []string) []string {
 	cwd, _ := filepath.Abs(".")
 	cwd, _ = filepath.EvalSymlinks(cwd) // as root is; on a failure, the gate refuses the path as it was typed
 	var found []string

@@ -21,10 +21,11 @@ const (
 	exitUndecided
 )
 
-// errNo is the gate's no, once the command has printed the reason.
+// errNo means that the gate refused, and that the command has already printed why.
 var errNo = errors.New("the gate said no")
 
-// verdict is the error of a command that has printed its answer, or failed to with err.
+// verdict gives the error for a command that has printed its result: err if printing failed, else errNo unless it
+// passed.
 func verdict(pass bool, err error) error {
 	if err == nil && !pass {
 		return errNo
@@ -49,7 +50,7 @@ func (e hintedError) Unwrap() error { return e.error }
 // withHint adds a remedy to an error, and leaves its exit status as it is.
 func withHint(err error, hint string) error { return hintedError{err, hint} }
 
-// refuse is a no that the command line gives in the gate's terms.
+// refuse makes a refusal of the command line's own, which is printed like one from the gate.
 func refuse(f gate.Finding) error { return &gate.Refusal{Findings: []gate.Finding{f}} }
 
 // fail prints an error and gives its exit status.
@@ -66,7 +67,7 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 			if !strings.Contains(f.Message, f.Path) {
 				where = " at " + f.Path
 			}
-			a.complain(string(f.Rule)+where+": "+f.Message, f.Fix)
+			a.printError(string(f.Rule)+where+": "+f.Message, f.Fix)
 		}
 		if a.json {
 			_ = a.out.JSON(gate.Outcome{ID: a.subject, Failures: refusal.Findings})
@@ -74,7 +75,7 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 		return exitNo
 	}
 	status := exitUndecided
-	message, hint, _ := strings.Cut(err.Error(), "\nhint: ") // as packages below this one give theirs
+	message, hint, _ := strings.Cut(err.Error(), "\nhint: ") // other packages append their hint in this form
 	switch _, usage := errors.AsType[usageError](err); {
 	case usage:
 		status, hint = exitUsage, fmt.Sprintf("see `%s --help`", cmd.CommandPath())
@@ -91,11 +92,11 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 	if hinted, ok := errors.AsType[hintedError](err); ok {
 		hint = hinted.hint
 	}
-	a.complain(message, hint)
+	a.printError(message, hint)
 	return status
 }
 
-func (a *app) complain(message, hint string) {
+func (a *app) printError(message, hint string) {
 	a.errs.Line(screen.In(gate.ToneBad, "error:"), screen.Plain("%s", message))
 	if hint != "" {
 		a.errs.Line(screen.In(gate.ToneMuted, "hint:"), screen.Plain("%s", hint))

@@ -27,7 +27,7 @@ With no id, it takes the one item that waits for a go, or else the current one.`
 				return err
 			}
 			if len(args) == 0 {
-				args = onlyWaiting(ctx)
+				args = onlyItemAwaitingGo(ctx)
 			}
 			line, ids, err := a.openOn(ctx, args)
 			for err == nil && len(ids) > 0 {
@@ -45,9 +45,9 @@ func isGo(kind gate.CardKind) bool {
 	return slices.Contains([]gate.CardKind{gate.CardScope, gate.CardSpend, gate.CardMerge}, kind)
 }
 
-// onlyWaiting names the item that waits for a go, if there is exactly one. Whoever opens the line next reports
-// any error.
-func onlyWaiting(ctx context.Context) []string {
+// onlyItemAwaitingGo names the item that waits for a go, if there is exactly one. It ignores errors, because the caller opens
+// the line again and reports them.
+func onlyItemAwaitingGo(ctx context.Context) []string {
 	line, err := gate.Open(".")
 	if err != nil {
 		return nil
@@ -66,19 +66,19 @@ func goCard(ctx context.Context, line *gate.Line, ids []gate.ID) (gate.Card, err
 	}
 	card, err := line.Card(ctx, "", ids[0])
 	if err == nil && !isGo(card.Kind) {
-		err = otherCard(ctx, line, card, "a go")
+		err = wrongCardError(ctx, line, card, "a go")
 	}
 	return card, err
 }
 
-// otherCard refuses an answer that the open card does not take, and says how that card is decided.
-func otherCard(ctx context.Context, line *gate.Line, card gate.Card, answer string) error {
+// wrongCardError refuses an answer that the open card does not take, and says how that card is decided.
+func wrongCardError(ctx context.Context, line *gate.Line, card gate.Card, answer string) error {
 	id := card.Subjects[0].ID
 	d, err := line.Detail(ctx, id)
 	if err != nil {
 		return err
 	}
-	return refuse(gate.Finding{Rule: "NOT_READY", Message: fmt.Sprintf("%s stands at its %s card, which does not take %s", id, card.Kind, answer), Fix: d.Next})
+	return refuse(gate.Finding{Rule: "NOT_READY", Message: fmt.Sprintf("%s is waiting at its %s card, which does not accept %s", id, card.Kind, answer), Fix: d.Next})
 }
 
 func (a *app) giveGo(ctx context.Context, line *gate.Line, card gate.Card) error {

@@ -32,7 +32,7 @@ func incidentCommand(a *app) *cobra.Command {
 			if a.json {
 				return a.out.JSON(outcome)
 			}
-			for _, note := range outcome.Notes { // which name the item themselves
+			for _, note := range outcome.Notes { // these notes already name the item
 				a.out.Line(screen.Plain("%s", note))
 			}
 			a.next(cmd.Context(), line, outcome.ID)

@@ -12,7 +12,7 @@ func init() { register(groupSetup, initCommand) }
 func initCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init",
-		Short: "Arm gd in this repository",
+		Short: "Set gd up in this repository",
 		Long: `Writes .planning/gd.json, with the checks that it finds for a Go, Node, Python, Rust or Make
 project. It runs none of them, and never changes a gd.json that is there already.`,
 		Args: cobra.NoArgs,

@@ -26,7 +26,7 @@ func installCommand(a *app) *cobra.Command {
 projects. It does only what is missing and backs up what it replaces, so run it after every upgrade.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			site, err := here()
+			site, err := currentSite()
 			if err != nil {
 				return err
 			}
@@ -48,7 +48,7 @@ projects. It does only what is missing and backs up what it replaces, so run it 
 				a.out.Printf("the plugin is up to date at %s\n", assets.Version())
 				return nil
 			}
-			return a.take(steps, dryRun, next)
+			return a.runSteps(steps, dryRun, next)
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "only write the plugin to `DIR`, for claude --plugin-dir")
@@ -57,8 +57,8 @@ projects. It does only what is missing and backs up what it replaces, so run it 
 	return cmd
 }
 
-// here is the site of the running gd.
-func here() (site install.Site, err error) {
+// currentSite says where the running gd is, and where Claude Code keeps its settings.
+func currentSite() (site install.Site, err error) {
 	site = install.Site{Config: os.Getenv("CLAUDE_CONFIG_DIR"), Now: time.Now()}
 	if home, err := os.UserHomeDir(); site.Config == "" && err == nil {
 		site.Config = filepath.Join(home, ".claude")
@@ -69,8 +69,8 @@ func here() (site install.Site, err error) {
 	return site, err
 }
 
-// take carries out the steps of an install or an uninstall, saying each first.
-func (a *app) take(steps []install.Step, dryRun bool, next string) error {
+// runSteps carries out the steps of an install or an uninstall, and prints each before it runs.
+func (a *app) runSteps(steps []install.Step, dryRun bool, next string) error {
 	for _, step := range steps {
 		if dryRun {
 			a.out.Line(screen.In(gate.ToneMuted, "would"), screen.Plain("%s", step.What))
@@ -80,7 +80,7 @@ func (a *app) take(steps []install.Step, dryRun bool, next string) error {
 		if err := step.Do(); err != nil && step.Optional {
 			a.warn("skipped: %v", err)
 		} else if err != nil {
-			return withHint(err, "mend that and run it again; it goes on from where it stopped")
+			return withHint(err, "fix that and run it again; it goes on from where it stopped")
 		}
 	}
 	if !dryRun {

@@ -32,7 +32,7 @@ func (a *app) run(ctx context.Context, line *gate.Line, job gate.Job) error {
 	outcomes, err := line.Run(ctx, job)
 	a.errs.Progress("")
 	answer := a.report(string(job.Kind), outcomes...)
-	if err == nil && job.Kind != gate.JobRed { // whose caller is the executor, and the next step is not its to take
+	if err == nil && job.Kind != gate.JobRed { // the executor runs red, and the next step is the conductor's
 		a.next(ctx, line, job.IDs...)
 	}
 	return cmp.Or(err, answer)

@@ -22,7 +22,7 @@ func laneCommand(a *app) *cobra.Command {
 		a.codexCommand(gate.RoleReviewer, &cobra.Command{
 			Use:   "review [ID]",
 			Short: "Have Codex review a plan, read-only",
-			Long:  "Its verdict is sealed like that of any reviewer. REVISE exits 1.",
+			Long:  "Its verdict is recorded like that of any reviewer. REVISE exits 1.",
 		}),
 		a.codexCommand(gate.RoleExecutor, &cobra.Command{
 			Use:   "run [ID]",
@@ -41,7 +41,7 @@ func (a *app) codexPlanCommand() *cobra.Command {
 		Use:   "plan [TASK]",
 		Short: "Have Codex draft a plan, read-only",
 		Long: `Starts a plan for TASK, and stores what Codex hands back, with all its questions. With --id and
-no TASK, Codex drafts that plan afresh, knowing what the gate, the reviewer or you held against it.`,
+no TASK, Codex drafts that plan afresh, given the objections of the gate, the reviewer or you.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			lane := gate.Lane{Role: gate.RolePlanner, Task: strings.TrimSpace(strings.Join(args, " "))}
@@ -86,12 +86,12 @@ func (a *app) runLane(ctx context.Context, line *gate.Line, verb string, lane ga
 	} else if err != nil {
 		return withHint(err, "`gd preflight` tries Codex and its sandbox, and `codex login status` its account; then run it again")
 	}
-	if verdict := a.report("codex "+verb, outcome); verdict != nil { // whose findings hold the next step
+	if verdict := a.report("codex "+verb, outcome); verdict != nil { // the findings already say what to do next
 		return verdict
 	}
 	if lane.Role == gate.RoleExecutor {
 		steps, err := line.Next(ctx, outcome.ID)
-		if err != nil { // which would else pass work that nothing has verified
+		if err != nil { // exiting 0 here would pass work that nothing has verified
 			return err
 		}
 		if len(steps) > 0 && steps[0].Job != nil && steps[0].Job.Kind == gate.JobVerify {

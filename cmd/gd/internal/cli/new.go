@@ -16,8 +16,8 @@ func newCommand(a *app) *cobra.Command {
 	flags.StringVar(&plan.Request, "request", "", "what the person asked for, as `TEXT`")
 	flags.StringVar((*string)(&plan.Feature), "feature", "", "the `FEATURE` that it belongs to")
 	flags.StringVar(&plan.Task, "task", "", "the feature's `TASK` that it does")
-	flags.StringVar((*string)(&plan.From), "from", "", "a `SPIKE` to graduate, all of whose code is then judged")
-	flags.StringVar((*string)(&plan.Fixes), "fixes", "", "the landed `ID` whose incident it answers")
+	flags.StringVar((*string)(&plan.From), "from", "", "a `SPIKE` (a prototype) to turn into this plan; all of its code is then checked")
+	flags.StringVar((*string)(&plan.Fixes), "fixes", "", "the landed `ID` whose incident it fixes")
 	planCmd.MarkFlagsRequiredTogether("feature", "task")
 	_ = planCmd.RegisterFlagCompletionFunc("tier", oneOf(gate.Tiers()...))
 	for _, name := range []string{"feature", "from", "fixes"} {

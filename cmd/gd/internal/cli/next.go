@@ -11,7 +11,7 @@ func init() { register(groupWork, nextCommand) }
 func nextCommand(a *app) *cobra.Command {
 	return a.jsonFlag(&cobra.Command{
 		Use:   "next [ID]",
-		Short: "Say what moves the work on",
+		Short: "Show the next step",
 		Long: `Lists the next step of one item, or of every open one, in the order in which to take them. What
 can only be waited for comes last.`,
 		Args:              cobra.MaximumNArgs(1),

@@ -20,7 +20,7 @@ func agentShell() string {
 	return ""
 }
 
-// channel is the way by which this run's words reach gd.
+// channel says who is running this command: a person at a terminal, or an agent.
 func (a *app) channel() gate.Channel {
 	if agentShell() != "" || !term.IsTerminal(a.in.Fd()) {
 		return gate.ChannelAgent
@@ -28,7 +28,7 @@ func (a *app) channel() gate.Channel {
 	return gate.ChannelTerminal
 }
 
-// needPerson refuses whoever is not at a terminal of their own. Nothing turns it off.
+// needPerson refuses unless a person runs gd at a terminal. No flag or setting turns this off.
 func (a *app) needPerson(what string) error {
 	if a.channel() == gate.ChannelTerminal {
 		return nil

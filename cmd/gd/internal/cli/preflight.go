@@ -11,7 +11,7 @@ func init() { register(groupSetup, preflightCommand) }
 func preflightCommand(a *app) *cobra.Command {
 	return a.jsonFlag(&cobra.Command{
 		Use:   "preflight",
-		Short: "Try whether Codex's sandbox holds on this machine",
+		Short: "Test whether Codex's sandbox works on this machine",
 		Long:  "Attempts real writes under both sandboxes that the Codex lane uses. It calls no model, and is free.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

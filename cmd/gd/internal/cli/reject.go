@@ -21,7 +21,7 @@ func rejectCommand(a *app) *cobra.Command {
 			return err
 		}
 		if _, ok := card.Offers(gate.VerbReject); !ok {
-			return otherCard(ctx, line, card, "a rejection")
+			return wrongCardError(ctx, line, card, "a rejection")
 		}
 		a.errs.Card(card)
 		return a.decide(ctx, line, card, gate.Decision{Verb: gate.VerbReject, Note: note(rest)})

@@ -14,8 +14,8 @@ func init() { register(groupMeasure, retroCommand) }
 func retroCommand(a *app) *cobra.Command {
 	cmd := a.jsonFlag(&cobra.Command{
 		Use:   "retro",
-		Short: "Show what the ledger teaches",
-		Long: `Lists the rules that block most, what judges find, weak spots, the plan gate's surprises, the
+		Short: "Show lessons from past plans",
+		Long: `Lists the rules that block most, what reviews find, weak spots, the plan gate's mistakes, the
 evidence for each shadow rule and each grounded_by provider, and the edit gate's findings. It shows
 the first ten of a list; the JSON has them all. Nothing here ever changes a rule.`,
 		Args: cobra.NoArgs,
@@ -46,11 +46,11 @@ func retroBuildCommand(a *app) *cobra.Command {
 	var quiet bool
 	cmd := a.jsonFlag(&cobra.Command{
 		Use:   "build",
-		Short: "Write .planning/retro/LESSONS.md, and mine",
+		Short: "Write .planning/retro/LESSONS.md, and run gd retro mine",
 		Long:  "gd runs it by itself after subagents stop, and gives the author a digest when a session starts.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			// It runs in the background, so it settles nothing: that could hold up an agent's job.
+			// This runs in the background, so it does not update the ledger: that could delay an agent's job.
 			line, err := gate.Open(".")
 			if err != nil {
 				return err

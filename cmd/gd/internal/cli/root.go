@@ -53,7 +53,7 @@ func Main(args []string) int {
 	return a.execute(ctx, a.root(), args)
 }
 
-// Root gives the tree of commands, for those who check a text against it.
+// Root gives the tree of commands, so that tests can check the commands that docs and messages name.
 func Root() *cobra.Command { return new(app).root() }
 
 func (a *app) root() *cobra.Command {
@@ -85,7 +85,8 @@ Try it with "gd demo". Start on your own repository with "gd install", "gd init"
 	return root
 }
 
-// prepare makes a command start in the right folder, and tells its own errors from those of its command line.
+// prepare makes a command start in the right folder, and records that it started, so that a later error is not reported
+// as a usage error.
 func (a *app) prepare(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		a.prepare(sub)

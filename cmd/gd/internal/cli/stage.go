@@ -43,7 +43,7 @@ func stageDone(a *app) *cobra.Command {
 	cmd := a.moveCommand(move, &cobra.Command{
 		Use:   "done [ID]",
 		Short: "Hand on the task that you hold",
-		Long: `gd verifies the task again and commits a maker's changes. A debugger also says what was tried and what
+		Long: `gd verifies the task again and commits a coder's or debugger's changes. A debugger also says what was tried and what
 was found, for each of four nets (ways to catch a fault) and four corners (places where one hides).
 Only a reviewer's done ends the task.`,
 	})

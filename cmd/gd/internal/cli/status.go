@@ -41,7 +41,7 @@ func statusCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// snapshot reads the whole line, and warns of what makes all of it less than it seems.
+// snapshot reads the whole line, and warns of shadow mode and of problems that affect every item.
 func (a *app) snapshot(ctx context.Context, line *gate.Line) (*gate.Snapshot, error) {
 	s, err := line.Snapshot(ctx)
 	if err != nil {

@@ -21,7 +21,7 @@ func statuslineCommand(a *app) *cobra.Command {
 		Use:   "statusline",
 		Short: "Print one line for Claude Code's status line",
 		Long: `Reads the session's folder from the JSON that Claude Code sends. It reads only open items, writes nothing,
-and prints nothing where gd is not armed. Put this in Claude Code's settings.json:`,
+and prints nothing where gd is not set up. Put this in Claude Code's settings.json:`,
 		Example: `  "statusLine": {"type": "command", "command": "gd statusline"}`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -30,7 +30,7 @@ and prints nothing where gd is not armed. Put this in Claude Code's settings.jso
 				if err != nil { // the host shows nothing of a command that fails
 					a.out.Printf("gd · cannot read the line; run gd doctor\n")
 				} else {
-					a.out.Printf("gd · %s\n", inBrief(items))
+					a.out.Printf("gd · %s\n", summarize(items))
 				}
 			}
 			return nil
@@ -52,8 +52,8 @@ func (a *app) sessionDir() string {
 	return cmp.Or(session.Workspace.Dir, session.Cwd, ".")
 }
 
-// inBrief names the first item that waits for the person, and counts the rest.
-func inBrief(items []gate.Item) string {
+// summarize names the first item that waits for the person, and counts the rest.
+func summarize(items []gate.Item) string {
 	var parts []string
 	count := map[gate.State]int{}
 	for _, it := range items {

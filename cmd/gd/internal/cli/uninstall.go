@@ -12,7 +12,7 @@ func uninstallCommand(a *app) *cobra.Command {
 		Long:  `Undoes "gd install". Every project's .planning folder stays, as do the backups and gd itself.`,
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			site, err := here()
+			site, err := currentSite()
 			if err != nil {
 				return err
 			}
@@ -24,7 +24,7 @@ func uninstallCommand(a *app) *cobra.Command {
 				a.out.Printf("the plugin is not installed\n")
 				return nil
 			}
-			return a.take(steps, dryRun, "restart Claude Code")
+			return a.runSteps(steps, dryRun, "restart Claude Code")
 		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be done, and do nothing")

@@ -12,7 +12,7 @@ func verifyCommand(a *app) *cobra.Command {
 	return a.jobCommand(&gate.Job{Kind: gate.JobVerify}, &cobra.Command{
 		Use:   "verify [ID...]",
 		Short: "Check finished work against its plan",
-		Long: `Holds the diff to the manifest, checks the test locks, and runs each criterion and the project's
+		Long: `Compares the diff with the manifest, checks the test locks, and runs each criterion and the project's
 checks. Several plans in one checkout are one batch. Verifying again is free.`,
 		Args: cobra.ArbitraryArgs,
 	})

@@ -15,8 +15,9 @@ import (
 
 func init() { register(groupWork, waitCommand) }
 
-// lookAgain catches what changes no file: a job's process that dies, or an agent that falls silent.
-const lookAgain = 2 * time.Second
+// recheckEvery is how often wait checks for what changes no file: a job's process that dies, or an agent that goes
+// silent.
+const recheckEvery = 2 * time.Second
 
 func waitCommand(a *app) *cobra.Command {
 	var timeout time.Duration
@@ -87,7 +88,7 @@ func wait(ctx context.Context, line *gate.Line, id gate.ID, timeout time.Duratio
 			return it, false, ctx.Err()
 		case <-up:
 			return it, false, nil
-		case <-time.After(lookAgain):
+		case <-time.After(recheckEvery):
 		case change := <-w.Changes():
 			if len(change.IDs) == 0 { // HEAD has moved, perhaps by a commit of this very work
 				_, _ = line.Settle(ctx)

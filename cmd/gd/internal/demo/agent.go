@@ -11,7 +11,7 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-// spawn asks the hook to start an agent, plays its role, and hands the hook its last words.
+// spawn asks the hook to start an agent, plays its role, and sends the hook its final message.
 func (d *Demo) spawn(ctx context.Context, p *part, step gate.Step) error {
 	a, err := d.host.spawn(ctx, step.Agent, step.Prompt, step.Checkout)
 	if err != nil {
@@ -30,7 +30,7 @@ func (d *Demo) spawn(ctx context.Context, p *part, step gate.Step) error {
 		words = "Scripted executor: I could not go on: " + err.Error()
 	}
 	// It is stopped also when the demo ends, so that a kept repository shows no agent at work.
-	return cmp.Or(err, d.beat(ctx), a.stop(context.WithoutCancel(ctx), words))
+	return cmp.Or(err, d.pause(ctx), a.stop(context.WithoutCancel(ctx), words))
 }
 
 func fenced(verdict object) string { return "```json\n" + encode(verdict) + "```" }
@@ -58,7 +58,7 @@ func (p *part) verdict() string {
 func (d *Demo) execute(ctx context.Context, p *part, a *agent) (string, error) {
 	red := "gd red " + string(p.id)
 	if strings.Contains(a.brief, "Run `"+red+"`") {
-		err := cmp.Or(d.beat(ctx), a.apply(ctx, p.tests.edit()))
+		err := cmp.Or(d.pause(ctx), a.apply(ctx, p.tests.edit()))
 		if err == nil {
 			err = a.use(ctx, "Bash", object{"command": red})
 		}
@@ -69,7 +69,7 @@ func (d *Demo) execute(ctx context.Context, p *part, a *agent) (string, error) {
 			return "", err
 		}
 	}
-	if err := d.beat(ctx); err != nil {
+	if err := d.pause(ctx); err != nil {
 		return "", err
 	}
 	p.tried++

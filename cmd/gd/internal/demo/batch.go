@@ -11,34 +11,34 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-// verify takes plans that share no file down the line abreast, until each waits for its merge go.
+// verify takes plans that share no file through the stations side by side, until each waits for its merge go.
 func (d *Demo) verify(ctx context.Context, parts []*part) error {
-	const mostSteps = 20
+	const maxSteps = 20
 	for _, p := range parts {
 		d.parts[p.id] = p
 		if err := d.draft(ctx, p); err != nil {
 			return err
 		}
 	}
-	ids, gone := idsOf(parts), map[gate.ID]bool{}
-	for range mostSteps {
+	ids, gotGo := idsOf(parts), map[gate.ID]bool{}
+	for range maxSteps {
 		steps, err := d.line.Next(ctx, ids...)
 		if err != nil {
 			return err
 		}
 		var now []gate.Step
 		for _, step := range steps {
-			if decides := step.Action == gate.ActionDecide; decides && gone[step.ID] {
+			if decides := step.Action == gate.ActionDecide; decides && gotGo[step.ID] {
 				ids = slices.DeleteFunc(ids, func(id gate.ID) bool { return id == step.ID })
 			} else {
-				now, gone[step.ID] = append(now, step), gone[step.ID] || decides
+				now, gotGo[step.ID] = append(now, step), gotGo[step.ID] || decides
 			}
 		}
 		if err := d.takeAll(ctx, now); err != nil || len(ids) == 0 {
 			return err
 		}
 	}
-	return fmt.Errorf("%v are not verified after %d steps", ids, mostSteps)
+	return fmt.Errorf("%v are not verified after %d steps", ids, maxSteps)
 }
 
 // takeAll takes steps side by side. A job waits until no agent is due, so that one verification covers every plan.
@@ -50,7 +50,7 @@ func (d *Demo) takeAll(ctx context.Context, steps []gate.Step) error {
 	var group sync.WaitGroup
 	for i, step := range steps {
 		group.Go(func() {
-			if err := d.takeAsAnyone(ctx, step); err != nil {
+			if err := d.takeOrDecide(ctx, step); err != nil {
 				errs[i] = fmt.Errorf("%s: %s: %w", step.ID, step.Text, err)
 			}
 		})

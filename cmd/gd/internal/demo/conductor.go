@@ -14,20 +14,20 @@ import (
 // errNoScript means that a step asks for something that no script was written for.
 var errNoScript = errors.New("the demo has no script for this")
 
-// Conduct takes the steps of `gd next` that are not a person's, one action each pace, until ctx ends. A step may fail
-// because the person has just decided something, so only a fault that repeats is an error. A step that no script gets
-// past is left, for the person to deal with.
+// Conduct takes the steps of `gd next` that are not a person's, with a pause of pace before each action, until ctx
+// ends. A step may fail because the person has just decided something, so only a fault that repeats is an error. A step
+// that no script gets past is left, for the person to deal with.
 func (d *Demo) Conduct(ctx context.Context, pace time.Duration) error {
-	const mostTries = 4
+	const maxTries = 4
 	type turn struct {
 		id   gate.ID
 		text string
 	}
 	var latest turn
 	tries, left := 0, map[turn]bool{}
-	for d.pace = pace; d.beat(ctx) == nil; {
+	for d.pace = pace; d.pause(ctx) == nil; {
 		var now turn
-		steps, err := d.due(ctx)
+		steps, err := d.stepsToTake(ctx)
 		i := slices.IndexFunc(steps, func(s gate.Step) bool { return !left[turn{s.ID, s.Text}] })
 		if err == nil && i >= 0 {
 			now, err = turn{steps[i].ID, steps[i].Text}, d.take(ctx, steps[i])
@@ -35,17 +35,17 @@ func (d *Demo) Conduct(ctx context.Context, pace time.Duration) error {
 		if tries++; now != latest || err == nil && i < 0 {
 			latest, tries = now, 1
 		}
-		left[now] = tries == mostTries || errors.Is(err, errNoScript)
-		if tries == mostTries && err != nil && ctx.Err() == nil && !errors.Is(err, errDenied) {
+		left[now] = tries == maxTries || errors.Is(err, errNoScript)
+		if tries == maxTries && err != nil && ctx.Err() == nil && !errors.Is(err, errDenied) {
 			return fmt.Errorf("the scripted conductor: %w", err)
 		}
 	}
 	return nil
 }
 
-// due lists the steps that the conductor can take, those of the item that moved last first. So it answers a decision
-// at once, and stays with an item until that needs the person again.
-func (d *Demo) due(ctx context.Context) ([]gate.Step, error) {
+// stepsToTake lists the steps that the conductor can take, starting with the item that changed most recently. So the
+// conductor reacts to a decision at once, and stays with an item until it needs the person again.
+func (d *Demo) stepsToTake(ctx context.Context) ([]gate.Step, error) {
 	steps, err := d.line.Next(ctx)
 	steps = slices.DeleteFunc(steps, func(s gate.Step) bool { return s.Action == gate.ActionDecide || s.Action == gate.ActionWait })
 	moved := map[gate.ID]time.Time{}
@@ -78,8 +78,8 @@ func (d *Demo) take(ctx context.Context, step gate.Step) error {
 
 const scriptedGo = "scripted, before the demo began"
 
-// takeAsAnyone also plays the person, as the demo must until the real one arrives.
-func (d *Demo) takeAsAnyone(ctx context.Context, step gate.Step) error {
+// takeOrDecide takes a step, and also gives the go if the step is a person's. It is used before the dashboard opens.
+func (d *Demo) takeOrDecide(ctx context.Context, step gate.Step) error {
 	if step.Action == gate.ActionDecide {
 		return d.decide(ctx, step.ID, "", gate.VerbGo, scriptedGo)
 	}

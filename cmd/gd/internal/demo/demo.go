@@ -1,5 +1,5 @@
-// Package demo runs a line on a made-up project, with scripts in place of models. The scripts stand where Claude Code
-// would: they send the hook its payloads and obey its answers. The gates, git and the tests are the real ones.
+// Package demo runs a line on a made-up project, with scripts in place of models. The scripts take the place of Claude
+// Code: they send the hook its payloads and obey its answers. The gates, git and the tests are the real ones.
 package demo
 
 import (
@@ -43,13 +43,13 @@ func New(ctx context.Context) (d *Demo, err error) {
 		return nil, err
 	}
 	d = &Demo{Dir: temp, restore: isolate()}
-	if err := d.furnish(ctx); err != nil {
+	if err := d.createShop(ctx); err != nil {
 		return nil, errors.Join(err, d.Close(false))
 	}
 	return d, nil
 }
 
-func (d *Demo) furnish(ctx context.Context) error {
+func (d *Demo) createShop(ctx context.Context) error {
 	dir, err := filepath.EvalSymlinks(d.Dir) // git reports real paths, and macOS's temporary folder is a link
 	if err != nil {
 		return err
@@ -75,7 +75,7 @@ func (d *Demo) Close(keep bool) error {
 	return os.RemoveAll(d.Dir)
 }
 
-// Prepare plays the shop's past, and brings today's work to where a person finds it.
+// Prepare plays the example shop's history, and then takes each open item as far as it is when the dashboard opens.
 func (d *Demo) Prepare(ctx context.Context, progress func(doing string)) error {
 	// Go may have to compile its testing package first, which it can do meanwhile.
 	warming, stop := context.WithCancel(ctx)
@@ -89,23 +89,23 @@ func (d *Demo) Prepare(ctx context.Context, progress func(doing string)) error {
 	if err := d.playHistory(ctx, progress); err != nil {
 		return fmt.Errorf("playing the demo's history: %w", err)
 	}
-	for _, scene := range opening {
-		progress("today's work: " + string(scene.id))
-		if err := d.set(ctx, scene); err != nil {
-			return fmt.Errorf("setting up %s: %w", scene.id, err)
+	for _, startingItem := range startingItems {
+		progress("today's work: " + string(startingItem.id))
+		if err := d.set(ctx, startingItem); err != nil {
+			return fmt.Errorf("setting up %s: %w", startingItem.id, err)
 		}
 	}
 	return nil
 }
 
-// A scene is an item of today's work, and how far it has come when the dashboard opens.
-type scene struct {
+// A startingItem is an open item, and how far it has come when the dashboard opens.
+type startingItem struct {
 	id gate.ID
 	// steps counts the steps of `gd next` that have been taken, decisions among them.
 	steps int
 }
 
-var opening = []scene{
+var startingItems = []startingItem{
 	{"show-dollars", 5},   // review, go, execute, verify, CI: it waits for the merge go
 	{"checkout-tax", 1},   // review: it waits for the scope go
 	{"free-shipping", 1},  // review: it waits for the spend go
@@ -114,14 +114,14 @@ var opening = []scene{
 	{"bulk-discount", 4},  // review, go, execute, verify, which fails
 }
 
-func (d *Demo) set(ctx context.Context, s scene) error {
+func (d *Demo) set(ctx context.Context, s startingItem) error {
 	if err := d.draft(ctx, d.parts[s.id]); err != nil {
 		return err
 	}
 	for range s.steps {
 		steps, err := d.line.Next(ctx, s.id)
 		if err == nil {
-			err = d.takeAsAnyone(ctx, steps[0])
+			err = d.takeOrDecide(ctx, steps[0])
 		}
 		if err != nil {
 			return err
@@ -130,8 +130,8 @@ func (d *Demo) set(ctx context.Context, s scene) error {
 	return nil
 }
 
-// beat lets a person see one action before the next.
-func (d *Demo) beat(ctx context.Context) error {
+// pause lets a person see one action before the next.
+func (d *Demo) pause(ctx context.Context) error {
 	select {
 	case <-ctx.Done():
 	case <-time.After(d.pace):

@@ -189,10 +189,10 @@ func TestCancelStopsAnExecutorAtWork(t *testing.T) {
 	d := must(New(ctx))
 	defer d.Close(false)
 	// Review, go, branch, the first task's plan, its review and its go.
-	if err := d.set(ctx, scene{"checkout-tax", 6}); err != nil {
+	if err := d.set(ctx, startingItem{"checkout-tax", 6}); err != nil {
 		t.Fatal(err)
 	}
-	step := must(d.due(ctx))[0]
+	step := must(d.stepsToTake(ctx))[0]
 	a := must(d.host.spawn(ctx, step.Agent, step.Prompt, step.Dir))
 	if err := d.decide(ctx, "checkout-tax", gate.CardCancel, gate.VerbRestore, ""); err != nil {
 		t.Fatal(err)
@@ -200,8 +200,8 @@ func TestCancelStopsAnExecutorAtWork(t *testing.T) {
 	if _, err := d.execute(ctx, d.parts[step.ID], a); !errors.Is(err, errDenied) {
 		t.Errorf("the executor ended with %v", err)
 	}
-	if _, err := os.Stat(step.Dir); err == nil || len(must(d.due(ctx))) > 0 {
-		t.Errorf("the worktree is back (%v), or the conductor has %v to do", err, must(d.due(ctx)))
+	if _, err := os.Stat(step.Dir); err == nil || len(must(d.stepsToTake(ctx))) > 0 {
+		t.Errorf("the worktree is back (%v), or the conductor has %v to do", err, must(d.stepsToTake(ctx)))
 	}
 }
 

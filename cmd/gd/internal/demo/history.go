@@ -10,8 +10,8 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-// Subgroup is the number of plans to a point of the demo's control chart. Each plan of the shop's past is really
-// played while a person waits, so there are too few for the usual size.
+// Subgroup is the number of plans to a point of the demo's control chart. The demo really runs each past plan while the
+// person waits, so it has too few of them for the usual size.
 const Subgroup = 5
 
 // The shop's past is a row added to each of five shell tables, three times over. A shell script is tested in a
@@ -25,26 +25,26 @@ var (
 	}{{"price", products}, {"postage", countries}, {"weight", products}, {"stock", products}, {"duty", countries}}
 )
 
-// A mishap is what goes wrong with one of those plans.
+// A mishap is the thing that goes wrong with one of those plans.
 type mishap int
 
 const (
-	none        mishap = iota
-	miscited           // the plan gate blocks its first draft
-	patternless        // so it does here, and the block is disputed
-	untested           // the reviewer says REVISE
-	mistyped           // a plan that names no break paths fails verification
-	hasty              // a plan that names none, and gets away with it
-	meddling           // the verifier says FAIL
+	none          mishap = iota
+	badCitation          // the plan gate blocks its first draft
+	disputedBlock        // the plan gate blocks its first draft, and the block is disputed
+	sentBack             // the reviewer says REVISE
+	wrongValue           // a plan that names no break paths fails verification
+	noBreakPaths         // a plan that names no break paths passes verification
+	extraOutput          // the verifier says FAIL
 )
 
 var mishaps = map[string]mishap{
-	"price-mug": miscited, "stock-teapot": miscited,
-	"weight-kettle":  patternless,
-	"duty-japan":     untested,
-	"postage-canada": mistyped, "postage-norway": mistyped,
-	"weight-mug":  hasty,
-	"duty-canada": meddling,
+	"price-mug": badCitation, "stock-teapot": badCitation,
+	"weight-kettle":  disputedBlock,
+	"duty-japan":     sentBack,
+	"postage-canada": wrongValue, "postage-norway": wrongValue,
+	"weight-mug":  noBreakPaths,
+	"duty-canada": extraOutput,
 }
 
 func (d *Demo) playHistory(ctx context.Context, progress func(string)) error {
@@ -77,7 +77,7 @@ func (d *Demo) playHistory(ctx context.Context, progress func(string)) error {
 	if _, err := d.line.Incident(ctx, "postage-japan", "scripted: parcels to Japan cost 640, so each one lost money", gate.ChannelTerminal); err != nil {
 		return err
 	}
-	fix := row{table: "postage", key: "japan", value: 640}.part("postage-japan-fix", "charge what a parcel to Japan costs", hasty)
+	fix := row{table: "postage", key: "japan", value: 640}.part("postage-japan-fix", "charge what a parcel to Japan costs", noBreakPaths)
 	if _, err := d.line.New(ctx, gate.Draft{Kind: gate.KindPlan, ID: fix.id, Fixes: "postage-japan"}); err != nil {
 		return err
 	}
@@ -87,8 +87,8 @@ func (d *Demo) playHistory(ctx context.Context, progress func(string)) error {
 	return d.merge(ctx, []*part{fix})
 }
 
-// adoptCI comes late in the shop's life, which spares the start a run of it for each plan. The conductor touches the script
-// with no plan, so the edit gate has something to record.
+// adoptCI turns CI on after most of the history, so that the demo's start need not run CI for each plan. The conductor
+// also edits the CI script without a plan, so that the edit gate has something to record.
 func (d *Demo) adoptCI(ctx context.Context) error {
 	remark := edit{"ci.sh": func(old string) string { return old + "echo the tables are sound\n" }}
 	if err := d.host.conductor().apply(ctx, remark); err != nil {

@@ -41,7 +41,7 @@ type agent struct {
 
 func (h *host) conductor() *agent { return &agent{host: h, dir: h.root} }
 
-func (h *host) fresh(prefix string) string {
+func (h *host) newID(prefix string) string {
 	return fmt.Sprintf("%s%04d", prefix, h.serial.Add(1))
 }
 
@@ -49,12 +49,12 @@ func (h *host) begin() error {
 	return h.record(h.transcript, author, "Scripted conductor: I follow `gd next`.")
 }
 
-// record writes a transcript of one message. Its tokens are made up, alike for every role and model, so that they
-// flatter none.
+// record writes a transcript of one message. Its tokens are made up, and drawn from the same range for every role and
+// model, so that no model looks cheaper than it is.
 func (h *host) record(transcript, model, text string) error {
 	size := 80 + h.serial.Load()*37%60
 	line, err := json.Marshal(object{"type": "assistant", "isSidechain": transcript != h.transcript, "message": object{
-		"id": h.fresh("msg_"), "model": model, "stop_reason": "end_turn", "content": []object{{"type": "text", "text": text}},
+		"id": h.newID("msg_"), "model": model, "stop_reason": "end_turn", "content": []object{{"type": "text", "text": text}},
 		"usage": object{"input_tokens": 10 * size, "output_tokens": 12 * size, "cache_read_input_tokens": 90 * size, "cache_creation_input_tokens": 30 * size},
 	}})
 	return errors.Join(err, write(transcript, string(line)+"\n"))
@@ -79,10 +79,10 @@ func (a *agent) send(ctx context.Context, event string, fields object) (r reply,
 	if maps.Copy(payload, fields); a.id != "" {
 		payload["agent_id"], payload["agent_type"] = a.id, a.kind
 	}
-	var out, complaint bytes.Buffer
+	var out, stderr bytes.Buffer
 	// With no plugin in its environment, the hook starts no gd of its own.
-	if hook.Run(ctx, strings.NewReader(encode(payload)), &out, &complaint, func(string) string { return "" }) == 1 {
-		return r, errors.New(strings.TrimSpace(complaint.String()))
+	if hook.Run(ctx, strings.NewReader(encode(payload)), &out, &stderr, func(string) string { return "" }) == 1 {
+		return r, errors.New(strings.TrimSpace(stderr.String()))
 	}
 	if out.Len() > 0 {
 		err = json.Unmarshal(out.Bytes(), &r)
@@ -95,7 +95,7 @@ func (a *agent) send(ctx context.Context, event string, fields object) (r reply,
 
 // use asks whether a tool may be called.
 func (a *agent) use(ctx context.Context, tool string, input object) error {
-	_, err := a.send(ctx, "PreToolUse", object{"tool_name": tool, "tool_use_id": a.fresh("toolu_"), "tool_input": input})
+	_, err := a.send(ctx, "PreToolUse", object{"tool_name": tool, "tool_use_id": a.newID("toolu_"), "tool_input": input})
 	return err
 }
 
@@ -120,7 +120,7 @@ func (a *agent) apply(ctx context.Context, e edit) error {
 
 // spawn starts an agent on the model and the brief that the hook gives it.
 func (h *host) spawn(ctx context.Context, kind, prompt, dir string) (*agent, error) {
-	call, from := h.fresh("toolu_"), &agent{host: h, dir: dir}
+	call, from := h.newID("toolu_"), &agent{host: h, dir: dir}
 	r, err := from.send(ctx, "PreToolUse", object{
 		"tool_name": "Agent", "tool_use_id": call, "tool_input": object{"description": "Scripted agent", "subagent_type": kind, "prompt": prompt},
 	})
@@ -128,7 +128,7 @@ func (h *host) spawn(ctx context.Context, kind, prompt, dir string) (*agent, err
 		return nil, err
 	}
 	given := r.Specific.Input
-	a := &agent{host: h, id: h.fresh("scripted"), kind: kind, model: "claude-" + given.Model + "-5-5", dir: dir, brief: given.Prompt}
+	a := &agent{host: h, id: h.newID("scripted"), kind: kind, model: "claude-" + given.Model + "-5-5", dir: dir, brief: given.Prompt}
 	return a, write(a.file(".meta.json"), encode(object{"agentType": kind, "toolUseId": call, "model": a.model}))
 }
 

@@ -15,7 +15,7 @@ type part struct {
 	id gate.ID
 	// drafts are the versions of its documents, in the order in which the author writes them.
 	drafts []files
-	// revise is what the reviewer holds against the first draft, and fail the verifier against the first try.
+	// revise is the reviewer's objection to the first draft, and fail is the verifier's objection to the first try.
 	revise, fail string
 	tests        files
 	// tries are the changes of its first executor, its second, and so on. The last one is right.

@@ -28,23 +28,23 @@ func (r row) part(id gate.ID, request string, m mishap) *part {
 	p, plan, value := &part{id: id}, r.plan(id, request), fmt.Sprint(r.value)
 	draft := func() { p.drafts = append(p.drafts, files{planFile(id): encode(plan)}) }
 	switch m {
-	case miscited:
+	case badCitation:
 		plan["warrant_evidence"] = r.file() + ":90"
 		draft()
 		plan["warrant_evidence"] = r.file() + ":2"
-	case untested:
+	case sentBack:
 		draft()
 		p.revise, plan["break_paths"] = "The plan does not say what a key that is not in the table gives.", []string{"an unknown key, which must still fail"}
-	case meddling:
+	case extraOutput:
 		plan["warrant_strength"] = "weak"
 		p.fail, p.tries = "The row also prints a remark that nobody asked for.", []edit{r.set(value + "; echo roughly")}
-	case patternless, mistyped, hasty:
+	case disputedBlock, wrongValue, noBreakPaths:
 		p.tests = r.testFirst(id, plan)
-		if m == patternless {
+		if m == disputedBlock {
 			draft()
 			plan["break_paths"] = []string{"a key that another row matches first"}
 		}
-		if plan["design_patterns"] = []string{"lookup table"}; m == mistyped {
+		if plan["design_patterns"] = []string{"lookup table"}; m == wrongValue {
 			p.tries = []edit{r.set(fmt.Sprint(r.value / 10))}
 		}
 	case none:

@@ -20,7 +20,7 @@ import (
 
 const pluginID = gate.Plugin + "@" + gate.Plugin
 
-// settings are the parts of one of the host's settings files that bear on gd.
+// settings are the parts of one of the host's settings files that affect gd.
 type settings struct {
 	file            string
 	DisableAllHooks *bool
@@ -37,7 +37,7 @@ func Host(config, project string) []gate.Diagnosis {
 	}) {
 		layer := settings{file: file}
 		if err := read(file, &layer); err != nil {
-			found = append(found, warning("claude code", err.Error(), "mend the file; what it sets is not checked here"))
+			found = append(found, warning("claude code", err.Error(), "fix the file; what it sets is not checked here"))
 			continue
 		}
 		layers = append(layers, layer)

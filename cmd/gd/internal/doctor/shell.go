@@ -19,7 +19,7 @@ func Shell(home, program string) gate.Diagnosis {
 	for _, file := range []string{
 		".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".aliases", ".zshrc", ".config/fish/config.fish",
 	} {
-		if file = filepath.Join(home, file); hides(file) {
+		if file = filepath.Join(home, file); redefinesGD(file) {
 			return warning("command", file+" gives the name gd another meaning", secondName+"; or end that file with `unalias gd`")
 		}
 	}
@@ -27,7 +27,7 @@ func Shell(home, program string) gate.Diagnosis {
 	if err != nil {
 		return warning("command", "gd is not on PATH", "add "+filepath.Dir(program)+" to PATH")
 	}
-	// By content, because the plugin holds a copy.
+	// Compare contents and not paths, because the plugin holds a copy of gd.
 	theirs, errTheirs := os.ReadFile(found)
 	ours, errOurs := os.ReadFile(program)
 	if cmp.Or(errTheirs, errOurs) != nil || !bytes.Equal(theirs, ours) {
@@ -36,9 +36,9 @@ func Shell(home, program string) gate.Diagnosis {
 	return healthy("command", found)
 }
 
-// hides reports whether a start-up file leaves gd an alias, an abbreviation or a function. The git plugin of Oh My
-// Zsh makes it `git diff`.
-func hides(file string) bool {
+// redefinesGD reports whether a start-up file leaves gd an alias, an abbreviation or a function. The git plugin of Oh
+// My Zsh makes it `git diff`.
+func redefinesGD(file string) bool {
 	text, _ := os.ReadFile(file)
 	last := func(pattern string) int {
 		all := regexp.MustCompile(`(?m)^[ \t]*(?:`+pattern+`)`).FindAllIndex(text, -1)

@@ -20,7 +20,8 @@ import (
 // installing replaces the other, and the hooks never run twice.
 const id = gate.Plugin + "@" + gate.Plugin
 
-// A registration is what Claude Code says of gd. Its files are its own, so gd asks and tells it through its commands.
+// A registration is what Claude Code says of gd. gd reads and changes it only through `claude plugin`, never in Claude
+// Code's files.
 type registration struct {
 	plugin hostPlugin
 	market hostMarket
@@ -33,7 +34,7 @@ type hostPlugin struct {
 
 type hostMarket struct{ Name, Path string }
 
-func (s Site) ask(ctx context.Context) (registration, error) {
+func (s Site) readRegistration(ctx context.Context) (registration, error) {
 	if !filepath.IsAbs(s.Config) {
 		return registration{}, errors.New("cannot tell where Claude Code keeps its settings\nhint: set HOME, or CLAUDE_CONFIG_DIR, to an absolute path")
 	}

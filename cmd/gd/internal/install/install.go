@@ -1,5 +1,5 @@
-// Package install writes gd's plugin to disk and registers it with Claude Code. Its functions only look, and return
-// the steps that are still needed: so a dry run is the real run without Do, and a second run has nothing to do.
+// Package install writes gd's plugin to disk and registers it with Claude Code. Its functions change nothing, and
+// return the steps that are still needed: so a dry run is the real run without Do, and a second run has nothing to do.
 package install
 
 import (
@@ -42,10 +42,10 @@ func (s Site) Folder(dir string) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := vacant(dir); err != nil {
+	if err := checkEmptyOrOurs(dir); err != nil {
 		return nil, err
 	}
-	return want.lay(dir, s.backup(filepath.Join(dir, ".backups")))
+	return want.stepsToMatch(dir, s.backup(filepath.Join(dir, ".backups")))
 }
 
 // Register installs the plugin for the user, in every project.
@@ -54,24 +54,24 @@ func (s Site) Register(ctx context.Context) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	known, err := s.ask(ctx)
+	known, err := s.readRegistration(ctx)
 	if err != nil {
 		return nil, err
 	}
 	backup := s.backup(filepath.Join(s.root(), "backups"))
-	steps, err := marketplace(plugin).lay(s.root(), backup)
+	steps, err := marketplace(plugin).stepsToMatch(s.root(), backup)
 	if err != nil {
 		return nil, err
 	}
 	if calls := known.register(ctx, s.root()); len(calls) > 0 {
-		steps = slices.Concat(steps, s.keepSettings(backup), calls)
+		steps = slices.Concat(steps, s.backUpSettings(backup), calls)
 	}
 	return append(steps, s.addSecondName()...), nil
 }
 
 // Unregister undoes Register. Backups stay, as do the programs and every project's .planning folder.
 func (s Site) Unregister(ctx context.Context) ([]Step, error) {
-	known, err := s.ask(ctx)
+	known, err := s.readRegistration(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +84,8 @@ func (s Site) Unregister(ctx context.Context) ([]Step, error) {
 	return append(steps, s.dropSecondName()...), nil
 }
 
-// keepSettings copies the files that Claude Code rewrites when it registers a plugin.
-func (s Site) keepSettings(backup string) []Step {
+// backUpSettings copies the files that Claude Code rewrites when it registers a plugin.
+func (s Site) backUpSettings(backup string) []Step {
 	var steps []Step
 	for _, name := range []string{"settings.json", "plugins/known_marketplaces.json", "plugins/installed_plugins.json"} {
 		from, to := filepath.Join(s.Config, name), filepath.Join(backup, filepath.Base(name))

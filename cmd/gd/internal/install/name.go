@@ -9,7 +9,7 @@ import (
 )
 
 // secondName is a script beside gd that calls it, for shells where `gd` is an alias. Unlike a copy, it follows an
-// upgrade. Its comment tells it from the plugin's own, which a release has there already.
+// upgrade. Its comment sets it apart from the script of the same name that a release ships in that folder.
 func (s Site) secondName() (path string, script file) {
 	program := filepath.Base(s.Program)
 	if runtime.GOOS == "windows" {

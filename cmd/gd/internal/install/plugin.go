@@ -77,9 +77,9 @@ func marketplace(plugin tree) tree {
 	return want
 }
 
-// vacant refuses a folder that holds anything other than gd's plugin, so that a slip such as `--dir .` moves
+// checkEmptyOrOurs refuses a folder that holds anything other than gd's plugin, so that a mistake such as `--dir .` moves
 // nobody's files.
-func vacant(dir string) error {
+func checkEmptyOrOurs(dir string) error {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
 		return nil

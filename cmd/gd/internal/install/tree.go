@@ -24,9 +24,9 @@ type file struct {
 	mode fs.FileMode
 }
 
-// lay gives the steps that make dir match. Whatever is in the way moves to backup; moving, unlike overwriting, also
+// stepsToMatch gives the steps that make dir match. Whatever is in the way moves to backup; moving, unlike overwriting, also
 // works on a program that is running.
-func (t tree) lay(dir, backup string) ([]Step, error) {
+func (t tree) stepsToMatch(dir, backup string) ([]Step, error) {
 	stale, err := t.stale(dir)
 	if err != nil {
 		return nil, err

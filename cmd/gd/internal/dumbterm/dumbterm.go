@@ -1,8 +1,8 @@
-// Package hush keeps Bubble Tea from asking the terminal for its background while it is imported, which stalls
+// Package dumbterm keeps Bubble Tea from asking the terminal for its background while it is imported, which stalls
 // every command for five seconds on a terminal that does not answer.
 //
 // It must import nothing but os: that is what makes Go initialise it before Bubble Tea.
-package hush
+package dumbterm
 
 import "os"
 
