@@ -1,5 +1,7 @@
 package runner
 
+import "strings"
+
 func cargoSigns() []sign {
 	return []sign{
 		{starts: "running ", pattern: `^running (\d+) tests?$`, read: func(r *run, m []string) {
@@ -19,8 +21,15 @@ func cargoSigns() []sign {
 			r.test(outcomeOf(m[2]), m[1])
 		}},
 		{starts: "error: could not compile ", pattern: `^error`, read: buildFailed},
-		{starts: "error: aborting due to|error: test failed|error: doctest failed", read: ignore},
-		{starts: "error[E|error: ", pattern: `^error(\[E\d+\]: .*|: [^'"|].*)`, read: compilerError(
-			`^\[E0(405|412|422|425|432|433|531|560|583|609)\]|^\[E0599\]: no |^: cannot find `)},
+		// Any program may print "error: ". The compiler follows it with a place.
+		{starts: "error[E|error: |warning: ", pattern: `^(?:error|warning).{0,20}`, read: func(r *run, m []string) { r.last = m[0] }},
+		{starts: "--> ", read: func(r *run, _ []string) {
+			if strings.HasPrefix(r.last, "error") {
+				rustError(r, []string{r.last})
+			}
+			r.last = ""
+		}},
 	}
 }
+
+var rustError = compilerError(`^error(\[E0(405|412|422|425|432|433|531|560|583|609)\]|\[E0599\]: no |: cannot find )`)

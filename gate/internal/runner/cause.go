@@ -25,7 +25,7 @@ type causes struct {
 }
 
 var (
-	assertionLine = lazy(`^(assert |Failed: |Failed asserting|(Error: )?expect\(|expected[: ]|code: 'ERR_ASSERTION'|[\w.]*(Assertion\w*Error|ComparisonFailure)\b)`)
+	assertionLine = lazy(`^(assert |Failed: |Failed asserting|code: 'ERR_ASSERTION'|[\w.]*(Assertion\w*Error|ComparisonFailure)\b)`)
 	errorLine     = lazy(`^[\w.$\\]*(Error|Exception)( \[\w+\])?(:|$| at )`)
 	missingLine   = lazy(`^(` + strings.Join([]string{
 		// Python
@@ -52,17 +52,20 @@ func (f *failure) read(text string) {
 	if f.cause == assertion && f.open {
 		return
 	}
+	if strings.HasPrefix(text, "assert ") {
+		return // the test's source; pytest marks the assertion that failed with an E
+	}
 	for _, margin := range [...]string{"E ", "# ", "Caused by: "} {
 		text = strings.TrimLeft(strings.TrimPrefix(text, margin), " ")
 	}
 	word, _, _ := strings.Cut(text, " ")
 	switch word {
-	case "assert", "Failed", "Failed:", "expected", "expected:", "code:", "error:", "fixture", "Cannot", "cannot", "undefined", "uninitialized":
+	case "assert", "Failed", "Failed:", "code:", "error:", "fixture", "Cannot", "cannot", "undefined", "uninitialized":
 		if !f.open {
 			return
 		}
 	default:
-		if !strings.Contains(word, "Error") && !strings.Contains(word, "Exception") && !strings.HasPrefix(word, "expect(") {
+		if !strings.Contains(word, "Error") && !strings.Contains(word, "Exception") {
 			return
 		}
 	}

@@ -7,39 +7,44 @@ import (
 
 func goSigns() []sign {
 	return []sign{
-		{starts: "=== RUN ", read: func(r *run, _ []string) { r.started, r.part = true, inSummary }},
+		{starts: "=== RUN ", read: func(r *run, _ []string) { r.started, r.verbose = true, true }},
 		// What a test prints without a line ending comes before its result, on the same line.
-		{has: "--- ", pattern: `--- (PASS|FAIL|SKIP): (\S+) \(\d`, read: goTest},
+		{has: "--- ", pattern: `^( ?).*?--- (PASS|FAIL|SKIP): (\S+) \(\d`, read: goTest},
 		{starts: "ok ", has: "\t", pattern: `^ok +\t\S+\s+(?:\(cached\)|[\d.]+s)(.*)`, read: goPassed},
 		{starts: "ok ", pattern: `^ok +\S+ +(?:\(cached\)|[\d.]+s)( +(?:coverage:|\[no tests).*)?$`, read: goPassed},
 		{starts: "FAIL", has: " failed]", pattern: `^FAIL\s+\S+ \[(build|setup) failed\]`, read: buildFailed},
 		{starts: "FAIL\t", pattern: `^FAIL\t\S+\t[\d.]+s`, read: func(r *run, _ []string) {
 			r.failedBy(otherError)
-			r.seen.Uncounted = r.part != inSummary || r.seen.Failed == 0
+			r.seen.Uncounted = !r.verbose || r.seen.Failed == 0
 			r.end(r.seen.Passed, r.seen.Failed, r.seen.Skipped)
 		}},
 		{starts: "?", has: "[no test files]", pattern: `^\?`, read: foundNothing},
-		{starts: "testing: warning: no tests to run", read: func(r *run, _ []string) { r.count(0, 0, 0) }},
+		{has: "\tcoverage: 0.0%", pattern: `^\t\S+\t+coverage: `, read: foundNothing}, // the same, with -cover
+		{starts: "testing: warning: no tests to run", pattern: `^testing`, read: func(r *run, _ []string) {
+			r.seen = Report{} // a test passes when a filter matches none of its subtests
+			r.countSeen()
+		}},
 		{starts: "Benchmark", has: " ns/op", read: func(r *run, _ []string) { r.seen.Uncounted = true }},
-		{has: ": too many errors", read: ignore},
 		{has: ".go:", pattern: `^\S+\.go:\d+:\d+: (.*)`, read: compilerError(
-			`^undefined: | undefined \(type |^unknown field |^no required module provides |^package \S+ is not in |^cannot find (package|module)|^no non-test Go files|\(missing method `)},
+			`^too many errors$|^undefined: | undefined \(type |^unknown field |^no required module provides |^package \S+ is not in |^cannot find (package|module)|^no non-test Go files|\(missing method `)},
 	}
 }
 
 func goTest(r *run, match []string) {
+	indent, result, name := match[1], outcomeOf(match[2]), match[3]
+	if indent != "" && !strings.Contains(name, "/") {
+		return // a test's log of another run
+	}
 	r.started = true
-	if r.test(outcomeOf(match[1]), match[2]); match[1] == "FAIL" {
+	if r.test(result, name); result == failed {
 		r.failedBy(assertion)
 	} else {
-		r.part = inSummary
+		r.verbose = true
 	}
 }
 
 func goPassed(r *run, match []string) {
-	if strings.Contains(match[1], "[no tests to run]") {
-		r.seen = Report{} // a test passes when a filter matches none of its subtests
-	} else if r.part != inSummary && !r.stream.events {
+	if !r.verbose && !r.stream.events && !strings.Contains(match[1], "[no tests to run]") {
 		r.seen.Uncounted = true
 	}
 	r.end(r.seen.Passed, r.seen.Failed, r.seen.Skipped)

@@ -16,7 +16,7 @@ func mavenSigns() []sign {
 			r.end(after(m[1], "tests run")-fails-skips, fails, skips)
 		}},
 		{starts: "[INFO] No tests to run|[INFO] Tests are skipped", read: foundNothing},
-		{starts: "[INFO] Running |[INFO] Results:|Results :", read: func(r *run, _ []string) { r.endFailure() }},
+		{starts: "[INFO] Running |[INFO] Results:|Results :", read: failureEnded},
 		{has: "<<< ", pattern: level + `(.+?) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!`, read: func(r *run, m []string) {
 			javaFailure(r, m[1])
 		}},
@@ -37,32 +37,36 @@ func javaFailure(r *run, name string) {
 	}
 }
 
-// gradleSigns get figures only when a test fails. The run's total is the test tasks that have given none.
+// gradleSigns get figures only when a test fails.
 func gradleSigns() []sign {
 	return []sign{
-		{starts: "> Task :|:", pattern: `^(?:> Task )?(?::[\w.-]+)*:(\w+)(?: ([A-Z-]+))?$`, read: gradleTask},
+		// Gradle 4 leaves a task's line open, so the JVM's warnings land on it.
+		{starts: "> Task :|:", pattern: `^(?:> Task )?(?::[\w.-]+)*:(\w+?)(?: ([A-Z-]+)|WARNING: .*)?$`, read: gradleTask},
 		{starts: digit, has: " completed, ", pattern: `^(\d+) tests? completed(, \d+ failed.*)`, read: func(r *run, m []string) {
 			fails, skips := before(m[2], "failed"), before(m[2], "skipped")
 			r.endFailure()
 			r.count(number(m[1])-fails-skips, fails, skips)
-			r.total--
+			gradleTaskCounted(r)
 		}},
 		{has: " > ", pattern: `^(\S.* > .*) (PASSED|FAILED|SKIPPED)$`, read: func(r *run, m []string) {
-			if r.endFailure(); m[2] == "FAILED" {
+			switch r.endFailure(); outcomeOf(m[2]) {
+			case failed:
 				javaFailure(r, m[1])
-			} else {
-				r.test(outcomeOf(m[2]), m[1])
+			case skipped:
+				r.test(skipped, m[1])
+			case passed: // a build may log skips and not passes, so only a pass shows that every result is logged
+				r.test(passed, m[1])
+				gradleTaskCounted(r)
 			}
 		}},
 		{starts: "> No tests found for given includes", read: func(r *run, _ []string) {
-			r.total--
+			gradleTaskCounted(r)
 			r.countSeen()
 		}},
 		{starts: "> Compilation failed|> Compilation error", read: buildFailed},
 		{starts: "BUILD SUCCESSFUL|BUILD FAILED", pattern: `^BUILD \w+ in `, read: func(r *run, _ []string) {
 			if r.part == inSummary {
-				// A build may log skips and not passes, so only a pass shows that every result was logged.
-				r.seen.Uncounted = r.seen.Uncounted || r.empty > 0 || r.total > 0 && r.seen.Passed == 0
+				r.seen.Uncounted = r.seen.Uncounted || r.tasks > 0
 				r.end(r.seen.Passed, r.seen.Failed, r.seen.Skipped)
 			}
 		}},
@@ -71,21 +75,28 @@ func gradleSigns() []sign {
 	}
 }
 
-var testTask = lazy(`^(test|\w+Test)$`)
+var testTask = lazy(`^(test([A-Z]\w*)?|\w+Tests?)$`)
 
 func gradleTask(r *run, match []string) {
 	task, state := match[1], match[2]
-	if strings.HasPrefix(task, "compile") || !testTask().MatchString(task) {
+	if strings.HasPrefix(task, "compile") || strings.HasSuffix(task, "Classes") || !testTask().MatchString(task) {
 		return
 	}
 	switch r.part = inSummary; state {
 	case "NO-SOURCE", "SKIPPED":
 	case "UP-TO-DATE", "FROM-CACHE":
-		r.empty++
+		r.seen.Uncounted = true
 	default:
-		if path := strings.TrimSuffix(match[0], " FAILED"); path != r.last { // a task's heading is repeated
-			r.last = strings.Clone(path)
-			r.total++
+		if path, _, _ := strings.Cut(strings.TrimSuffix(match[0], " FAILED"), "WARNING: "); path != r.last { // a task's heading is repeated
+			r.last, r.verbose = path, false
+			r.tasks++
 		}
+	}
+}
+
+func gradleTaskCounted(r *run) {
+	if !r.verbose {
+		r.verbose = true
+		r.tasks--
 	}
 }

@@ -43,13 +43,13 @@ func vitestSigns() []sign {
 // jestSigns name a test without its groups, since the list of results gives them only as headings.
 func jestSigns() []sign {
 	return []sign{
-		{starts: "Test Suites: |PASS |FAIL ", read: func(r *run, _ []string) { r.endFailure() }},
+		{starts: "Test Suites: |PASS |FAIL ", read: failureEnded},
 		{starts: "Tests: ", pattern: `^Tests: +((?:\d+ \w+, )*\d+ total)$`, read: func(r *run, m []string) {
 			r.end(before(m[1], "passed"), before(m[1], "failed"), before(m[1], "skipped", "todo"))
 		}},
 		{starts: "No tests found", pattern: `^No tests found(, exiting| related to)`, read: foundNothing},
 		{starts: "● Test suite failed to run", read: loadFailed},
-		{starts: "● Console", pattern: `^ *● Console$`, read: func(r *run, _ []string) { r.endFailure() }},
+		{starts: "● Console", pattern: `^ *● Console$`, read: failureEnded},
 		{starts: "● ", pattern: `^  ● (?:.* › )?(.*)`, read: func(r *run, m []string) {
 			r.beginFailure()
 			r.testOnce(failed, m[1])
@@ -72,7 +72,7 @@ func mochaSigns() []sign {
 		{starts: digit, has: "ing", pattern: `^ *(\d+) (passing \(\w+\)|pending|failing)$`, read: mochaFigure},
 		{starts: "✔ ", pattern: `^  +✔ (.*?)(?: \(\d+ms\))?$`, read: func(r *run, m []string) { r.test(passed, m[1]) }},
 		{starts: "- ", pattern: `^  +- (.*)`, read: func(r *run, m []string) {
-			if r.total == 0 {
+			if r.undescribed == 0 {
 				r.test(skipped, m[1])
 			}
 		}},
@@ -93,15 +93,15 @@ func mochaFigure(r *run, match []string) {
 		r.count(0, 0, n)
 	default:
 		r.count(0, n, 0)
-		r.total = n
+		r.undescribed = n
 	}
 }
 
-// mochaFailure reads a numbered title. The run's total is how many are still to be described.
+// mochaFailure reads a numbered title.
 func mochaFailure(r *run, title string) {
 	switch {
-	case r.total > 0:
-		r.total--
+	case r.undescribed > 0:
+		r.undescribed--
 		r.beginFailure()
 	case strings.Contains(title, `" hook`):
 		r.seen.Uncounted = true

@@ -9,15 +9,14 @@ const longestPrefix = 200
 
 // visible gives what a terminal would show of a line: no colours, and only the text after the last carriage return.
 func visible(line string) string {
-	line = strings.TrimPrefix(line, "\uFEFF")
-	if strings.IndexByte(line, '\x1b') >= 0 {
-		line = withoutEscapes(line)
-	}
-	line = strings.TrimRight(line, " \r\n")
+	line = strings.TrimRight(strings.TrimPrefix(line, "\uFEFF"), "\r\n")
 	if strings.IndexByte(line, '\r') >= 0 {
 		line = line[strings.LastIndexByte(line, '\r')+1:]
 	}
-	return line
+	if strings.IndexByte(line, '\x1b') >= 0 {
+		line = withoutEscapes(line)
+	}
+	return strings.TrimRight(line, " ")
 }
 
 func withoutEscapes(line string) string {

@@ -11,6 +11,8 @@ import (
 
 // Lost lists the tests that failed at RED and are now skipped or gone. Where only the counts show it, and not which
 // tests they are, the list is one entry such as "1 of the 3 tests that failed". It is empty if the reports cannot tell.
+//
+// Counts do not say which test went: they look the same if one that passed at RED has since been deleted or skipped.
 func Lost(red, green Report) []string {
 	if red.Failed == 0 || green.BuildFailed || slices.ContainsFunc(red.Runners, func(n Name) bool { return !slices.Contains(green.Runners, n) }) {
 		return nil
@@ -22,7 +24,7 @@ func Lost(red, green Report) []string {
 	if len(lost) > 0 {
 		return lost
 	}
-	allNamed := len(red.FailedNames.List) > 0 && !red.FailedNames.Cut
+	allNamed := namesEveryFailure(red)
 	if allNamed && (len(open) == 0 || namesEveryPass(green)) {
 		return nil
 	}
@@ -42,6 +44,8 @@ func stillRuns(name string, red, green Report) bool {
 	return green.FailedNames.has(name) || passes > red.PassedNames.count(name) || passes > 0 && green.PassedNames.Cut
 }
 
+func namesEveryFailure(r Report) bool { return len(r.FailedNames.List) > 0 && !r.FailedNames.Cut }
+
 func namesEveryPass(r Report) bool {
 	return !r.Uncounted && r.Failed == 0 && len(r.PassedNames.List) == r.Passed
 }
@@ -54,8 +58,8 @@ func isGone(name string, red, green Report) bool {
 	if green.Passed == 0 {
 		return true
 	}
-	if slices.ContainsFunc(red.Runners, hasFreeTitles) {
-		return shortfall(red, green) > 0
+	if slices.ContainsFunc(red.Runners, hasFreeTitles) && shortfall(red, green) <= 0 {
+		return false
 	}
 	whole := withoutCase(name, red)
 	return !slices.ContainsFunc(green.PassedNames.List, func(pass string) bool { return pass != name && withoutCase(pass, red) == whole })
@@ -83,12 +87,15 @@ func shortfall(red, green Report) int { return red.Passed + red.Failed - green.P
 
 // lostByCount is how many of RED's failures the counts leave no room for.
 func lostByCount(red, green Report) int {
-	short := shortfall(red, green)
+	short, newSkips := shortfall(red, green), max(green.Skipped-red.Skipped, 0)
+	if namesEveryFailure(red) && len(green.SkippedNames.List) == green.Skipped {
+		short, newSkips = short-newSkips, 0 // the names have shown that these are other tests
+	}
 	switch {
 	case red.Uncounted || green.Uncounted || short <= 0:
 		return 0
-	case green.Skipped > red.Skipped:
-		return min(short, green.Skipped-red.Skipped, red.Failed)
+	case newSkips > 0:
+		return min(short, newSkips, red.Failed)
 	case slices.ContainsFunc(red.FailedNames.List, func(name string) bool { return hasCases().MatchString(name) }):
 		return 0 // the change may have shortened the list of cases
 	case short > red.Failed:

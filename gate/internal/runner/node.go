@@ -12,7 +12,7 @@ func nodeSigns() []sign {
 			}
 		}},
 		{starts: "# Subtest: ", read: ignore},
-		{starts: "...", pattern: `^ +\.\.\.$`, read: func(r *run, _ []string) { r.endFailure() }},
+		{starts: "...", pattern: `^ +\.\.\.$`, read: failureEnded},
 		// The spec reporter repeats each failure after the summary, under this line.
 		{starts: "test at ", pattern: `^test at .*:\d+:\d+$`, read: func(r *run, _ []string) { r.part = inFailures }},
 		{starts: "✔ |✖ |﹣ |⚠ |▶ ", has: "ms)", pattern: `^( *)(\S+) (.*) \(\d+\.\d+ms\)( # .*)?$`, read: func(r *run, m []string) {

@@ -20,7 +20,7 @@ func pytestSigns() []sign {
 			}
 		}},
 		{starts: "_", pattern: `^_+ (.*[^_ ].*) _+$`, read: pytestFailure},
-		{starts: "-", has: "- Captured ", read: func(r *run, _ []string) { r.endFailure() }},
+		{starts: "-", has: "- Captured ", read: failureEnded},
 		{starts: "ImportError while loading conftest", read: loadFailed},
 		{starts: "ERROR: not found: |ERROR: file or directory not found: ", read: foundNothing},
 		// The short summary, and -v with xdist.
@@ -39,7 +39,7 @@ func pytestFailure(r *run, match []string) {
 		return
 	}
 	r.beginFailure()
-	r.total++
+	r.tracebacks = true
 	switch title := match[1]; {
 	case strings.HasPrefix(title, "ERROR collecting "):
 		r.unloaded++
@@ -52,7 +52,7 @@ func pytestFailure(r *run, match []string) {
 func pytestResult(r *run, match []string) {
 	result := outcomeOf(match[1])
 	r.testOnce(result, match[2])
-	if result == failed && r.total == 0 && !strings.HasPrefix(match[0], "[gw") { // tracebacks are turned off
+	if result == failed && !r.tracebacks && !strings.HasPrefix(match[0], "[gw") {
 		r.beginFailure()
 		r.stream.failure.read(match[3])
 		r.endFailure()
@@ -69,7 +69,7 @@ func unittestSigns() []sign {
 	return []sign{
 		{starts: "Ran ", pattern: `^Ran (\d+) tests? in [\d.]+s$`, read: func(r *run, m []string) {
 			r.endFailure()
-			if r.total, r.part, r.started = number(m[1]), inSummary, true; r.total == 0 {
+			if r.ran, r.part, r.started = number(m[1]), inSummary, true; r.ran == 0 {
 				r.count(0, 0, 0)
 			}
 		}},
@@ -122,5 +122,5 @@ func unittestSummary(r *run, match []string) {
 	}
 	fails := cmp.Or(r.seen.Failed, after(match[1], "failures", "errors")-r.unloaded) + after(match[1], "unexpected successes")
 	skips := after(match[1], "skipped", "expected failures")
-	r.end(max(r.total-r.unloaded-fails-skips, r.seen.Passed, min(r.dots, r.total)), fails, skips)
+	r.end(max(r.ran-r.unloaded-fails-skips, r.seen.Passed, min(r.dots, r.ran)), fails, skips)
 }

@@ -36,12 +36,15 @@ type run struct {
 	part part
 	// unloaded and empty count the files that the summary will give as tests, which failed to load or had no tests.
 	unloaded, empty int
-	// total and dots are unittest's: the number after "Ran", and the passes in its line of progress.
-	total, dots int
-	// depth is the indent of node's last result.
-	depth int
-	// last is the name of the test whose result comes on a later line.
+	// last is something from an earlier line that a later one completes, such as the name of the running test.
 	last string
+
+	verbose     bool // go and Gradle: the package or task that is running accounts for every test
+	tracebacks  bool // pytest: failures are described in full
+	ran, dots   int  // unittest: the number after "Ran", and the passes in its line of progress
+	depth       int  // node: the indent of the last result
+	undescribed int  // mocha: the failures whose causes are still to come
+	tasks       int  // Gradle: the test tasks that ran and gave no figures
 }
 
 type part int
@@ -100,7 +103,7 @@ func (r *run) end(passed, failed, skipped int) {
 	*r = run{reader: r.reader, stream: r.stream, runner: r.runner}
 }
 
-// The next four are what many lines mean, whatever else they hold.
+// The functions below read lines that mean the same whatever else they hold.
 
 func foundNothing(r *run, _ []string) { r.countSeen() }
 
@@ -113,6 +116,8 @@ func loadFailed(r *run, match []string) {
 	buildFailed(r, match)
 	r.beginFailure()
 }
+
+func failureEnded(r *run, _ []string) { r.endFailure() }
 
 func ignore(*run, []string) {}
 
