@@ -3,7 +3,6 @@ package mutant
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/diff"
 	"github.com/gated-downshift/gd/gate/internal/lists"
@@ -119,7 +118,7 @@ func (c *change) faults() []fault {
 				continue
 			}
 			f.change, f.hunk = c, n
-			if kept = append(kept, f); f.kind != Crash {
+			if kept = append(kept, f); f.kind != Crash && f.rank != best {
 				onLine[f.line] = append(others, f)
 			}
 		}
@@ -134,8 +133,8 @@ func (f fault) repeats(other fault) bool {
 		undo, small = other, f
 	}
 	s := other.change.now
-	return undo.kind == Undo && (small.kind == Delete && undo.with == "" && strings.Count(s.text[undo.start:undo.end], "\n") == 1 ||
-		undo.start <= small.start && small.end <= undo.end && undo.with == s.text[undo.start:small.start]+small.with+s.text[small.end:undo.end])
+	return undo.kind == Undo && undo.start <= small.start && small.end <= undo.end &&
+		undo.with == s.text[undo.start:small.start]+small.with+s.text[small.end:undo.end]
 }
 
 func (c *change) faultsIn(h hunk) []fault {
@@ -143,7 +142,7 @@ func (c *change) faultsIn(h hunk) []fault {
 	s := c.now
 	changed := func(i int) bool { return h.now.first <= i && i < h.now.end && !s.at(i).quiet }
 	for _, f := range s.functions {
-		if changed(f.name) && c.names.functions[s.at(f.name).text] > 0 {
+		if changed(f.name) && c.names.isNew(s, f) {
 			found = append(found, s.crash(f)...)
 		}
 		if changed(f.body) && f.expression && !s.indented {

@@ -15,6 +15,7 @@ func TestEqualsBecomesOrMoreOnlyWhereThereIsAnOrder(t *testing.T) {
 		"total == 5000": ">=", "5000 == total": "<=", "total == FREE_FROM": ">=", "total == rules.free_limit": ">=", "total == cutoff": ">=",
 		`total == "a"`: "!=", "total == None": "!=", "len(total) == 0": "!=", "total % 2 == 1": "!=", "total == -1": "!=",
 		"total == TITLE": "!=", "shade == Color.RED": "!=", "reply.status == 404": "!=", "left == right": "!=",
+		"a.minor == minor": "!=", "transferred == 5000": ">=",
 	} {
 		file := patched("a.py", " TITLE = 'a'\n cutoff = 9\n def f():\n-    pass\n+    free = "+test+"\n")
 		var got []string
@@ -43,7 +44,14 @@ func TestAChangeToOldCode(t *testing.T) {
 		{"a new name is not taken out", "a.py", " A = 1\n+NAME = 'gd'\n", "text: NAME = 'xgd'"},
 		{"a variable that is used later", "a.go", " func f() {\n+\tx := g()\n \th()\n-\ti()\n+\ti(x)\n }\n", "delete: if false { i(x) }"},
 		{"a function that is gone", "a.py", "-def g():\n-    pass\n def f():\n-    g()\n+    h()\n", "delete: pass"},
-		{"a clamp", "a.py", " def f(a, b):\n     g()\n+    if a > b:\n+        a = b\n", "undo:\ncondition: if False and (a > b):\ndelete: pass"},
+		{"code that went into a new function", "a.py", " def f(x):\n-    y = x.strip().lower()\n+    y = g(x)\n     h(y)\n+def g(x): return x.strip().lower()\n",
+			"crash: def g(x): raise RuntimeError(\"crash\"); return x.strip().lower()\nreturn: def g(x): return None"},
+		{"types in Python", "a.py", " class A:\n-    a: int\n+    b: str\n-    def f(self, x: int) -> int:\n+    def f(self, x: str) -> str:\n         pass\n", ""},
+		{"types in PHP", "a.php", " <?php\n-function f(A $a = null) {\n+function f(?A $a = null) {\n }\n", ""},
+		{"a name that starts with a backslash", "a.php", " <?php\n function f() {\n+  return \\g();\n }\n", "return: return null;\nundo:"},
+		{"a function on one line", "a.rb", " a\n+def b?; c end\n", "crash: def b?; raise(\"crash\"); c end\nreturn: def b?; nil end"},
+		{"a lambda's value", "a.kt", " fun f() {\n+  val a = b.map { c(it) }\n   d(a)\n }\n", ""},
+		{"a clamp", "a.py", " def f(a, b):\n     g()\n+    if a > b:\n+        a = b\n", "condition: if False and (a > b):\ndelete: pass"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantMutants(t, patched(c.path, c.patch), c.want) })
 	}

@@ -31,8 +31,8 @@ func (c *Cart) Fee(total int) (fee, tax int, err error) {
 }`, `
 		crash: panic("crash"); log.Printf("a == b", total+1)
 		boundary: if total >= 5000 {
+		boundary: if total <= 5000 {
 		condition: if false && (total == 5000) {
-		delete: if false { c.free = true }
 		boolean: c.free = false
 		return: if false { return c.rate(), c.tax, nil }; return *new(int), *new(int), *new(error)`},
 	{"a.py", `
@@ -87,6 +87,7 @@ export class Cart<T> {
 }`, `
 		crash: JSON.parse("crash"); if (total === 5000) throw new RangeError("a" + 1);
 		boundary: if (total >= 5000) throw new RangeError("a" + 1);
+		boundary: if (total <= 5000) throw new RangeError("a" + 1);
 		condition: if (Boolean(0) && (total === 5000)) throw new RangeError("a" + 1);
 		delete: {}
 		return: return undefined as never;
@@ -126,10 +127,10 @@ class A extends B {
     }
 }`, `
 		crash: Integer.parseInt("crash"); ready = true;
-		delete: {}
 		boolean: ready = false;
 		crash: Integer.parseInt("crash"); List<Integer> seen = new ArrayList<>(16);
 		boundary: if (all.size() >= FREE_FROM) {
+		boundary: if (all.size() <= FREE_FROM) {
 		condition: if (false && (all.size() == FREE_FROM)) {
 		return: return 0;`},
 	{"a.kt", `
@@ -189,6 +190,7 @@ end`, `
 		crash: raise("crash")
 		boundary: raise ArgumentError, "a" * 2 if total >= limit
 		boundary: if total >= 5000
+		boundary: if total <= 5000
 		condition: if false && (total == 5000)
 		delete: nil
 		return: nil`},
@@ -207,6 +209,7 @@ class Cart {
 }`, `
 		crash: throw new \Error("crash"); $this->logger->info("a", $total + 1);
 		boundary: if ($total >= 5000) {
+		boundary: if ($total <= 5000) {
 		condition: if (false && ($total === 5000)) {
 		delete: {}
 		return: return 0;`},
@@ -226,6 +229,7 @@ static int fee(struct cart *c, int total)
 		number: #define LIMIT 5001
 		crash: *(volatile int *)0 = 0; char * name, buffer[64];
 		boundary: if (total >= LIMIT)
+		boundary: if (total <= LIMIT)
 		condition: if (0 && (total == LIMIT))
 		delete: if (0) { c->fee = rate; }
 		return: return 0;`},
@@ -272,4 +276,26 @@ func TestEveryOtherByteIsKept(t *testing.T) {
 			}
 		}
 	}
+}
+
+// FuzzChoose holds that no text makes it panic, and that no mutant is the file itself.
+func FuzzChoose(f *testing.F) {
+	for n, sample := range samples {
+		f.Add(uint8(n), sample.text, uint8(3), uint8(2))
+	}
+	f.Fuzz(func(t *testing.T, language uint8, text string, from, every uint8) {
+		var patch strings.Builder
+		for n, line := range strings.Split(text, "\n") {
+			patch.WriteString(string(" +- "[(n+int(from))/(int(every)+1)%4]) + line + "\n")
+		}
+		path := samples[int(language)%len(samples)].path
+		for _, file := range []mutant.File{patched(path, patch.String()), added(path, text)} {
+			mutant.Broken(file)
+			for _, m := range mutant.Choose([]mutant.File{file}, 100).Mutants {
+				if bytes.Equal(m.Content, file.New) {
+					t.Errorf("line %d: %s changes nothing", m.Line, m.Description)
+				}
+			}
+		}
+	})
 }

@@ -1,6 +1,11 @@
 package mutant
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/lists"
+)
 
 // names is what all the changed files together say about names.
 type names struct {
@@ -13,12 +18,14 @@ type names struct {
 	functions map[string]int
 	// removed and added hold the code of each hunk as it was and as it is.
 	removed, added map[string]bool
+	// pairs has each two tokens that follow one another in the new functions.
+	pairs map[[2]string]bool
 }
 
 func namesIn(changes []*change) *names {
 	n := &names{
 		old: map[string]int{}, now: map[string]int{}, declared: map[string]bool{}, constants: map[string]bool{},
-		functions: map[string]int{}, removed: map[string]bool{}, added: map[string]bool{},
+		functions: map[string]int{}, removed: map[string]bool{}, added: map[string]bool{}, pairs: map[[2]string]bool{},
 	}
 	for _, c := range changes {
 		for _, t := range c.old.tokens {
@@ -40,7 +47,35 @@ func namesIn(changes []*change) *names {
 		}
 		n.addConstants(c.now)
 	}
+	for _, c := range changes {
+		for _, f := range c.now.functions {
+			if n.isNew(c.now, f) {
+				for _, pair := range pairsOf(side{source: c.now, first: f.body, end: f.last + 1}) {
+					n.pairs[pair] = true
+				}
+			}
+		}
+	}
 	return n
+}
+
+func (n *names) isNew(s *source, f function) bool {
+	return f.name >= 0 && n.functions[s.at(f.name).text] > 0
+}
+
+func pairsOf(d side) [][2]string {
+	var pairs [][2]string
+	for code := d.code(); len(code) > 1; code = code[1:] {
+		pairs = append(pairs, [2]string(code))
+	}
+	return pairs
+}
+
+// extracted reports whether most of what a hunk removes now stands in a new function, which the hunk calls.
+func (n *names) extracted(h hunk) bool {
+	pairs := pairsOf(h.old)
+	kept := lists.Filter(pairs, func(pair [2]string) bool { return n.pairs[pair] })
+	return len(pairs) > 0 && 4*len(kept) >= 3*len(pairs) && slices.ContainsFunc(h.now.code(), func(name string) bool { return n.functions[name] > 0 })
 }
 
 func (n *names) addConstants(s *source) {

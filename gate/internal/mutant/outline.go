@@ -50,6 +50,8 @@ func (s *source) endsAt(first, i int) bool {
 	switch {
 	case s.has(i, ";"):
 		return !s.is("go") || !s.has(first, "if for switch")
+	case s.is("ruby") && s.has(i+1, "end"):
+		return true
 	case s.has(i, ":") && (s.indented && s.startsLine(i+1) || !s.indented && s.has(first, "case default")):
 		return true
 	case !s.startsLine(i+1) || s.text[s.at(i).end:min(s.at(i).end+2, len(s.text))] == " \\":

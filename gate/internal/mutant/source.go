@@ -48,7 +48,7 @@ func lazy(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	piece = lazy(`(\d(?:[eE][-+]\d|\w|\.\d)*)|([\pL_$][\pL\pN_$]*)|<=>|[=!]==|\.\.[.=]?|(?:<<|>>|\*\*|&&|\|\||\?\?|//)=?|` +
+	piece = lazy(`(\d(?:[eE][-+]\d|\w|\.\d)*)|(\\?[\pL_$][\pL\pN_$]*)|<=>|[=!]==|\.\.[.=]?|(?:<<|>>|\*\*|&&|\|\||\?\?|//)=?|` +
 		`[-+*/%&|^<>=!:]=|\+\+|--|->|=>|<-|::|\?\.|[^\s\\]`)
 	directive = lazy(`^(//go:|// ?\+build|//export |//line |#!|///\s*<reference|#.*\b(coding[:=]|frozen_string_literal:))|` +
 		`@ts-|@jsx|__PURE__|webpack[A-Z]`)

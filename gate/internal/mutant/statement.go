@@ -29,12 +29,14 @@ func (s *source) deletion(st statement) []fault {
 	switch {
 	case s.has(target+1, "=") && s.indented && target == st.first && !s.mentioned(st.first):
 		return nil // it makes a variable, so its loss is a crash
-	case s.has(target, ")") && s.has(s.at(target).inside-1, "Lock Unlock RLock RUnlock Close close free"):
+	case s.has(target, ")") && s.has(s.at(target).inside-1, "Lock Unlock RLock RUnlock Close close free deallocate"):
 		return nil // its loss hangs the tests, or only leaks
 	case target != last && !s.has(target+1, assignments+" <<"), target == st.first && target == last && !s.has(first, "break continue"):
 		return nil
-	case s.is("ruby") && s.has(st.last+1, "end") && s.isResult(st):
-		return nil
+	case s.isResult(st), s.is("kotlin") && target == last && s.has(last+1, "}") && !s.has(s.at(first).inside-1, ") else"):
+		return nil // its value is used
+	case s.has(target+1, "=") && last == target+2 && s.has(last, "true false True False"):
+		return nil // the swap of its value says the same
 	}
 	with := strings.Replace(s.nothing, "%s", s.span(st.first, st.last), 1)
 	if s.indented && s.has(st.last, ";") {
@@ -46,7 +48,7 @@ func (s *source) deletion(st statement) []fault {
 // mentioned reports whether the function around a name has used it before.
 func (s *source) mentioned(i int) bool {
 	f, _ := s.around(i)
-	for at := f.first; at < i; at++ {
+	for at := max(f.first, f.name+1); at < i; at++ {
 		if s.has(at, s.at(i).text) && !s.has(at-1, ".") && (at < f.body || len(s.margin(at)) < len(s.margin(i)) && s.startsLine(at)) {
 			return true
 		}
@@ -75,7 +77,7 @@ func (s *source) condition(st statement) []fault {
 		first, last = first+1, s.at(first).last-1
 	}
 	test := s.span(first, last)
-	if test == "" || test == "err != nil" || s.find(first, last, "then TYPE_CHECKING __name__") >= 0 {
+	if test == "" || test == "err != nil" || s.find(first, last, "then __name__") >= 0 {
 		return nil
 	}
 	return []fault{s.fault(Condition, fair+1, first, last, fmt.Sprintf(s.never, test), "this condition made always false")}
@@ -84,7 +86,7 @@ func (s *source) condition(st statement) []fault {
 // isResult reports whether a statement is the last of its function, in a language that returns its value.
 func (s *source) isResult(st statement) bool {
 	f, ok := s.around(st.first)
-	return ok && s.is("ruby rust") && st.last == f.last && st.head == st.last && !s.has(st.last, ";") &&
+	return ok && s.is("ruby rust") && !s.has(f.name, "initialize") && st.last == f.last && st.head == st.last && !s.has(st.last, ";") &&
 		!s.has(st.first, notDeleted) && s.find(st.first, st.last, assignments+" if unless") < 0 &&
 		(st.first == f.body || len(s.margin(st.first)) == len(s.margin(f.body)))
 }

@@ -9,14 +9,24 @@ import (
 
 const comparisons = "== != === !== < <= > >="
 
+// The words in a name hint at what it holds.
+const (
+	bounds     = "max maximum min minimum limit threshold"
+	quantities = bounds + " size count total subtotal amount price cost cents len length num sum width height index offset"
+	// labels have no order, even if they are numbers.
+	labels = "err error errno eof kind type state status mode name code null nullptr none nil true false undefined"
+)
+
 var (
-	bound    = lazy(`(?i)max|min|limit|threshold`)
-	quantity = lazy(`(?i)max|min|limit|threshold|size|count|total|amount|price|cost|cents|len|num|sum|width|height|index|offset`)
-	// label matches a name whose values have no order, even if they are numbers.
-	label    = lazy(`(?i)err|eof|kind|type|state|status|mode|name|code|null|none|nil|true|false|undefined`)
+	nameWord = lazy(`[A-Z]?[a-z]+|[A-Z]+`)
 	constant = lazy(`^[A-Z]`)
 	decimal  = lazy(`^(0|[1-9][\d_]*)(\.\d+)?([a-zA-Z]\w*)?$`)
 )
+
+// hints reports whether a name has one of some words.
+func hints(name, words string) bool {
+	return slices.ContainsFunc(nameWord().FindAllString(name, -1), func(w string) bool { return among(strings.ToLower(w), words) })
+}
 
 // swapsAt gives the faults that change one token.
 func (c *change) swapsAt(i int) []fault {
@@ -36,24 +46,20 @@ func (c *change) swapsAt(i int) []fault {
 		return append(to(Boundary, best, ">="), to(Boundary, weak, "<=")...)
 	case s.has(i, "== ===") && c.ordered(i, i-1):
 		return append(to(Boundary, best, "<="), to(Boundary, weak, ">=")...)
-	case other == "" || s.has(i-1, "operator def"):
+	case other == "" || s.has(i-1, "operator def while"), s.has(i-2, "while") && s.has(i+1, ")"):
 	case s.has(i, "true false True False"):
-		if !s.has(i-1, "while") && !s.has(i-2, "while") {
-			return to(Boolean, fair, other)
-		}
-	case !s.between(i) || s.has(i-1, "err") && s.has(i+1, "nil"):
+		return to(Boolean, fair, other)
+	case !s.between(i), s.has(i-1, "err") && s.has(i+1, "nil"), s.has(i, "< <= > >=") && s.clamps(i):
 	case s.has(i, "< <= > >="):
-		if !s.clamps(i) {
-			return to(Boundary, good, other)
-		}
+		return to(Boundary, good, other)
 	case s.has(i, "+ - * / += -="):
 		if rank, ok := s.arithmetic(i); ok {
 			return to(Operator, rank, other)
 		}
-	case !s.has(i, "and or") || s.indented || s.is("php"):
-		if !s.repeatsOperand(i) {
-			return to(Operator, fair, other)
-		}
+	case s.has(i, "== != === !=="): // nearly any test that reaches it catches it
+		return to(Operator, fair+2, other)
+	case (!s.has(i, "and or") || s.indented || s.is("php")) && !s.repeatsOperand(i):
+		return to(Operator, fair, other)
 	}
 	return nil
 }
@@ -108,7 +114,7 @@ func (c *change) ordered(at, beside int) bool {
 	first, last := s.operand(at, beside)
 	otherFirst, otherLast := s.operand(at, 2*at-beside)
 	name, other := s.at(last).text, s.span(otherFirst, otherLast)
-	if s.has(otherFirst-1, "% &") || s.has(first-1, "% & -") || s.at(otherLast).shape == quoted || label().MatchString(s.at(otherLast).text) {
+	if s.has(otherFirst-1, "% &") || s.has(first-1, "% & -") || s.at(otherLast).shape == quoted || hints(s.at(otherLast).text, labels) {
 		return false
 	}
 	if s.at(last).shape == number {
@@ -117,10 +123,10 @@ func (c *change) ordered(at, beside int) bool {
 	if isNumber, known := c.names.constants[name]; known {
 		return isNumber
 	}
-	if s.at(last).shape != word || label().MatchString(name) || beside < at && !constant().MatchString(name) {
+	if s.at(last).shape != word || hints(name, labels) || beside < at && !constant().MatchString(name) {
 		return false
 	}
-	return bound().MatchString(name) || constant().MatchString(name) && (first == last || quantity().MatchString(other))
+	return hints(name, bounds) || constant().MatchString(name) && (first == last || hints(other, quantities))
 }
 
 // clamps reports whether a comparison only picks the larger or smaller of its sides, where a tie makes no difference.
@@ -155,7 +161,7 @@ func (s *source) arithmetic(i int) (rank int, ok bool) {
 		return 0, false
 	case s.is("c cpp rust") && s.find(start, i, "= += -= return") < 0 && (s.is("c cpp") && s.has(i, "*") || constant().MatchString(s.at(i+1).text)):
 		return 0, false // a pointer's type, or a trait's bounds
-	case !s.has(i, "+ +=") || quantity().MatchString(s.span(first, last)):
+	case !s.has(i, "+ +=") || hints(s.span(first, last), quantities):
 		return fair, true
 	}
 	return weak, !s.is("go") || s.has(i, "+")
@@ -168,7 +174,8 @@ func (s *source) nextNumber(i int) (string, bool) {
 	size := s.has(i+1, "]") && (s.has(i-1, ";") || s.is("go") && s.at(i+2).shape == word && !s.spaceBefore(i+2) ||
 		s.is("c cpp") && !s.has(s.at(inside).inside, "(") && s.has(i-3, "* , char int long double") && s.has(i+2, "; , ="))
 	bits := s.is("go") && s.has(inside-3, "strconv") && s.has(i-1, ",")
-	if parts == nil || size || bits || s.has(i-1, comparisons+" . case") || s.has(i+1, comparisons) || parts[1] == "0" && len(parts[3]) > 1 {
+	compared := s.has(i-1, comparisons) || s.has(i+1, comparisons) || s.has(i-1, "-") && s.has(i-2, comparisons)
+	if parts == nil || size || bits || compared || s.has(i-1, ". case") || parts[1] == "0" && len(parts[3]) > 1 {
 		return "", false
 	}
 	n, err := strconv.ParseInt(strings.ReplaceAll(parts[1], "_", ""), 10, 62)

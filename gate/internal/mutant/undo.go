@@ -72,7 +72,7 @@ func (s *source) depth(i int) int {
 
 // undo puts a hunk back as it was, if that is likely to build and to matter.
 func (c *change) undo(h hunk) []fault {
-	if len(c.old.tokens) == 0 || c.names.moved(h) || h.old.brackets() != h.now.brackets() || !slices.Equal(h.old.headers(), h.now.headers()) ||
+	if len(c.old.tokens) == 0 || c.names.moved(h) || c.names.extracted(h) || h.addsOneStatement() || h.old.brackets() != h.now.brackets() || !slices.Equal(h.old.headers(), h.now.headers()) ||
 		c.losesName(h) || c.needsLostName(h) || h.breaksBlock() {
 		return nil
 	}
@@ -89,6 +89,9 @@ func (c *change) undo(h hunk) []fault {
 		f.with = "\n" + f.with
 	}
 	lines := fmt.Sprintf("lines %d-%d", f.line, f.line+h.now.lines-1)
+	if at := slices.IndexFunc(c.now.tokens[h.now.first:h.now.end], func(t token) bool { return !t.quiet }); at >= 0 {
+		f.line = max(f.line, c.now.at(h.now.first+at).line)
+	}
 	switch {
 	case h.now.lines == 0:
 		f.line = max(1, min(f.line, strings.Count(c.now.text, "\n")))
@@ -103,6 +106,13 @@ func (c *change) undo(h hunk) []fault {
 		f.description = lines + " put back as they were"
 	}
 	return []fault{f}
+}
+
+// addsOneStatement reports whether to undo a hunk is only to delete a statement, which another mutant does.
+func (h hunk) addsOneStatement() bool {
+	return len(h.old.code()) == 0 && slices.ContainsFunc(h.now.statements, func(st statement) bool {
+		return st.first == h.now.first && st.last == h.now.end-1 && len(h.now.condition(st))+len(h.now.deletion(st)) > 0
+	})
 }
 
 // brackets is what is left of a side's brackets when the pairs are taken out.
