@@ -97,7 +97,7 @@ func (v *invocation) describeShell(script shell.Script) *gate.Shell {
 	switch {
 	case v.Clipped:
 		s.Err = wire.ErrClipped
-	case v.Tool != wire.ToolPowerShell: // PowerShell is parsed as Bash to find what can be found, so syntax errors are expected
+	case v.Tool != wire.ToolPowerShell: // PowerShell is parsed as Bash, so syntax errors are expected
 		s.Err = script.Err
 	}
 	for _, gd := range script.GD {

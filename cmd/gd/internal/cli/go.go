@@ -45,8 +45,8 @@ func isGo(kind gate.CardKind) bool {
 	return slices.Contains([]gate.CardKind{gate.CardScope, gate.CardSpend, gate.CardMerge}, kind)
 }
 
-// onlyItemAwaitingGo names the item that waits for a go, if there is exactly one. It ignores errors, because the caller opens
-// the line again and reports them.
+// onlyItemAwaitingGo names the item that waits for a go, if there is exactly one. It ignores errors, because the caller
+// opens the line again and reports them.
 func onlyItemAwaitingGo(ctx context.Context) []string {
 	line, err := gate.Open(".")
 	if err != nil {

@@ -24,8 +24,8 @@ type file struct {
 	mode fs.FileMode
 }
 
-// stepsToMatch gives the steps that make dir match. Whatever is in the way moves to backup; moving, unlike overwriting, also
-// works on a program that is running.
+// stepsToMatch gives the steps that make dir match. Whatever is in the way moves to backup; moving, unlike overwriting,
+// also works on a program that is running.
 func (t tree) stepsToMatch(dir, backup string) ([]Step, error) {
 	stale, err := t.stale(dir)
 	if err != nil {
