@@ -48,23 +48,6 @@ func TestARefactorCanShowItsOwnChange(t *testing.T) {
 	s.equal(s.git("log", "-1", "--format=%s"), "chore: bump a")
 }
 
-func TestARedThatIsOnlyAMissingNameIsCalledThat(t *testing.T) {
-	t.Parallel()
-	s := newStory(t, "")
-	s.approved("a", `"not new"`, `"undefined: A"`)
-	call := s.start(RoleExecutor, "a")
-	s.put("test/a.sh", strings.Replace(testText("a"), "not new", "undefined: A", 1))
-	s.gives(s.job(JobRed, "a"))
-	s.put("src/a.sh", "echo new\n")
-	s.report(call, "done")
-	s.has(strings.Join(s.job(JobVerify, "a").Notes, ""), "only a missing name")
-	s.has(s.card(CardMerge, "a").String(), "only a missing name")
-	s.report(s.start(RoleVerifier, "a"), passing)
-	if strings.Contains(s.card(CardMerge, "a").String(), "missing name") {
-		t.Fatal("the card warns though a verifier has read the test")
-	}
-}
-
 func TestABrokenTaskHoldsItsFeatureAndIsFixedOnItsBranch(t *testing.T) {
 	t.Parallel()
 	s := newStory(t, "")
@@ -92,14 +75,13 @@ func TestAReviewerIsToldOfTheOtherWork(t *testing.T) {
 	s.has(reviewer.Brief, "- a: It says new.")
 }
 
-func TestAFailOnALockedTestGoesToTheConductor(t *testing.T) {
+func TestTheConductorCanCorrectALockedTestAfterAFail(t *testing.T) {
 	t.Parallel()
 	s := newStory(t, "")
 	s.verified("a", `"strong"`, `"weak"`)
 	s.report(s.start(RoleVerifier, "a"), strings.Replace(failing, "src/a.sh", "test/a.sh", 1))
-	step := s.item("a").Steps[0]
-	s.equal(step.Command, "gd red a --replay")
-	s.put(step.File, "# stricter\n"+testText("a"))
+	s.has(s.item("a").Findings[0].Fix, "gd red a --replay")
+	s.put("test/a.sh", "# stricter\n"+testText("a"))
 	s.gives(s.do(Job{Kind: JobRed, IDs: []ID{"a"}, Replay: true}))
 	s.gives(s.job(JobVerify, "a"))
 	s.report(s.start(RoleVerifier, "a"), passing)
@@ -167,7 +149,7 @@ func TestAReplayLeavesABumpsRedAlone(t *testing.T) {
 	s.gives(s.job(JobVerify, "a"))
 	s.gives(s.do(Job{Kind: JobRed, IDs: []ID{"a"}, Replay: true}))
 	s.at("a", "merge waiting merge")
-	if card := s.card(CardMerge, "a").String(); strings.Contains(card, "packages") {
+	if card := s.card(CardMerge, "a").String(); strings.Contains(card, "may never have run on the old packages") {
 		s.Fatal(card)
 	}
 }

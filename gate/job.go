@@ -44,6 +44,9 @@ func (l *Line) inCheckoutWithin(ctx, patience context.Context, job Job, dir stri
 			}
 		},
 	}
+	if j.notes, err = j.RemoveMutant(dir); err != nil {
+		return err
+	}
 	for _, id := range j.Open() {
 		if it := j.Item(id); it.Damage == nil && flow.Pending(it.Log) != nil && j.Dir(it) == dir {
 			notes, err := j.Finish(ctx, it)

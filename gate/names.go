@@ -80,6 +80,10 @@ type (
 	JobKind = view.JobKind
 	// An Outcome is the gate's answer for one item.
 	Outcome = view.Outcome
+	// A Doubt is something about a change that is suspicious, but may be right.
+	Doubt = view.Doubt
+	// A DoubtKind is a family of doubts.
+	DoubtKind = view.DoubtKind
 	// Evidence is one command that gd ran.
 	Evidence = view.Evidence
 )

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/gated-downshift/gd/gate/internal/brief"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -125,7 +126,7 @@ func reportEvents(c *load.Change, it *flow.Item, id event.SpawnID, ran route.Mod
 			"take what you want from its report, which is kept in "+string(store.KeptFile(kept)))
 		return append(c.World.Refuse(it, RolePlanner, []Finding{late}, false), flow.Stop(it, id, event.Finished, ran)...), nil
 	}
-	plan, err := it.ParsePlan(text)
+	plan, err := brief.ParsePlan(it, text)
 	if err != nil {
 		return nil, err
 	}

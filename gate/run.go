@@ -30,6 +30,11 @@ func (l *Line) Run(ctx context.Context, job Job) ([]Outcome, error) {
 	var outcomes []Outcome
 	for _, batch := range batchesOf(l.load.Read(ctx), job) {
 		more, err := l.runUntilAnswered(ctx, job, batch)
+		for i := range more {
+			if job.Kind == JobVerify && more[i].Doubts == nil {
+				more[i].Doubts = []Doubt{}
+			}
+		}
 		if outcomes = append(outcomes, more...); err != nil {
 			return outcomes, err
 		}
@@ -118,6 +123,7 @@ func (j *jobRun) run() ([]Outcome, error) {
 		} else if len(lapsed) > 0 {
 			outcome = view.No(items[i].ID, lapsed...)
 		}
+		outcome.Doubts = result.Doubts
 		outcome.Evidence = present.Evidence(j.World, result.Runs)
 		outcomes = append(outcomes, outcome)
 	}

@@ -23,23 +23,25 @@ func (l *Line) Settle(ctx context.Context) (notes []string, err error) {
 			return notes, err
 		}
 	}
+	if evidence.HasMutant(l.Root()) { // of a job whose ledger is gone too
+		if err := l.ifIdle(ctx, flow.Main, func(j *jobRun) error { notes = append(notes, j.notes...); return nil }); err != nil {
+			return notes, err
+		}
+	}
 	more, err := l.noticeReverts(r)
 	return append(notes, more...), errors.Join(r.Err, err)
 }
 
 func (l *Line) settle(r *load.Reader, it *flow.Item) (notes []string, err error) {
 	if it.Damage != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // the item itself shows its damage, and the other items are still settled
 	}
 	if flow.Pending(it.Log) == nil {
 		if landed, err := evidence.ByHand(r.Ctx, r.World, it); err != nil || landed == nil {
 			return nil, err
 		}
 	}
-	// A checkout that is locked has a live job, which needs no help.
-	patience, cancel := context.WithTimeout(r.Ctx, 100*time.Millisecond)
-	defer cancel()
-	err = l.inCheckoutWithin(r.Ctx, patience, Job{}, r.World.Dir(it), func(j *jobRun) error {
+	err = l.ifIdle(r.Ctx, r.World.Dir(it), func(j *jobRun) error {
 		it := j.Item(it.ID)
 		landed, err := evidence.ByHand(r.Ctx, j.World, it)
 		if notes = j.notes; err != nil || landed == nil {
@@ -49,10 +51,18 @@ func (l *Line) settle(r *load.Reader, it *flow.Item) (notes []string, err error)
 		notes = append(append(notes, string(it.ID)+" is in commit "+landed.Commit.Short()+" already, so it has landed"), more...)
 		return err
 	})
-	if errors.Is(err, context.DeadlineExceeded) && r.Ctx.Err() == nil {
-		return notes, nil
-	}
 	return notes, err
+}
+
+// ifIdle is inCheckout, but does nothing in a checkout that is locked. That has a live job, which needs no help.
+func (l *Line) ifIdle(ctx context.Context, dir string, do func(*jobRun) error) error {
+	patience, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+	defer cancel()
+	err := l.inCheckoutWithin(ctx, patience, Job{}, dir, do)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return nil
+	}
+	return err
 }
 
 // noticeReverts searches the commits that are new since it last looked.

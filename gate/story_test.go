@@ -24,7 +24,7 @@ type story struct {
 }
 
 const (
-	approval = `{"verdict":"APPROVE","checks":{"feasibility":{"pass":true,"evidence":"read"},"completeness":{"pass":true,"evidence":"read"},"scope":{"pass":true,"evidence":"read"}},"findings":[],"waiver":false}`
+	approval = `{"verdict":"APPROVE","checks":{"feasibility":{"pass":true,"evidence":"read src/a.sh:1 and notes.md:1"},"completeness":{"pass":true,"evidence":"read"},"scope":{"pass":true,"evidence":"read"}},"findings":[],"waiver":false}`
 	revision = `{"verdict":"REVISE","checks":{"feasibility":{"pass":true,"evidence":"read"},"completeness":{"pass":false,"evidence":"read"},"scope":{"pass":true,"evidence":"read"}},"findings":[{"blocking":true,"source":"src/a.sh:1","text":"cover the empty case"}],"waiver":false}`
 	passing  = `{"verdict":"PASS","evidence":"replayed","findings":[]}`
 	failing  = `{"verdict":"FAIL","evidence":"replayed","findings":[{"blocking":true,"class":"correctness","source":"src/a.sh:1","text":"it rounds down"}]}`

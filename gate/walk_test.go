@@ -39,6 +39,9 @@ type walk struct {
 const broken = 2
 
 func TestAnyWalkKeepsTheChainAndEnds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	t.Parallel()
 	var grants, landings atomic.Int64
 	t.Run("seeds", func(t *testing.T) {

@@ -32,6 +32,8 @@ type Board struct {
 	// Yield is first-pass yield: of the plans whose first unit is settled, those where it landed and
 	// failed nowhere.
 	Yield Rate `json:"first_pass_yield"`
+	// Doubts counts what verification found suspicious, with the most common kind first.
+	Doubts []DoubtCount `json:"doubts,omitempty"`
 
 	// Units is Settled + Pending + Abandoned. Prototypes are in no other figure.
 	Units      int `json:"units"`

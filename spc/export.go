@@ -85,6 +85,8 @@ func (u *Unit) check() error {
 		return errors.New(`"stations" is missing`)
 	case u.Version < 0:
 		return errors.New(`"version" is negative`)
+	case slices.ContainsFunc(u.Doubts, func(d DoubtCount) bool { return d.Changed < 0 || d.Changed > d.Raised }):
+		return errors.New(`a count in "doubts" is negative, or has more changed than raised`)
 	}
 	for _, t := range []time.Time{u.At, u.VerifiedAt} {
 		if _, err := t.MarshalJSON(); err != nil { // Go reads some time zones that it cannot write

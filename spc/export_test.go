@@ -59,18 +59,19 @@ func TestReadFilesAsPeopleSaveThem(t *testing.T) {
 func TestABadLineIsLocated(t *testing.T) {
 	with := func(from, to string) string { return strings.Replace(plainLine, from, to, 1) }
 	for bad, cause := range map[string]string{
-		"<<<<<<< HEAD":                               "not a JSON object",
-		"null":                                       "not a JSON object",
-		plainLine[:40]:                               "not a unit in JSON",
-		plainLine + plainLine:                        "not a unit in JSON",
-		with(`"id"`, `"x"`):                          `"id" is missing`,
-		with(`"at"`, `"x"`):                          `"at" is missing`,
-		with(`"stations"`, `"x"`):                    `"stations" is missing`,
-		with(`false`, `"no"`):                        `"disputed" cannot hold a JSON string`,
-		with(`T09:00:00Z`, ``):                       `"2026-03-02" is not a time`,
-		with(`"pass"`, `"ok"`):                       `station "plan" has the outcome "ok"`,
-		with(`{`, `{"version":-1,`):                  `"version" is negative`,
-		with(`{`, `{"times":{"ci":{"seconds":-1}},`): `the time at "ci" is negative`,
+		"<<<<<<< HEAD":              "not a JSON object",
+		"null":                      "not a JSON object",
+		plainLine[:40]:              "not a unit in JSON",
+		plainLine + plainLine:       "not a unit in JSON",
+		with(`"id"`, `"x"`):         `"id" is missing`,
+		with(`"at"`, `"x"`):         `"at" is missing`,
+		with(`"stations"`, `"x"`):   `"stations" is missing`,
+		with(`false`, `"no"`):       `"disputed" cannot hold a JSON string`,
+		with(`T09:00:00Z`, ``):      `"2026-03-02" is not a time`,
+		with(`"pass"`, `"ok"`):      `station "plan" has the outcome "ok"`,
+		with(`{`, `{"version":-1,`): `"version" is negative`,
+		with(`{`, `{"doubts":[{"raised":1,"changed":2}],`): `more changed than raised`,
+		with(`{`, `{"times":{"ci":{"seconds":-1}},`):       `the time at "ci" is negative`,
 	} {
 		units, err := ReadUnits("team.jsonl", strings.NewReader(plainLine+"\n\n"+bad+"\n"+plainLine))
 		if err == nil || units != nil {

@@ -16,6 +16,7 @@ type Tally struct {
 	stations [len(line)]stationTally
 	yield    split
 	rows     rows
+	doubts   doubtTally
 	periods  map[time.Time]rows
 	verified []verification // in order
 }
@@ -45,6 +46,7 @@ func (t Tally) With(units []Unit) Tally {
 		t.stations[i] = t.stations[i].plus(more.stations[i])
 	}
 	t.yield, t.rows = t.yield.plus(more.yield), t.rows.plus(more.rows)
+	t.doubts = t.doubts.plus(more.doubts.list()...)
 	t.periods = maps.Clone(t.periods)
 	for day, r := range more.periods {
 		t.periods[day] = t.periods[day].plus(r)
@@ -58,6 +60,7 @@ func (t *Tally) add(u *Unit, first bool) {
 		t.prototypes++
 		return
 	}
+	t.doubts = t.doubts.plus(u.Doubts...)
 	lastFailure := u.lastFailure()
 	settled := lastFailure >= 0 || u.landed()
 	switch {
@@ -88,7 +91,7 @@ func (t Tally) Board(work []Work, now time.Time, targets Targets) Board {
 	return Board{
 		Stations: newStations(&t.stations, work, now), Matrix: t.rows.matrix(targets),
 		Period: t.options.Period, Trend: newTrend(t.periods, targets),
-		Chart: newChart(t.verified, t.options.Subgroup), Yield: t.yield.rate(),
+		Chart: newChart(t.verified, t.options.Subgroup), Yield: t.yield.rate(), Doubts: t.doubts.list(),
 		Units:   t.settled + t.pending + t.abandoned,
 		Settled: t.settled, Pending: t.pending, Abandoned: t.abandoned, Prototypes: t.prototypes,
 	}

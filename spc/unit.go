@@ -45,6 +45,7 @@ type Unit struct {
 	VerifiedAt time.Time       `json:"verified_at,omitzero"` // of the outcome at "verify"; At stands in when zero
 	Version    int             `json:"version,omitempty"`    // its place among its plan's units, from 1
 	Times      map[string]Span `json:"times,omitempty"`      // by station
+	Doubts     []DoubtCount    `json:"doubts,omitempty"`
 }
 
 // A Span is the time that a unit spent at a station.

@@ -32,7 +32,7 @@ const (
 "file_manifest": [{"path": "README.md", "action": "modify"}, {"path": "test/greet.sh", "action": "create"}],
 "acceptance_criteria": [{"id": "A1", "statement": "It says welcome.", "verify_command": "sh test/greet.sh", "expected": "passed",
 "failing_test": {"files": ["test/greet.sh"], "fails_with": "no welcome"}}]}`
-	greetingApproval = `{"verdict": "APPROVE", "checks": {"feasibility": {"pass": true, "evidence": "read"},
+	greetingApproval = `{"verdict": "APPROVE", "checks": {"feasibility": {"pass": true, "evidence": "README.md:1 says hello."},
 "completeness": {"pass": true, "evidence": "read"}, "scope": {"pass": true, "evidence": "read"}}}`
 )
 

@@ -4,6 +4,7 @@
 package faults
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -21,6 +22,9 @@ const builtVar = "GD_TEST_FAULTS"
 func built(name string) string { return filepath.Join(os.Getenv(builtVar), name) }
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() { // every test here is slow
+		return
+	}
 	if os.Getenv(builtVar) == "" {
 		dir, err := os.MkdirTemp("", "gd-faults")
 		if err == nil {

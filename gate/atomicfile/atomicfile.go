@@ -38,7 +38,7 @@ func (f File) Write(data []byte) error {
 	if err := root.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	temp := filepath.Join(cmp.Or(f.TempDir, dir), ".gd-"+rand.Text()+".tmp")
+	temp := filepath.Join(cmp.Or(f.TempDir, dir), tempPrefix+rand.Text()+tempSuffix)
 	if err = f.create(root, temp, data); err == nil {
 		err = root.Rename(temp, f.Name)
 	}
@@ -50,6 +50,17 @@ func (f File) Write(data []byte) error {
 		return nil
 	}
 	return SyncDir(filepath.Join(f.Root, dir))
+}
+
+const tempPrefix, tempSuffix = ".gd-", ".tmp"
+
+// RemoveLeftovers removes the temporary files that a crash in Write has left. Nobody may be writing in their folder.
+func (f File) RemoveLeftovers() {
+	dir := filepath.Join(f.Root, cmp.Or(f.TempDir, filepath.Dir(f.Name)))
+	names, _ := fs.Glob(os.DirFS(dir), tempPrefix+"*"+tempSuffix)
+	for _, name := range names {
+		_ = os.Remove(filepath.Join(dir, name)) // one that stays shows as a new file, and harms nothing
+	}
 }
 
 func (f File) create(root *os.Root, name string, data []byte) error {

@@ -82,19 +82,21 @@ func TestAWaiverIsOfferedOnlyWhereItCounts(t *testing.T) {
 	holds(t, write(event.Reviewer, nil, it), `"waiver": true`)
 }
 
-func TestTheVerifierIsSentToNoEmptyReplay(t *testing.T) {
+func TestTheVerifierIsToldWhatAReplayCouldNotShow(t *testing.T) {
 	red := event.Red{Proofs: []event.Proof{{Key: flow.ProofKey(plan(t, "a", refactor).Plan.Value.Criteria[0])}}}
 	bump := event.Verified{Files: []event.File{{Path: "web/package.json"}}}
-	holds(t, write(event.Verifier, nil, plan(t, "a", refactor, red, event.Verified{})), "Run `gd red a --replay`")
-	holds(t, write(event.Verifier, nil, plan(t, "a", refactor, red, bump)), "!Run `gd red a --replay`", "!packages")
+	holds(t, write(event.Verifier, nil, plan(t, "a", refactor, red, bump)), "!packages")
 	red.Replay = true
 	holds(t, write(event.Verifier, nil, plan(t, "a", refactor, red, bump)), "cannot set aside the packages")
 }
 
-func TestTheReplayIsDescribedAsItWillGo(t *testing.T) {
-	for criteria, part := range map[string]string{testFirst: "the tests fail without it", refactor: "passed before it too", byEye: "!--replay"} {
-		holds(t, write(event.Verifier, nil, plan(t, "a", criteria, event.Verified{})), part)
+func TestTheVerifierGetsEachDoubt(t *testing.T) {
+	doubted := event.Verified{
+		Doubts: []view.Doubt{{Kind: view.MutantSurvived, Path: "cart.go", Line: 7, Message: "no test fails with `>`"}},
+		Probe:  &event.Probe{Caught: 2, Survived: 1, Left: []string{"cart.sql: gd cannot read its language"}},
 	}
+	holds(t, write(event.Verifier, nil, plan(t, "a", testFirst, doubted)), "settle each one", "cart.go:7: no test fails with `>`", "caught 2 of 3", "not probed: cart.sql")
+	holds(t, write(event.Verifier, nil, plan(t, "a", testFirst, event.Verified{})), "!settle each one")
 }
 
 func TestOnePageInABatchSendsTheVerifierToTheApp(t *testing.T) {

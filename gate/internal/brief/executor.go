@@ -46,6 +46,9 @@ func steps(it *flow.Item) []string {
 	if locks := slices.Sorted(maps.Keys(it.Locks())); len(locks) > 0 {
 		change = fmt.Sprintf("Finish the changes in the manifest. These tests are proven RED and locked: %s.", strings.Join(locks, ", "))
 	}
+	if len(it.Locks()) > 0 && it.MayAddToTests() {
+		change += " This time you may add tests and assertions to them. Change and remove nothing that is there."
+	}
 	steps = append(steps, change)
 	if len(it.Plan.Value.Commands()) > 0 {
 		steps = append(steps, "Run each criterion's `verify_command` until it passes. Leave `gd verify` to the conductor.")
@@ -66,6 +69,7 @@ func (p *page) setbacks(it *flow.Item) {
 	if len(reasons) == 0 {
 		return
 	}
+	p.doubts(it, "What gd found doubtful")
 	if v := it.LastVerified(); len(v.Drift) > 0 {
 		p.line("\nTo undo a change outside the manifest: `git cat-file blob %s:PATH > PATH`, or delete a file that is new.", it.Base().Tree.Short())
 	}

@@ -94,7 +94,9 @@ func LanePass(it *flow.Item) string {
 		return p.String()
 	}
 	p.standing("codex-code")
-	if locks := slices.Sorted(maps.Keys(it.Locks())); len(locks) > 0 {
+	if locks := slices.Sorted(maps.Keys(it.Locks())); len(locks) > 0 && it.MayAddToTests() {
+		p.line("You may add to these locked tests, but change and remove nothing that is there: %s.", strings.Join(locks, ", "))
+	} else if len(locks) > 0 {
 		p.line("These tests are proven RED and locked, so leave them as they are: %s.", strings.Join(locks, ", "))
 	}
 	return p.String()

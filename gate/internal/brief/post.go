@@ -33,6 +33,7 @@ func ForPost(w flow.World, post view.Post, it *flow.Item) string {
 		p.heading("Its diff")
 		p.quote("diff", string(w.Kept(it.LastVerified().Patch)))
 	}
+	p.doubts(it, "What gd found doubtful")
 	if post == view.Reviewer {
 		return p.String()
 	}

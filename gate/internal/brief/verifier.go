@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/present"
+	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 func (p *page) verifier(items []*flow.Item) {
@@ -17,7 +19,8 @@ func (p *page) verifier(items []*flow.Item) {
 	p.where(items[0])
 	for _, it := range items {
 		p.plan(it)
-		p.replay(it)
+		p.list("Careful", it.LateProofs())
+		p.doubts(it, "gd's doubts: settle each one")
 		p.heading("Its diff")
 		diff := string(p.Kept(it.LastVerified().Patch))
 		if len(diff) > mostDiff {
@@ -25,6 +28,7 @@ func (p *page) verifier(items []*flow.Item) {
 		}
 		p.quote("diff", diff)
 		p.heading("What gd ran")
+		p.line("%s", strings.Join(present.ProbeWords(it.LastVerified().Probe), "\n"))
 		for _, ran := range it.Runs() {
 			p.output(ran)
 		}
@@ -33,15 +37,6 @@ func (p *page) verifier(items []*flow.Item) {
 	p.standing("verify-verdict")
 }
 
-func (p *page) replay(it *flow.Item) {
-	p.list("Careful", it.LateProofs())
-	provable, _ := it.Replayable(flow.Installs(flow.Paths(it.LastVerified().Files)), false)
-	if len(provable) == 0 {
-		return
-	}
-	shows := "its commands passed before it too"
-	if slices.ContainsFunc(provable, func(c doc.Criterion) bool { return c.FailingTest != nil }) {
-		shows = "the tests fail without it"
-	}
-	p.line("\nRun `gd red %s --replay`. It sets the change aside for a moment, and passes only if %s.", it.ID, shows)
+func (p *page) doubts(it *flow.Item, heading string) {
+	p.list(heading, lists.Map(it.LastVerified().Doubts, view.Doubt.String))
 }

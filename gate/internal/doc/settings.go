@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -46,6 +47,7 @@ type Settings struct {
 	AllowSameModel    bool            `json:"allow_same_model,omitzero"`
 	SkipTrivialReview bool            `json:"skip_trivial_review,omitzero"`
 	TimeoutSeconds    int             `json:"timeout_seconds,omitzero"`
+	Mutation          Mutation        `json:"mutation,omitzero"`
 	Project           *Project        `json:"project,omitempty"`
 }
 
@@ -58,6 +60,23 @@ func (s Settings) Timeout() time.Duration {
 	}
 	return time.Duration(s.TimeoutSeconds) * time.Second
 }
+
+// Mutation limits the small faults that verify makes in a change.
+type Mutation struct {
+	MaxMutants *int `json:"max_mutants,omitempty"`
+	MaxSeconds int  `json:"max_seconds,omitzero"`
+}
+
+// Mutants is how many faults one verification may make. With none, mutation is off.
+func (m Mutation) Mutants() int {
+	if m.MaxMutants == nil {
+		return 12
+	}
+	return *m.MaxMutants
+}
+
+// Time is how long one verification may spend on them.
+func (m Mutation) Time() time.Duration { return time.Duration(cmp.Or(m.MaxSeconds, 120)) * time.Second }
 
 // CI says how the CI station gets its result.
 type CI struct {

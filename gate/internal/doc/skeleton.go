@@ -99,9 +99,12 @@ func DesignSkeleton(id ID) []byte {
 
 // IsHint reports whether text is one of the skeletons' hints, untouched.
 func IsHint(text string) bool {
+	if !strings.HasPrefix(text, "TODO: ") {
+		return false
+	}
 	for _, skeleton := range [][]byte{PlanSkeleton(Plan{Feature: "f"}), SpecSkeleton(""), DecomposeSkeleton(""), DesignSkeleton("")} {
 		for _, hint := range Texts(skeleton) {
-			if hint == text && strings.HasPrefix(hint, "TODO: ") {
+			if hint == text {
 				return true
 			}
 		}

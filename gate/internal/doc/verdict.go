@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -161,4 +162,18 @@ func fenceOf(line string) (marks, info string) {
 		info = strings.TrimLeft(line, "~")
 	}
 	return line[:len(line)-len(info)], info
+}
+
+// GivesUp finds the line with which an executor says that its plan cannot be done, and gives the report from there.
+func GivesUp(report string) (reason string, ok bool) {
+	const mark = "CANNOT BE DONE"
+	offset := 0
+	for line := range strings.Lines(report) {
+		if start := strings.TrimLeft(line, " \t#*_`>-"); strings.HasPrefix(start, mark) {
+			rest := report[offset+len(line)-len(start)+len(mark):]
+			return cmp.Or(strings.TrimSpace(strings.TrimLeft(rest, ":.*_` ")), "(no reason given)"), true
+		}
+		offset += len(line)
+	}
+	return "", false
 }

@@ -85,7 +85,9 @@ type Ending string
 const (
 	Finished     Ending = "finished"
 	Killed       Ending = "killed"
-	NeverStarted Ending = "never_started" // costs no attempt
+	NeverStarted Ending = "never_started" // uses no attempt
+	// GaveUp ends an executor that reports that its plan cannot be done. It uses no attempt.
+	GaveUp Ending = "cannot_be_done"
 )
 
 // Stopped ends an agent's turn, and with it an executor's grant.

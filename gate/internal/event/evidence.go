@@ -3,6 +3,7 @@ package event
 import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 // An OID is a git object's id.
@@ -51,6 +52,8 @@ type Proof struct {
 	Against OID `json:"against"`
 	// Locks are the test files as they were then.
 	Locks []File `json:"locks,omitempty"`
+	// Tests names the kept report of what the test runner said.
+	Tests doc.Hash `json:"tests,omitempty"`
 }
 
 // Red is one run of gd red.
@@ -89,6 +92,23 @@ type Verified struct {
 	// NeedsVerifier says that a pass here is not yet the station's outcome.
 	NeedsVerifier bool  `json:"needs_verifier,omitzero"`
 	Runs          []Ran `json:"runs,omitempty"`
+	// Doubts are what is suspicious but may be right.
+	Doubts []view.Doubt `json:"doubts,omitempty"`
+	// Probe is nil if the change failed before it was probed, or was verified by a gd that did not probe.
+	Probe *Probe `json:"probe,omitempty"`
+	// Relocked are the locked tests that an executor was allowed to add to, as they are now.
+	Relocked []File `json:"relocked,omitempty"`
+}
+
+// A Probe counts what became of the small faults that gd made in a change.
+type Probe struct {
+	Caught   int `json:"caught,omitzero"`
+	Survived int `json:"survived,omitzero"`
+	// Unbuilt and TimedOut count those that showed nothing about the tests.
+	Unbuilt  int `json:"unbuilt,omitzero"`
+	TimedOut int `json:"timed_out,omitzero"`
+	// Left says what was not probed, and why.
+	Left []string `json:"left,omitempty"`
 }
 
 // Content is the digest that a verifier's verdict, CI's result and the merge go bind to.

@@ -60,6 +60,8 @@ type Intent struct {
 	Restore *Restore `json:"restore,omitempty"`
 	Commit  *Commit  `json:"commit,omitempty"`
 	Land    *Landed  `json:"land,omitempty"`
+	// Mutate says that a file of the checkout may hold a mutant. A note in git's folder says which.
+	Mutate bool `json:"mutate,omitzero"`
 }
 
 // Restore says that the working files must end as Want. A file that is neither that nor From has been edited

@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +17,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/probe"
 )
 
 // without runs do while some changes are set aside. It works in place, because a scratch copy would lack the
@@ -123,10 +126,30 @@ func (w Work) restore(ctx context.Context, dir string, r event.Restore, keepRef 
 		return nil, err
 	}
 	notes := lists.Map(edited, func(path string) string {
-		return fmt.Sprintf("%s was edited meanwhile and is left as it is; `git show %s` has the version from before", path, flow.Quoted("refs/gd/"+r.Ref+":"+path))
+		what := "is left as it is"
+		if !keepRef && w.mergeBack(ctx, dir, path, held, r.From) {
+			what = "now has both that edit and what gd had set aside"
+		}
+		return fmt.Sprintf("%s was edited meanwhile and %s; `git show %s` has the version from before", path, what, flow.Quoted("refs/gd/"+r.Ref+":"+path))
 	})
 	if len(edited) > 0 || keepRef {
 		return notes, nil
 	}
 	return nil, errors.Join(os.RemoveAll(string(held)), w.repo(dir).Unpin(ctx, r.Ref))
+}
+
+// mergeBack adds what was set aside to a file that was edited meanwhile, and reports whether it could.
+func (w Work) mergeBack(ctx context.Context, dir, path string, held git.Originals, swapped []event.File) bool {
+	i := slices.IndexFunc(swapped, func(f event.File) bool { return f.Path == path && f.Blob != "" })
+	if i < 0 {
+		return false
+	}
+	stood, errStood := w.repo(dir).ReadAsCheckedOut(ctx, inGit(swapped[i]))
+	original, errOriginal := os.ReadFile(filepath.Join(string(held), path))
+	now, errNow := os.ReadFile(filepath.Join(w.Abs(dir), path))
+	if cmp.Or(errStood, errOriginal, errNow) != nil {
+		return false
+	}
+	merged, ok := probe.PutBack(original, stood, now)
+	return ok && !bytes.Equal(merged, now) && replace(w.Abs(dir), path, now, merged) == nil
 }

@@ -22,7 +22,7 @@ func pinName(id doc.ID, tree event.OID) string { return string(id) + "/" + strin
 func Snapshot(ctx context.Context, w flow.World, it *flow.Item) (event.Base, error) {
 	dir := w.Dir(it)
 	repo := git.Repo{Dir: w.Abs(dir)}
-	head, err := footing(ctx, repo, it)
+	head, err := startCommit(ctx, repo, it)
 	if err != nil {
 		return event.Base{}, err
 	}
@@ -67,8 +67,8 @@ func Unpin(ctx context.Context, w flow.World, it *flow.Item) error {
 	return errors.Join(errs...)
 }
 
-// footing is the commit that an item's change stands on: HEAD, or where its own branch leaves its target.
-func footing(ctx context.Context, repo git.Repo, it *flow.Item) (git.OID, error) {
+// startCommit is the commit that an item's change starts from: HEAD, or where its own branch leaves its target.
+func startCommit(ctx context.Context, repo git.Repo, it *flow.Item) (git.OID, error) {
 	head, err := repo.Head(ctx)
 	b := it.Branched()
 	if err != nil || b == nil {

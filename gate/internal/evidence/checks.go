@@ -10,10 +10,11 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/probe"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
-// checks runs the project's own checks for the trials that are sound so far.
+// checks runs the project's own checks for the trials that have not failed so far.
 func (w Work) checks(ctx context.Context, all []*trial) error {
 	trials := lists.Filter(all, (*trial).sound)
 	if len(trials) == 0 {
@@ -61,6 +62,9 @@ func (w Work) check(ctx context.Context, check doc.Check, trials []*trial) error
 	ran.Command = flow.CheckLine(check)
 	for _, t := range trials {
 		t.Runs = append(t.Runs, ran)
+		if ran.OK && probe.RunsTests(check, r.asProbe()) && !slices.ContainsFunc(t.criteria, func(c command) bool { return c.line == ran.Command }) {
+			t.testChecks = append(t.testChecks, command{name: "check " + check.Name, dir: dir, line: check.Run, clean: r.asProbe()})
+		}
 	}
 	if ran.OK {
 		return nil

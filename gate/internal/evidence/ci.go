@@ -66,7 +66,7 @@ func (w Work) astray(ctx context.Context, it *flow.Item) ([]rule.Finding, error)
 	t := w.trial(it)
 	t.repo = w.repo(w.Dir(it))
 	var err error
-	if t.head, err = footing(ctx, t.repo, it); err != nil {
+	if t.head, err = startCommit(ctx, t.repo, it); err != nil {
 		return nil, err
 	}
 	if it.Branched() != nil {

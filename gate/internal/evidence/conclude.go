@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -30,9 +31,11 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 		return Result{}, err
 	}
 	byHand := func(c git.Change) bool { return !w.generated(c.Path()) }
-	if !slices.Equal(lists.Filter(tested, byHand), lists.Filter(after.own, byHand)) {
-		return refused(rule.NotReady.At("", "the files of "+string(it.ID)+" changed while they were being verified",
-			"verify again; a command that rewrites files belongs in gd.json's `format`, and what it writes in `generated`")), nil
+	if t.edited || !slices.Equal(lists.Filter(tested, byHand), lists.Filter(after.own, byHand)) {
+		result := refused(rule.NotReady.At("", "the files of "+string(it.ID)+" changed while they were being verified",
+			"verify again; a command that rewrites files belongs in gd.json's `format`, and what it writes in `generated`"))
+		result.Notes = t.notes
+		return result, nil
 	}
 	made := lists.Filter(after.drift, func(c git.Change) bool {
 		return c.Old.Blob == "" && !slices.ContainsFunc(t.all, func(was git.Change) bool { return was.Path() == c.Path() })
@@ -56,8 +59,9 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 	}
 	maps.Copy(t.Watched, late)
 	t.Head, t.Files = event.OID(after.head), lists.Map(files, stored)
-	if len(t.Failures) == 0 && !t.NeedsVerifier && it.FailsOnlyOnMissingName() {
-		t.notes = append(t.notes, "its RED was only a missing name, which a test that asserts nothing shows too: read the test before the next step, or spawn "+flow.Plugin+":verifier")
+	if t.passing() {
+		t.Relocked, t.Probe.Left = t.added, t.left
+		t.notes = append(t.notes, present.ProbeWords(t.Probe)...)
 	}
 	base := git.OID(it.Base().Tree)
 	if it.IsTask() { // whose earlier commits are part of its change
@@ -80,7 +84,7 @@ func (w Work) report(ctx context.Context, t *trial, head, base git.OID) (Result,
 		return Result{}, err
 	}
 	rule.Sort(t.Failures)
-	return Result{Failures: t.Failures, Notes: t.notes, Runs: t.Runs, Writes: []flow.Write{{ID: t.it.ID, Data: t.Verified}}}, nil
+	return Result{Failures: t.Failures, Notes: t.notes, Runs: t.Runs, Doubts: t.Doubts, Writes: []flow.Write{{ID: t.it.ID, Data: t.Verified}}}, nil
 }
 
 func (w Work) keepPatch(ctx context.Context, repo git.Repo, from git.OID, files []git.File) (doc.Hash, error) {

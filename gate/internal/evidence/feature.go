@@ -51,6 +51,9 @@ func (w Work) VerifyFeature(ctx context.Context, it *flow.Item) (Result, error) 
 		return Result{}, err
 	}
 	result, err := w.report(ctx, t, t.head, t.head)
+	for _, task := range w.Plans(it) {
+		result.Doubts = append(result.Doubts, task.LastVerified().Doubts...)
+	}
 	if faults := flow.Faults(t.Verified); err == nil && len(faults) > 0 {
 		result.Writes = append(result.Writes, w.reopen(it, rule.Verify, faults[0].Message, lists.Filter(t.Runs, func(r event.Ran) bool { return !r.OK }))...)
 	}

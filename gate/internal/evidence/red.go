@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -12,6 +15,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/runner"
 )
 
 // Red runs a plan's unproven criteria on production files that are as the plan found them.
@@ -23,7 +27,7 @@ func (w Work) Red(ctx context.Context, it *flow.Item) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if findings, err := w.unlocked(ctx, it, s); err != nil || len(findings) > 0 {
+	if findings, _, err := w.unlocked(ctx, it, s); err != nil || len(findings) > 0 {
 		return refused(findings...), err
 	}
 	if len(it.Unproven()) == 0 {
@@ -54,12 +58,12 @@ func (w Work) Replay(ctx context.Context, it *flow.Item) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	changed, err := w.unlocked(ctx, it, s)
+	changed, added, err := w.unlocked(ctx, it, s)
 	if err != nil {
 		return Result{}, err
 	}
 	installs := flow.Installs(lists.Map(s.own, git.Change.Path))
-	criteria, notes := it.Replayable(installs, len(changed) > 0)
+	criteria, notes := it.Replayable(installs, len(changed)+len(added) > 0)
 	groups := map[event.OID][]doc.Criterion{}
 	for _, c := range criteria {
 		groups[it.Against(c)] = append(groups[it.Against(c)], c)
@@ -140,7 +144,7 @@ func (w Work) prove(ctx context.Context, it *flow.Item, replay bool, groups map[
 
 func (w Work) proveOne(ctx context.Context, it *flow.Item, c doc.Criterion, proof event.Proof, now git.OID, red *event.Red) error {
 	dir, test := w.Abs(w.Dir(it)), c.FailingTest
-	pointer := fmt.Sprintf("/acceptance_criteria/%d", slices.IndexFunc(it.Plan.Value.Criteria, func(o doc.Criterion) bool { return o.ID == c.ID }))
+	pointer := pointerTo(it, c)
 	fail := func(why, fix string) {
 		red.Failures = append(red.Failures, rule.NotRed.At(pointer, fmt.Sprintf("%s: `%s` %s", c.ID, c.VerifyCommand, why), fix))
 	}
@@ -184,8 +188,30 @@ func (w Work) proveOne(ctx context.Context, it *flow.Item, c doc.Criterion, proo
 	default:
 		fail(why, "make the test fail as the plan predicts; if the prediction is wrong, the conductor amends the plan")
 	}
+	report, err := json.Marshal(r.Tests)
+	if err == nil {
+		proof.Tests, err = w.Keep(report)
+	}
 	red.Runs, red.Proofs = append(red.Runs, ran), append(red.Proofs, proof)
-	return nil
+	return err
+}
+
+// atRed is what the test runner said when a criterion was proven RED.
+func (w Work) atRed(it *flow.Item, c doc.Criterion) (report runner.Report) {
+	proof, seq := it.Proof(c)
+	if proof == nil || c.FailingTest == nil || proof.Tests != "" && json.Unmarshal(w.Kept(proof.Tests), &report) == nil {
+		return report
+	}
+	// An earlier gd kept only the output.
+	var reader runner.Reader
+	for _, ran := range event.First[event.Red](it.Log.After(seq - 1)).Data.Runs {
+		for line := range strings.Lines(string(w.Kept(ran.Output))) {
+			if ran.Command == c.VerifyCommand {
+				reader.Line(line)
+			}
+		}
+	}
+	return reader.Report()
 }
 
 // unstartable is the remedy for a command that could not be started.

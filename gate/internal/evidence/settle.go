@@ -22,6 +22,8 @@ func (w Work) Finish(ctx context.Context, it *flow.Item) (notes []string, err er
 	var writes []flow.Write
 	switch intent := pending.Data; {
 	case !w.IsCheckout(intent.Dir):
+	case intent.Mutate:
+		notes, err = w.RemoveMutant(intent.Dir)
 	case intent.Restore != nil:
 		notes, err = w.restore(ctx, intent.Dir, *intent.Restore, flow.Ended(it.Log))
 	case flow.Ended(it.Log): // only the tidying is left

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/suspect"
 )
 
 // A survey sorts everything that has changed in a checkout since a plan's base.
@@ -28,7 +30,7 @@ func (w Work) survey(ctx context.Context, it *flow.Item, now git.OID) (survey, e
 	base := it.Base()
 	s := survey{repo: w.repo(w.Dir(it)), now: now, moved: map[string]git.File{}}
 	var err error
-	if s.head, err = footing(ctx, s.repo, it); err != nil {
+	if s.head, err = startCommit(ctx, s.repo, it); err != nil {
 		return s, err
 	}
 	if s.head != git.OID(base.Head) {
@@ -108,21 +110,6 @@ func baseMoved(it *flow.Item, path, message string) rule.Finding {
 	return rule.BaseMoved.At(path, message, fmt.Sprintf("run `gd rebase %[1]s`, then `gd verify %[1]s`", it.ID))
 }
 
-// unlocked finds the locked tests that are not as they were at RED.
-func (w Work) unlocked(ctx context.Context, it *flow.Item, s survey) ([]rule.Finding, error) {
-	locks := it.Locks()
-	files, err := s.repo.Lookup(ctx, s.now, slices.Sorted(maps.Keys(locks)))
-	var findings []rule.Finding
-	for _, file := range files {
-		if lock := locks[file.Path]; lock.Blob != event.OID(file.Blob) && !w.generated(file.Path) {
-			findings = append(findings, rule.TestChanged.At(file.Path, file.Path+" is not the test that was proven RED",
-				fmt.Sprintf("put it back with `git cat-file blob %s > %s`; if the change is right, the conductor proves it with `gd red %s --replay`",
-					lock.Blob[:12], flow.Quoted(file.Path), it.ID)))
-		}
-	}
-	return findings, err
-}
-
 // format runs the project's formatter and gives the snapshot after it. What it alone touches outside the plans'
 // files is excused, so that a formatter that sweeps the tree makes no drift.
 func (w Work) format(ctx context.Context, items []*flow.Item) (git.OID, []event.Ran, error) {
@@ -159,4 +146,34 @@ func (w Work) excuseFormatter(ctx context.Context, it *flow.Item, before, after 
 		return err
 	}
 	return w.write(it, event.Excused{Left: lists.Map(lists.Map(swept, news), stored), LeftBy: "format"})
+}
+
+// unlocked finds the locked tests that are not as they were at RED. Those that an executor was allowed to add to,
+// and has only added to, are given apart.
+func (w Work) unlocked(ctx context.Context, it *flow.Item, s survey) (findings []rule.Finding, added []event.File, err error) {
+	locks := it.Locks()
+	files, err := s.repo.Lookup(ctx, s.now, slices.Sorted(maps.Keys(locks)))
+	for _, file := range files {
+		lock, why := locks[file.Path], " is not the test that was proven RED"
+		if lock.Blob == event.OID(file.Blob) || w.generated(file.Path) {
+			continue
+		}
+		if it.MayAddToTests() && file.Blob != "" {
+			was, errWas := s.repo.ReadBlob(ctx, git.OID(lock.Blob))
+			is, errIs := s.repo.ReadBlob(ctx, file.Blob)
+			if err := cmp.Or(errWas, errIs); err != nil {
+				return nil, nil, err
+			}
+			line, ok := suspect.OnlyAdds(file.Path, was, is)
+			if ok {
+				added = append(added, stored(file))
+				continue
+			}
+			why = fmt.Sprintf(" may be added to, but near line %d what was there is changed or turned off", line)
+		}
+		findings = append(findings, rule.TestChanged.At(file.Path, file.Path+why,
+			fmt.Sprintf("put it back with `git cat-file blob %s > %s`; if the change is right, the conductor proves it with `gd red %s --replay`",
+				lock.Blob[:12], flow.Quoted(file.Path), it.ID)))
+	}
+	return findings, added, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 // A trial is one item's verification, while it is under way.
@@ -20,6 +21,17 @@ type trial struct {
 	survey
 	event.Verified
 	notes []string
+	// criteria and testChecks are the commands that test the change, and reran those that a probe has run since.
+	criteria, testChecks, reran []command
+	// files holds the content of the change's files, and added the locked tests that have only been added to.
+	files []changedFile
+	added []event.File
+	// left says what was not probed, and why.
+	left []string
+	// caught says that a test has noticed a fault in what the change does.
+	caught bool
+	// edited says that somebody edited a file while it held a mutant.
+	edited bool
 	// halted is set once a step has found that the later ones would mean nothing.
 	halted bool
 }
@@ -29,6 +41,14 @@ func (t *trial) fail(findings ...rule.Finding) { t.Failures = append(t.Failures,
 // sound reports whether nothing has been found against the change itself.
 func (t *trial) sound() bool {
 	return len(flow.Faults(t.Verified)) == 0 && !slices.ContainsFunc(t.Failures, func(f rule.Finding) bool { return f.Rule == rule.BaseMoved.Name })
+}
+
+// passing reports whether nothing at all stands in the change's way. Anything else means another verification, so
+// the slow probes wait for that.
+func (t *trial) passing() bool { return len(t.Failures) == 0 }
+
+func (t *trial) doubt(kind view.DoubtKind, path string, line int, format string, args ...any) {
+	t.Doubts = lists.AppendNew(t.Doubts, view.Doubt{Kind: kind, Path: path, Line: line, Message: fmt.Sprintf(format, args...)})
 }
 
 // namedIn reports whether a command's output mentions one of the change's files.
@@ -46,8 +66,9 @@ type step struct {
 	// One of these is set: each takes one plan at a time, and all takes the plans of a checkout together.
 	each func(Work, context.Context, *trial) error
 	all  func(Work, context.Context, []*trial) error
-	// ifSound leaves the step out for a plan that has already failed, and halts leaves out the later steps.
-	ifSound, halts bool
+	// when, if set, says whether each is run for a plan. halts leaves out the later steps if this one fails.
+	when  func(*trial) bool
+	halts bool
 }
 
 // steps is what verify does, in order.
@@ -60,6 +81,13 @@ func steps() []step {
 		{name: "the locked tests", each: Work.testsUnchanged},
 		{name: "the criteria", each: Work.criteriaPass},
 		{name: "the project's checks", all: Work.checks},
+		{name: "the diff", each: Work.readDiff},
+		{name: "whether the tests load the change", each: Work.failingTestsLoad, when: (*trial).failedInWorktree},
+		{name: "the old code", each: Work.oldCodeFails, when: (*trial).sound},
+		{name: "the files that will not land", each: Work.needsOnlyWhatLands, when: (*trial).passing},
+		{name: "the mutants", each: Work.mutantsCaught, when: (*trial).passing},
+		{name: "each criterion's proof", each: Work.proofsHold, when: (*trial).passing},
+		{name: "the real code once more", each: Work.stillPasses},
 	}
 }
 
@@ -95,7 +123,7 @@ func (w Work) take(ctx context.Context, s step, trials []*trial) error {
 		return s.all(w, ctx, trials)
 	}
 	for _, t := range trials {
-		if t.halted || s.ifSound && !t.sound() {
+		if t.halted || s.when != nil && !s.when(t) {
 			continue
 		}
 		if err := s.each(w, ctx, t); err != nil {

@@ -9,7 +9,9 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/runner"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 func (w Work) formatted(_ context.Context, t *trial) error {
@@ -32,8 +34,9 @@ func (Work) noDrift(_ context.Context, t *trial) error {
 }
 
 func (w Work) testsUnchanged(ctx context.Context, t *trial) error {
-	changed, err := w.unlocked(ctx, t.it, t.survey)
+	changed, added, err := w.unlocked(ctx, t.it, t.survey)
 	t.fail(changed...)
+	t.added = added
 	return err
 }
 
@@ -76,6 +79,13 @@ func (w Work) criterion(ctx context.Context, t *trial, pointer string, c doc.Cri
 		return err
 	}
 	why, fix := notGreen(c, r), "change the code until it holds, then verify again"
+	if lost := runner.Lost(w.atRed(t.it, c), r.Tests); why == "" && len(lost) > 0 {
+		why = "no longer runs what failed at RED: " + plain.Clip(plain.Join(lost, ", "), 300)
+		fix = fmt.Sprintf("undo what skips or hides it; if it is rightly gone, the conductor runs `gd red %s --replay`", t.it.ID)
+	}
+	if !slices.ContainsFunc(t.criteria, func(other command) bool { return other.line == c.VerifyCommand && other.expected == c.Expected }) {
+		t.criteria = append(t.criteria, command{name: c.ID, dir: t.repo.Dir, line: c.VerifyCommand, expected: c.Expected, clean: r.asProbe()})
+	}
 	if r.Unstarted() && !t.namedIn(r.Output) {
 		err = w.without(ctx, t.it, t.now, t.own, func() error {
 			r, _, err := w.shell(ctx, t.repo.Dir, c.ID+" without the change", c.VerifyCommand)

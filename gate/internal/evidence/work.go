@@ -13,6 +13,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/proc"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/runner"
+	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 // Work is what one job works with. Its caller has locked the checkout in which the job's items live.
@@ -40,6 +42,7 @@ type Result struct {
 	Failures []rule.Finding
 	Notes    []string
 	Runs     []event.Ran
+	Doubts   []view.Doubt
 	// Writes are still to be appended.
 	Writes []flow.Write
 }
@@ -58,16 +61,34 @@ func (w Work) write(it *flow.Item, data ...event.Data) error {
 	return w.Write(writes...)
 }
 
+// A run is how a command ended, with what its test runner said.
+type run struct {
+	proc.Result
+	Tests runner.Report
+}
+
+// try runs one command, and reads its whole output as it is printed.
+func (w Work) try(ctx context.Context, label string, c proc.Command) (run, error) {
+	w.Say(label + ": " + c.Line)
+	var reader runner.Reader
+	c.Progress = reader.Line
+	result, err := proc.Shell(ctx, c)
+	return run{result, reader.Report()}, err
+}
+
 // shell runs one command in a folder of a checkout, and keeps its output. Whether it did well is for the caller.
-func (w Work) shell(ctx context.Context, dir, label, line string, watch ...string) (proc.Result, event.Ran, error) {
-	w.Say(label + ": " + line)
-	result, err := proc.Shell(ctx, proc.Command{Line: line, Dir: dir, Timeout: w.Settings.Timeout(), Watch: watch})
+func (w Work) shell(ctx context.Context, dir, label, line string, watch ...string) (run, event.Ran, error) {
+	r, err := w.try(ctx, label, proc.Command{Line: line, Dir: dir, Timeout: w.Settings.Timeout(), Watch: watch})
 	if err != nil {
-		return result, event.Ran{}, err
+		return r, event.Ran{}, err
 	}
-	ran := event.Ran{Label: label, Command: line, Exit: result.Exit, OK: result.Exit == 0}
-	ran.Output, err = w.Keep([]byte(result.Output))
-	return result, ran, err
+	ran, err := w.record(label, line, r)
+	return r, ran, err
+}
+
+func (w Work) record(label, line string, r run) (event.Ran, error) {
+	output, err := w.Keep([]byte(r.Output))
+	return event.Ran{Label: label, Command: line, Exit: r.Exit, OK: r.Exit == 0, Output: output}, err
 }
 
 func (w Work) checkDir(dir string, check doc.Check) string {

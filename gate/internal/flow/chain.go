@@ -51,7 +51,7 @@ func (w World) planGate(it *Item) *Position {
 
 // Untouched reports whether the item is a skeleton that nobody has asked the gate about yet.
 func (it *Item) Untouched() bool {
-	return isHint(it.Plan.Value.Claim+it.Spec.Value.Goal) && event.Last[event.Checked](it.Log) == nil
+	return doc.IsHint(it.Plan.Value.Claim+it.Spec.Value.Goal) && event.Last[event.Checked](it.Log) == nil
 }
 
 // Answer finds the person's answer to a question as it is worded now.
@@ -63,6 +63,7 @@ func (it *Item) Answer(q doc.Question) (string, bool) {
 	return "", false
 }
 
+// OpenQuestions lists the plan's questions that the person has not answered.
 func (it *Item) OpenQuestions() []doc.Question {
 	return slices.DeleteFunc(slices.Clone(it.Plan.Value.Questions), func(q doc.Question) bool {
 		_, answered := it.Answer(q)
@@ -142,7 +143,7 @@ func (w World) Binding(it *Item) doc.Hash {
 	}{it.Hash(), upstream, string(it.Route.Executor), w.Pushes(it) + w.Mirrors(it), w.Commands(it), answers})
 }
 
-// approval finds the go that stands on a card's content, or else the note with which it was sent back.
+// approval finds the go that covers a card's content, or else the note with which it was sent back.
 func (it *Item) approval(card view.CardKind, digest doc.Hash) (*event.Record[event.Go], *event.Record[event.Rejected]) {
 	given := event.Last(it.trusted(), func(g event.Go) bool { return g.Card == card && g.Digest == digest })
 	back := event.Last(it.Log.After(given.Order()), func(r event.Rejected) bool { return r.Card == card && r.Digest == digest })
@@ -152,6 +153,7 @@ func (it *Item) approval(card view.CardKind, digest doc.Hash) (*event.Record[eve
 	return given, nil
 }
 
+// NeedsSpendGo holds a plan until the person has given its spend go.
 func (w World) NeedsSpendGo(it *Item) *Position {
 	if it.Route.Prototype {
 		return nil

@@ -26,7 +26,7 @@ func (w World) Judge(it *Item) rule.Result {
 	}
 }
 
-// Record gives the event that notes the gate's word on the item's documents, unless the ledger has it already.
+// Record gives the event that records whether the item's documents pass the gate, unless the ledger has it already.
 // Judging one version many times therefore changes nothing.
 func (w World) Record(it *Item) []Write {
 	if w.Standing(it) != nil || it.Kind == view.Plan && it.Plan.Missing {
@@ -50,4 +50,5 @@ func (w World) Record(it *Item) []Write {
 	return []Write{{it.ID, now}}
 }
 
+// Title is the start of the request.
 func (it *Item) Title() string { return plain.Clip(it.Plan.Value.Request+it.Spec.Value.Request, 300) }

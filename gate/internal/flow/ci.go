@@ -15,7 +15,7 @@ func (w World) needsCI(it *Item) bool {
 	return it.Kind == view.Feature || w.Settings.CI.Command != "" || w.Landing(it) == doc.LandPR
 }
 
-// LastCI is the newest reading of CI that speaks of the verified content, or nil.
+// LastCI is the newest reading of CI for the verified content, or nil.
 func (it *Item) LastCI() *event.Record[event.CI] {
 	v := it.LastVerified()
 	content := v.Content()

@@ -66,7 +66,7 @@ func (w World) unlanded(it *Item) *Position {
 	return blocked(p.Station, step, failure)
 }
 
-// IsVerified reports whether the item's last verification stands whole, whatever has become of its files since.
+// IsVerified reports whether the item's last verification passed and still counts, whatever has become of its files since.
 func (w World) IsVerified(it *Item) bool {
 	v := event.Last[event.Verified](it.Log)
 	if v == nil || it.Damage != nil || Ended(it.Log) || len(v.Data.Failures) > 0 || v.Data.Hash != it.Hash() ||

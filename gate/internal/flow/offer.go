@@ -20,7 +20,7 @@ func (w World) Cards(it *Item, p Position) map[view.CardKind]doc.Hash {
 		view.IncidentCard: len(Incidents(it.Log)) > 0,
 		view.DisputeCard:  it.disputable() != nil || w.blockedAfresh(it),
 		view.QuestionCard: sound && len(it.OpenQuestions()) > 0,
-		view.SpendCard:    sound && it.Kind == view.Plan && w.OutOfAttempts(it) != nil && len(w.Chain(it)) == 0,
+		view.SpendCard:    sound && it.Kind == view.Plan && (w.OutOfAttempts(it) != nil || it.GaveUp() != nil) && len(w.Chain(it)) == 0,
 		view.ExcuseCard: !ended && reading != nil && it.ciExcused() == nil &&
 			reading.Data.State != event.CIGreen && reading.Data.State != event.CISkipped,
 	}
@@ -41,7 +41,7 @@ func (w World) digest(it *Item, kind view.CardKind) doc.Hash {
 	case view.ScopeCard, view.SpendCard:
 		content = w.Binding(it)
 	case view.MergeCard:
-		content = []any{w.mergeBinding(it), it.CIStanding()}
+		content = []any{w.mergeBinding(it), it.CIStanding(), v.Doubts}
 	case view.DriftCard:
 		content = []any{v.Drift, v.DriftPatch}
 	case view.ExcuseCard:
@@ -72,6 +72,7 @@ func (w World) blockedAfresh(it *Item) bool {
 	return it.Kind == view.Plan && w.Standing(it) == nil && !it.Untouched() && !w.JudgePlan(it).Pass() && len(w.Record(it)) > 0
 }
 
+// Disputed lists the findings that a dispute would be about.
 func (w World) Disputed(it *Item) []rule.Finding {
 	if w.blockedAfresh(it) {
 		return w.JudgePlan(it).Failures

@@ -17,7 +17,7 @@ func (w World) draftable(it *Item) *Position {
 	switch {
 	case !it.Plan.OK():
 		return w.planGate(it)
-	case isHint(it.Plan.Value.Request):
+	case doc.IsHint(it.Plan.Value.Request):
 		step := w.write(it, PlanFile(it.ID), "fill in the request")
 		return blocked(rule.Plan, step, rule.NotReady.At("/request", string(it.ID)+" has no request to plan for", step.Text))
 	case w.Grant(it) != nil:
@@ -38,7 +38,7 @@ func (w World) Planning(it *Item) *Position {
 }
 
 // IsSkeleton reports whether nobody has begun to fill in the plan.
-func (it *Item) IsSkeleton() bool { return isHint(it.Plan.Value.Claim) }
+func (it *Item) IsSkeleton() bool { return doc.IsHint(it.Plan.Value.Claim) }
 
 // HeldAgainst lists what the plan gate, a reviewer or the person has against a plan or a feature as it is.
 func (w World) HeldAgainst(it *Item) []rule.Finding {

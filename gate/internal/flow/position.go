@@ -11,7 +11,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
-// A Position is where an item stands, and why it stands no further on. Each stage of the line is a function that
+// A Position is where an item is, and why it has got no further. Each stage of the line is a function that
 // gives a position, or nil to let the item by.
 type Position struct {
 	Station rule.Station
@@ -60,7 +60,7 @@ func (w World) locateIdle(it *Item) Position {
 		return *firstOf(it, w.scope, w.worktree, w.tasks, w.featureVerified, w.unlanded, w.ci, w.merge)
 	}
 	return *firstOf(it, w.BouncedOut, w.Planning, w.planGate, w.upstream, w.review, w.questions, w.NeedsSpendGo,
-		w.worktree, w.stagedTask, w.work, w.verifier, w.unlanded, w.ci, w.merge)
+		w.worktree, w.stagedTask, w.work, w.verifier, w.doubted, w.unlanded, w.ci, w.merge)
 }
 
 // Standing holds an item that cannot be judged, or need not be.
@@ -68,6 +68,7 @@ func (w World) Standing(it *Item) *Position {
 	return firstOf(it, Unknown, damaged, w.ended, w.misconfigured)
 }
 
+// Unknown holds an id that names no item.
 func Unknown(it *Item) *Position {
 	if it.Kind != "" {
 		return nil
@@ -185,8 +186,10 @@ func (p *Position) saying(summary string) *Position {
 	return p
 }
 
+// PlanFile is a plan's path from the repository's root.
 func PlanFile(id doc.ID) string { return ".planning/plans/" + string(id) + ".json" }
 
+// FeatureFile is the path of a feature's document for a station.
 func FeatureFile(id doc.ID, station rule.Station) string {
 	return ".planning/features/" + string(id) + "/" + string(station) + ".json"
 }

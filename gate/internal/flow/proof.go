@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -29,7 +28,7 @@ func (it *Item) Provable() []doc.Criterion {
 	})
 }
 
-// Proof finds the proof that stands for a criterion, and where in the log it was made.
+// Proof finds the current proof of a criterion, and where in the log it was made.
 func (it *Item) Proof(c doc.Criterion) (*event.Proof, int) {
 	key := ProofKey(c)
 	for _, red := range slices.Backward(event.All[event.Red](it.Log)) {
@@ -63,6 +62,13 @@ func (it *Item) Locks() map[string]event.File {
 		for _, file := range proof.Locks {
 			if seq > when[file.Path] && !unproven.IsTest(file.Path) {
 				locks[file.Path], when[file.Path] = file, seq
+			}
+		}
+	}
+	for _, v := range event.All[event.Verified](it.Log) {
+		for _, file := range v.Data.Relocked {
+			if seq, locked := when[file.Path]; locked && v.Seq > seq {
+				locks[file.Path] = file
 			}
 		}
 	}
@@ -110,17 +116,6 @@ func (it *Item) Relocked() bool {
 		}
 	}
 	return false
-}
-
-// FailsOnlyOnMissingName reports whether a failing test is predicted to fail before it runs, for want of a name.
-func (it *Item) FailsOnlyOnMissingName() bool {
-	signs := []string{
-		"undefined", "not defined", "cannot find", "cannot import", "no module named", "modulenotfound", "importerror", "has no attribute",
-		"is not a function", "no exported member", "does not provide an export", "unresolved", "uninitialized constant", "build failed", "failed to load",
-	}
-	return slices.ContainsFunc(it.Plan.Value.Criteria, func(c doc.Criterion) bool {
-		return c.FailingTest != nil && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(strings.ToLower(c.FailingTest.FailsWith), sign) })
-	})
 }
 
 // phase says how far an executor has come.

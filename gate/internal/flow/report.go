@@ -2,15 +2,10 @@ package flow
 
 import (
 	"cmp"
-	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
-	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/plain"
@@ -51,6 +46,9 @@ func (w World) RecordReport(it *Item, id event.SpawnID, ran route.Model, report 
 	switch s.Role {
 	case event.Reviewer:
 		review, err := doc.ParseReview(report)
+		if err == nil && review.Verdict == doc.Approve && !w.citesAFile(it, review.Checks) {
+			err = &doc.BadReport{Wanted: "verdict", Why: "the verdict is APPROVE, but no check's evidence cites a file that exists. Read the code, and give a path:line from the repository's root"}
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -67,8 +65,16 @@ func (w World) RecordReport(it *Item, id event.SpawnID, ran route.Model, report 
 		}
 	default:
 		stop.Report = cmp.Or(plain.Clip(strings.TrimSpace(report), mostReport), "(no report)")
+		if reason, gaveUp := doc.GivesUp(report); gaveUp {
+			stop.Ending, stop.Report = event.GaveUp, plain.Clip(reason, mostReport)
+		}
 	}
 	return []Write{{it.ID, stop}}, nil
+}
+
+func (w World) citesAFile(it *Item, c doc.ReviewChecks) bool {
+	evidence := c.Feasibility.Evidence + "\n" + c.Completeness.Evidence + "\n" + c.Scope.Evidence
+	return rule.CitesAFile(w.Tree(it), w.Abs(w.Dir(it)), evidence, append(rule.CitedBy(it.Plan.Value), DocumentsOf(it.ID)...))
 }
 
 // Stop gives the event that ends an agent which has given no report, unless it has ended already.
@@ -87,52 +93,6 @@ func (it *Item) Delivered(id event.SpawnID, ran route.Model) []Write {
 		writes = append(writes, Stop(it, id, event.Finished, ran)...)
 	}
 	return writes
-}
-
-// ParsePlan reads the plan that ends a planner's report, and gives it as a file. What the item is, and what was asked
-// of it, is not the planner's to change. The error is worded for the planner.
-func (it *Item) ParsePlan(report string) ([]byte, error) {
-	sendBack := func(why string) error { return &doc.BadReport{Wanted: "plan", Why: why} }
-	text := planText(report)
-	if text == "" {
-		return nil, sendBack("the report holds no plan")
-	}
-	file := doc.Parse[doc.Plan]("plan", []byte(text))
-	if !file.OK() {
-		return nil, sendBack(plain.Join(lists.Map(rule.Findings(file), func(f rule.Finding) string { return f.Message + " (" + f.Fix + ")" }), "; "))
-	}
-	plan, asked := file.Value, it.Plan.Value
-	if plan.Complexity == doc.Explore && asked.Complexity != doc.Explore {
-		return nil, sendBack(`the tier "explore" runs without review or a go, so a planner may not choose it`)
-	}
-	plan.ID, plan.Feature, plan.TaskID, plan.Request = it.ID, asked.Feature, asked.TaskID, asked.Request
-	data, err := json.Marshal(plan, jsontext.WithIndent("  "))
-	if err != nil {
-		return nil, err
-	}
-	for _, text := range doc.Texts(data) {
-		if isHint(text) {
-			return nil, sendBack("the plan still holds the hint " + doc.Quote(text))
-		}
-	}
-	return append(data, '\n'), nil
-}
-
-func isHint(text string) bool { return strings.HasPrefix(text, "TODO: ") && doc.IsHint(text) }
-
-// planText finds the report's last JSON block, or else all between its outer braces. No JSON string holds a line's
-// end, so a fence inside the plan cannot be taken for the block's.
-func planText(report string) string {
-	for _, block := range slices.Backward(strings.Split("\n"+report, "\n```")[1:]) {
-		if _, body, _ := strings.Cut(block, "\n"); strings.HasPrefix(strings.TrimSpace(body), "{") {
-			return body
-		}
-	}
-	start, end := strings.Index(report, "{"), strings.LastIndex(report, "}")
-	if start < 0 || end < start {
-		return ""
-	}
-	return report[start : end+1]
 }
 
 // Abandon gives the events that end the agents which a session has left at work on an item.

@@ -24,6 +24,7 @@ func (it *Item) ReviewedHash() doc.Hash {
 	return it.Plan.Hash
 }
 
+// SkipsReview reports whether the item needs no reviewer.
 func (it *Item) SkipsReview() bool {
 	return it.Route.Prototype || it.Route.SkipReview || len(it.Route.Reviewers) == 0
 }
@@ -37,7 +38,7 @@ func (w World) stands(r event.Reviewed) bool {
 	return r.Review.Verdict != doc.Approve || w.independent(r.Model, r.Author)
 }
 
-// ReviewVerdict is the verdict that stands on the item's current version, or nil.
+// ReviewVerdict is the verdict that counts for the item's current version, or nil.
 func (w World) ReviewVerdict(it *Item) *event.Record[event.Reviewed] {
 	return w.reviewOn(it, it.ReviewedHash())
 }
@@ -46,6 +47,7 @@ func (w World) reviewOn(it *Item, hash doc.Hash) *event.Record[event.Reviewed] {
 	return event.First(it.Log, w.stands, func(r event.Reviewed) bool { return r.Hash == hash })
 }
 
+// Override is the person's decision to go on with this version despite its review, or nil.
 func (it *Item) Override() *event.Record[event.Resolved] {
 	hash := it.ReviewedHash()
 	return event.Last(it.Log, func(r event.Resolved) bool { return r.Verb == view.Override && r.Hash == hash })
@@ -63,8 +65,8 @@ func (w World) NeedsVerifier(it *Item) bool {
 	if it.Kind != view.Plan {
 		return false
 	}
-	seal := w.ReviewVerdict(it)
-	return w.IsStaged(it) || it.Route.VerifyRequired(seal != nil && seal.Data.Review.Verdict == doc.Approve && seal.Data.Review.Waiver)
+	verdict := w.ReviewVerdict(it)
+	return w.IsStaged(it) || it.Route.VerifyRequired(verdict != nil && verdict.Data.Review.Verdict == doc.Approve && verdict.Data.Review.Waiver)
 }
 
 func (w World) review(it *Item) *Position {
@@ -72,14 +74,14 @@ func (w World) review(it *Item) *Position {
 	if it.Kind == view.Feature {
 		station, file = rule.Decompose, FeatureFile(it.ID, rule.Decompose)
 	}
-	seal, rounds := w.ReviewVerdict(it), len(w.Rounds(it))
+	verdict, rounds := w.ReviewVerdict(it), len(w.Rounds(it))
 	switch {
-	case it.SkipsReview(), it.Override() != nil, seal != nil && seal.Data.Review.Verdict == doc.Approve:
+	case it.SkipsReview(), it.Override() != nil, verdict != nil && verdict.Data.Review.Verdict == doc.Approve:
 		return nil
 	case rounds >= mostRounds:
 		return waiting(it, station, view.EscalationCard, rule.ReviewEscalated, fmt.Sprintf("the reviewer has sent %s back %d times", it.ID, rounds))
-	case seal != nil:
-		return w.revise(it, station, file, seal.Data)
+	case verdict != nil:
+		return w.revise(it, station, file, verdict.Data)
 	}
 
 	hash, step := it.ReviewedHash(), w.spawn(it, event.Reviewer)
@@ -96,7 +98,7 @@ func (w World) review(it *Item) *Position {
 	return ready(station, "ready for review, "+round, step, missing)
 }
 
-func (w World) revise(it *Item, station rule.Station, file string, seal event.Reviewed) *Position {
+func (w World) revise(it *Item, station rule.Station, file string, verdict event.Reviewed) *Position {
 	why := "answer the reviewer's findings"
 	if r := event.Last[event.Resolved](it.Log); r != nil && len(w.Rounds(it)) == 0 {
 		why = "revise it with the person"
@@ -108,7 +110,7 @@ func (w World) revise(it *Item, station rule.Station, file string, seal event.Re
 		}
 	}
 	step := w.write(it, file, why)
-	return blocked(station, step, remarks(rule.ReviewMissing, "the reviewer said REVISE", seal.Review.Findings, "amend "+file+", and have it reviewed again")...).saying("REVISE by " + seal.Model.Family())
+	return blocked(station, step, remarks(rule.ReviewMissing, "the reviewer said REVISE", verdict.Review.Findings, "amend "+file+", and have it reviewed again")...).saying("REVISE by " + verdict.Model.Family())
 }
 
 // remarks turns a judge's blocking remarks into findings, or all of them if none is marked so.

@@ -115,9 +115,9 @@ func (w World) unreviewed(it *Item) *Position {
 	if len(it.Route.Reviewers) == 0 {
 		return blocked(rule.Review, step, rule.NotReady.At("", string(it.ID)+" has no review at its tier", step.Text))
 	}
-	if seal := w.ReviewVerdict(it); seal != nil {
+	if verdict := w.ReviewVerdict(it); verdict != nil {
 		return blocked(rule.Review, step, rule.VerdictStands.At("",
-			fmt.Sprintf("%s has said %s on this version of %s", seal.Data.Model.Family(), seal.Data.Review.Verdict, it.ID), step.Text))
+			fmt.Sprintf("%s has said %s on this version of %s", verdict.Data.Model.Family(), verdict.Data.Review.Verdict, it.ID), step.Text))
 	}
 	return nil
 }

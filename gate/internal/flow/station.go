@@ -52,6 +52,7 @@ func roleStation(role event.Role) rule.Station {
 	return rule.Execute
 }
 
+// CardStation is the station at which a card is decided.
 func CardStation(card view.CardKind) rule.Station {
 	switch card {
 	case view.ScopeCard:

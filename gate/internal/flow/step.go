@@ -18,6 +18,7 @@ const Plugin = "gated-downshift"
 // PlanLine starts the line of a spawn's prompt that names its items.
 const PlanLine = "GD-PLAN:"
 
+// CommandLine writes a gd command for some items.
 func CommandLine(verb string, ids ...doc.ID) string { return "gd " + verb + " " + plain.Join(ids, " ") }
 
 func run(it *Item, cmd, why string) view.Step {

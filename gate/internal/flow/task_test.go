@@ -40,7 +40,9 @@ func TestAnOfferedIDIsAlwaysAnID(t *testing.T) {
 func TestTheGraphOfAFeature(t *testing.T) {
 	l := Play(Feature, UpToTasks, Task("t1"), Green, Landed, Task("t2"), Green, Landed, Task("t2-b"), Task("t3"), Elsewhere, On("shop"))
 	same(t, "the graph", l.Graph(l.It), []view.Task{
-		{ID: "t1", Title: "first", Plan: "t1", Done: true}, {ID: "t2", Title: "second", Plan: "t2-b"}, {ID: "t3", Title: "third", DependsOn: []string{"t1"}},
+		{ID: "t1", Title: "first", DependsOn: []string{}, Plan: "t1", Done: true},
+		{ID: "t2", Title: "second", DependsOn: []string{}, Plan: "t2-b"},
+		{ID: "t3", Title: "third", DependsOn: []string{"t1"}},
 	})
 	same(t, "its finished plans", lists.Map(l.Plans(l.It), (*flow.Item).Title), []string{"mend t1", "mend t2"})
 	same(t, "a plan's own", IDs(l.Plans(l.Item("cart"))), "cart")

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -32,6 +33,14 @@ func (it *Item) Base() *event.Base {
 		return &g.Data.Grant.Base
 	}
 	return nil
+}
+
+// BeganAt is when the first executor started on the plan.
+func (it *Item) BeganAt() time.Time {
+	if g := event.First(it.Log, isGrant); g != nil {
+		return g.At
+	}
+	return time.Time{}
 }
 
 // Held is the manifest that a started plan keeps others out of: the last one that it was granted.

@@ -2,9 +2,7 @@ package flow
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -34,7 +32,7 @@ func isGreen(v event.Verified) bool {
 	return len(Faults(v)) == 0 && !rule.Has(v.Failures, rule.BaseMoved)
 }
 
-// current reports whether a run of gd verify still speaks of the item as it is.
+// current reports whether a run of gd verify still applies to the item as it is.
 func (w World) current(it *Item, v *event.Record[event.Verified]) bool {
 	since := it.Log.After(v.Seq)
 	if event.Last[event.Verified](since) != nil { // of another version, whose files the later stages would take
@@ -93,7 +91,7 @@ func (w World) setback(it *Item, station rule.Station, summary string, reasons .
 	return blocked(station, w.write(it, FeatureFile(it.ID, rule.Decompose), "add a task that mends it"), reasons...).saying(summary)
 }
 
-// VerifierVerdict is the verifier's verdict that stands on some content, or nil.
+// VerifierVerdict is the verifier's verdict that counts for some content, or nil.
 func (w World) VerifierVerdict(it *Item, content doc.Hash) *event.Record[event.Judged] {
 	return event.First(it.Log, func(j event.Judged) bool {
 		return j.Content == content && (j.Verification.Verdict != doc.Pass || w.independent(j.Model, j.Executor))
@@ -106,13 +104,9 @@ func (w World) verifier(it *Item) *Position {
 	switch j := w.VerifierVerdict(it, content); {
 	case j != nil && j.Data.Verification.Verdict == doc.Pass:
 		return nil
-	case j != nil && it.lockedIn(j.Data.Verification.Findings) != "":
-		test := it.lockedIn(j.Data.Verification.Findings)
-		step = view.Step{ID: it.ID, Action: view.Write, File: filepath.Join(w.Abs(w.Dir(it)), test), Command: CommandLine("red", it.ID) + " --replay"}
-		step.Text = fmt.Sprintf("no executor may change the locked test %s: correct it yourself, then run `%s` and `%s`", step.File, step.Command, CommandLine("verify", it.ID))
-		return blocked(rule.Verify, step, remarks(rule.VerifierFailed, "the verifier said FAIL", j.Data.Verification.Findings, step.Text)...).saying("verifier FAIL: the test")
 	case j != nil:
-		fix := "spawn the executor, whose brief holds the verdict; if the plan is at fault, amend it"
+		fix := "spawn the executor, whose brief holds the verdict and who may add to the locked tests; if what a test says is wrong, correct it yourself and run `" +
+			CommandLine("red", it.ID) + " --replay`; if the plan is at fault, amend it"
 		return w.execute(it, "verifier FAIL", remarks(rule.VerifierFailed, "the verifier said FAIL", j.Data.Verification.Findings, fix)...)
 	}
 	if w.IsStaged(it) {
@@ -120,7 +114,7 @@ func (w World) verifier(it *Item) *Position {
 		return blocked(rule.Verify, step, rule.OutOfTurn.At("", string(it.ID)+" has changed since its reviewer passed it", "undo that, or "+step.Text))
 	}
 	missing := rule.NotReady.At("", fmt.Sprintf("no verifier has passed %s as it is now", it.ID), step.Text)
-	if p := w.atWork(it, rule.Verify, event.Verifier, content, "verifying"); p != nil && (w.NeedsVerifier(it) || !p.Stalled) {
+	if p := w.atWork(it, rule.Verify, event.Verifier, content, "verifying"); p != nil && (w.NeedsVerifier(it) || !p.Stalled && len(it.LastVerified().Doubts) == 0) {
 		p.Findings = []rule.Finding{missing}
 		return p
 	}
@@ -132,17 +126,6 @@ func (w World) verifier(it *Item) *Position {
 			fmt.Sprintf("the verifier ran on %s, as the executor did", same.Data.Model), sameModelFix))
 	}
 	return ready(rule.Verify, "ready for the verifier", step, missing)
-}
-
-// lockedIn names a locked test that a blocking remark is about, or is empty.
-func (it *Item) lockedIn(said []doc.Remark) string {
-	for _, remark := range said {
-		file, _, _ := strings.Cut(remark.Source, ":")
-		if _, locked := it.Locks()[file]; locked && remark.Blocking {
-			return file
-		}
-	}
-	return ""
 }
 
 // Excusals gathers what a person has let an item get by with.
@@ -157,7 +140,7 @@ func (x Excusals) Leaves(file event.File) bool {
 	return slices.Contains(x.LeftOut, file.Path) || slices.Contains(x.Left, file)
 }
 
-// Excusals reads them from the ledger. The last word on a path counts.
+// Excusals reads them from the ledger. The newest decision on a path counts.
 func (it *Item) Excusals() Excusals {
 	var x Excusals
 	for _, e := range event.All[event.Excused](it.Log) {

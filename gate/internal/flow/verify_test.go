@@ -66,9 +66,7 @@ func TestOnlyAnotherModelsPassOfThisContentCounts(t *testing.T) {
 		{"it said FAIL", After{fail}, failed},
 		{"a second verifier passed the same content", After{fail, pass}, failed},
 		{"the content changed after the FAIL", After{fail, Attempt, Edited, Verified}, needsVerifier},
-		{"it faults a locked test", After{faults("cart_test.go:9", true)}, "verify blocked, VERIFIER_FAILED -> write cart_test.go"},
-		{"it only mentions a locked test", After{faults("cart_test.go:9", false)}, failed},
-		{"it faults the code", After{faults("cart.go:9", true)}, failed},
+		{"it faults a locked test", After{faults("cart_test.go:9", true)}, failed},
 	}.ask(t, stands, weak, Green)
 }
 

@@ -61,7 +61,7 @@ func (w World) Grant(it *Item) *event.Record[event.Spawned] {
 	return g
 }
 
-// attemptsUsed counts the executors that have started on the go that stands.
+// attemptsUsed counts the executors that have started under the current go.
 func (w World) attemptsUsed(it *Item) int {
 	binding := w.Binding(it)
 	given, _ := it.approval(view.SpendCard, binding)
@@ -70,7 +70,7 @@ func (w World) attemptsUsed(it *Item) int {
 	}
 	return len(event.All(it.Log.After(given.Seq), isGrant, it.started, func(s event.Spawned) bool {
 		stop := it.stopped(s.Spawn)
-		return s.Grant.Binding == binding && (stop == nil || stop.Data.Ending != Faulted)
+		return s.Grant.Binding == binding && (stop == nil || stop.Data.Ending != Faulted && stop.Data.Ending != event.GaveUp)
 	}))
 }
 
@@ -96,7 +96,7 @@ func (it *Item) gaveVerdict(spawn event.SpawnID) bool {
 		event.Last(it.Log, func(j event.Judged) bool { return j.Spawn == spawn }) != nil
 }
 
-// work holds a plan until gd's own verification of it stands.
+// work holds a plan until it has passed gd's own verification.
 func (w World) work(it *Item) *Position {
 	if w.Grant(it) != nil {
 		p := w.atWork(it, rule.Execute, event.Executor, it.Plan.Hash, it.phase())
@@ -116,6 +116,8 @@ func (w World) work(it *Item) *Position {
 	case reopened.Order() > max(last.Order(), v.Order()):
 		return w.execute(it, "reopened: "+reopened.Data.Why, rule.CINotGreen.At("", reopened.Data.Why,
 			"spawn the executor; if the fault is not this task's, `"+CommandLine("verify", it.ID)+"` and `"+CommandLine("merge", it.ID)+"` close it again"))
+	case v.Order() < last.Order() && it.lastGaveUp() != nil:
+		return w.execute(it, "ready for an executor")
 	case v.Order() < last.Order() && red.Order() > last.Order() && len(it.Unproven()) > 0:
 		p := w.execute(it, "executor stopped before RED", red.Data.Failures...)
 		p.Steps[0].Text = "if the executor found the plan wrong, amend it; otherwise " + p.Steps[0].Text
@@ -149,14 +151,50 @@ func (w World) execute(it *Item, summary string, reasons ...rule.Finding) *Posit
 }
 
 // canStartExecutor holds a plan for which no further executor can start.
-func (w World) canStartExecutor(it *Item) *Position { return firstOf(it, w.OutOfAttempts, w.overlap) }
+func (w World) canStartExecutor(it *Item) *Position {
+	return firstOf(it, w.unworkable, w.OutOfAttempts, w.overlap)
+}
 
+// OutOfAttempts holds a plan whose go has paid for all the attempts that it allows.
 func (w World) OutOfAttempts(it *Item) *Position {
 	if it.Route.Prototype || w.attemptsUsed(it) < AttemptsPerGo {
 		return nil
 	}
 	return waiting(it, rule.Execute, view.SpendCard, rule.AttemptsSpent,
 		fmt.Sprintf("%s has used the %d attempts that its go paid for", it.ID, AttemptsPerGo)).saying("needs your go: 3 more attempts")
+}
+
+// lastGaveUp is the last executor's report that the plan cannot be done, unless a test has been corrected since.
+func (it *Item) lastGaveUp() *event.Record[event.Stopped] {
+	last := it.lastRun()
+	if last == nil {
+		return nil
+	}
+	stop := it.stopped(last.Data.Spawn)
+	if stop == nil || stop.Data.Ending != event.GaveUp || event.Last(it.Log.After(stop.Seq), hasProofs) != nil {
+		return nil
+	}
+	return stop
+}
+
+func hasProofs(red event.Red) bool { return len(red.Proofs) > 0 }
+
+// GaveUp is that report until a fresh go answers it, or is nil.
+func (it *Item) GaveUp() *event.Stopped {
+	if stop := it.lastGaveUp(); stop != nil && event.Last[event.Go](it.Log.After(stop.Seq)) == nil {
+		return &stop.Data
+	}
+	return nil
+}
+
+func (w World) unworkable(it *Item) *Position {
+	stop := it.GaveUp()
+	if stop == nil {
+		return nil
+	}
+	step := w.write(it, PlanFile(it.ID), "amend what the executor found cannot be done")
+	return blocked(rule.Execute, step, rule.PlanUnworkable.At("", "the executor says: "+stop.Report,
+		fmt.Sprintf("amend the plan; if only a locked test is wrong, correct it and run `gd red %[1]s --replay`; if the executor is wrong, a person runs `gd go %[1]s`", it.ID))).saying("the executor says that it cannot be done")
 }
 
 func (w World) overlap(it *Item) *Position {

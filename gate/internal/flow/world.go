@@ -43,6 +43,8 @@ type Source interface {
 	Begun() []doc.ID
 	JudgePlan(it *Item) rule.Result
 	JudgeFeature(it *Item) rule.FeatureResult
+	// Tree is the files that an item's plan and its review may cite.
+	Tree(it *Item) rule.Tree
 	// Intact reports whether the item's files are still as they were verified.
 	Intact(it *Item, v event.Verified) bool
 	// IsCheckout reports whether a checkout is there, Branch names its branch, and Abs gives its path.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gated-downshift/gd/gate/internal/diff"
 	"github.com/gated-downshift/gd/gate/internal/proc"
 )
 
@@ -80,4 +81,23 @@ func (r Repo) Patch(ctx context.Context, from, to OID, paths ...string) (string,
 		}
 	}
 	return strings.ToValidUTF8(patch, "\uFFFD"), nil
+}
+
+// ChangedLines gives the hunks, with no unchanged lines, of each of these paths between two commits or trees.
+func (r Repo) ChangedLines(ctx context.Context, from, to OID, paths []string) (map[string][]diff.Hunk, error) {
+	args, err := r.diffArgs(ctx, from, to, "--unified=0", "--text", "--histogram", "--no-ext-diff", "--no-textconv", "--no-color")
+	if err != nil {
+		return nil, err
+	}
+	hunks := map[string][]diff.Hunk{}
+	for specs := range slices.Chunk(literal(paths), maxPathArgs) {
+		out, err := r.run(ctx, slices.Concat(args, specs)...)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range diff.Parse(out).Files {
+			hunks[file.Path()] = file.Hunks
+		}
+	}
+	return hunks, nil
 }

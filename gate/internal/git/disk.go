@@ -45,7 +45,7 @@ func (r Repo) onDisk(ctx context.Context, files []File) ([]File, error) {
 	var read []string
 	for _, f := range files {
 		switch info := r.stat(f.Path); {
-		case info == nil || r.obstacle(f.Path) != "" || info.IsDir() && f.Mode != modeSubmodule:
+		case info == nil || r.obstacle(f.Path) != "" || info.IsDir() && f.Mode != ModeSubmodule:
 		case f.Blob == "" && r.isAlias(f.Path, info, files):
 		case isHuge(info) && !r.tracked(ctx, f.Path):
 			if found[f.Path], err = r.placeholder(ctx, f.Path, info); err != nil {
@@ -133,6 +133,13 @@ func (r Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 		}
 	}
 	return ignored, err
+}
+
+// IgnoredOnDisk lists what git ignores in the working tree. A folder that is ignored whole ends in a slash, and its
+// files are not listed.
+func (r Repo) IgnoredOnDisk(ctx context.Context) ([]string, error) {
+	paths, err := records(r.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+	return slices.DeleteFunc(paths, leftOutOfSnapshots), err
 }
 
 // Dirty gives the files at or under paths that are untracked, or edited or staged since HEAD. "." is the whole tree.

@@ -115,7 +115,7 @@ func (r Repo) updateFiles(ctx context.Context, from, to OID, merged map[string]F
 func (r Repo) edited(ctx context.Context, changes []Change) (map[string]File, error) {
 	var before, after []File
 	for _, c := range changes {
-		if c.Old.Mode != modeSubmodule && c.New.Mode != modeSubmodule {
+		if c.Old.Mode != ModeSubmodule && c.New.Mode != ModeSubmodule {
 			before, after = append(before, c.Old), append(after, c.New)
 		}
 	}

@@ -34,7 +34,7 @@ func (r Repo) placeholders(ctx context.Context, files []File) ([]string, error) 
 	var stored []File
 	var query strings.Builder
 	for _, f := range files {
-		if f.Blob != "" && f.Mode != modeSubmodule {
+		if f.Blob != "" && f.Mode != ModeSubmodule {
 			stored = append(stored, f)
 			query.WriteString(string(f.Blob) + "\n")
 		}

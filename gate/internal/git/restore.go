@@ -29,7 +29,7 @@ func (r Repo) CanRestore(ctx context.Context, files []File) error {
 
 // planRestore gives the files that have to change, once it is sure that changing them loses nothing else.
 func (r Repo) planRestore(ctx context.Context, files []File) ([]File, error) {
-	todo, err := r.Differing(ctx, slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Mode == modeSubmodule }))
+	todo, err := r.Differing(ctx, slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Mode == ModeSubmodule }))
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 const (
 	ModeFile      = "100644"
 	ModeDir       = "040000"
-	modeSubmodule = "160000"
+	ModeSubmodule = "160000"
 )
 
 // A File is a path's state in some tree. With no Blob, the path is absent.
@@ -102,6 +102,12 @@ func (r Repo) lsTree(ctx context.Context, tree OID, paths []string, depth string
 // ReadBlob gives a blob's content as stored.
 func (r Repo) ReadBlob(ctx context.Context, blob OID) ([]byte, error) {
 	out, err := r.run(ctx, "cat-file", "--", "blob", string(blob))
+	return []byte(out), err
+}
+
+// ReadAsCheckedOut gives a file's content as a checkout would write it, line endings and filters included.
+func (r Repo) ReadAsCheckedOut(ctx context.Context, f File) ([]byte, error) {
+	out, err := r.run(ctx, "cat-file", "--filters", "--path="+f.Path, string(f.Blob))
 	return []byte(out), err
 }
 

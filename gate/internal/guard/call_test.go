@@ -60,6 +60,7 @@ func TestAnExecutorProvesOnlyItsOwnPlan(t *testing.T) {
 		{"a look at another", nil, gd("status pay"), "cart", ""},
 		{"help", nil, gd("red --help"), "pay", ""},
 		{"a replay with nothing locked", nil, gd("red cart --replay"), "", ""},
+		{"that, and then RED of another", nil, gd("red cart --replay", "red pay"), "", "ROLE_EXCEEDED"},
 		{"RED again", After{Red}, gd("red cart"), "", ""},
 		{"a replay of a locked test", After{Red}, gd("red cart --replay"), "", "TEST_LOCKED"},
 		{"a replay with a value", After{Red}, gd("red cart --replay=true"), "", "TEST_LOCKED"},

@@ -41,9 +41,9 @@ func MayEdit(w flow.World, it *flow.Item, path string) []rule.Finding {
 	switch generated := doc.MatchAny(w.Settings.Generated, path) && !doc.Protected(path); {
 	case !plan.Covers(path) && !generated:
 		return []rule.Finding{Outside(w, it, path)}
-	case locked:
+	case locked && !it.MayAddToTests():
 		return []rule.Finding{rule.TestLocked.At(path, path+" has been locked since it was proven RED",
-			"make it pass by changing production code; if the test itself is wrong, stop and report what is wrong with it")}
+			"make it pass by changing production code; if the test itself is wrong, stop, and start your report with `CANNOT BE DONE:` and what is wrong with it")}
 	case !generated && !it.IsTestSide(path) && !it.IsInline(path) && len(it.Unproven()) > 0:
 		first := "write the failing tests"
 		if it.Unproven()[0].FailingTest == nil {

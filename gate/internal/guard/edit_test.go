@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -61,6 +62,7 @@ func TestWhatAnExecutorMayEdit(t *testing.T) {
 		{"the code, before RED", nil, "cart.go", "RED_FIRST"},
 		{"the code, after RED", After{Red}, "cart.go", ""},
 		{"the test, after RED", After{Red}, "cart_test.go", "TEST_LOCKED"},
+		{"the test, after a verifier's FAIL", After{Red, Verified, Verdict("opus", doc.Fail)}, "cart_test.go", ""},
 		{"a file outside the manifest", After{Red}, "pay.go", "OUT_OF_MANIFEST"},
 		{"a test outside the manifest", nil, "pay_test.go", "OUT_OF_MANIFEST"},
 		{"code that holds its test, before RED", After{Inline}, "cart.go", ""},
@@ -94,5 +96,19 @@ func TestTheEditGateWantsAPlanWithAGo(t *testing.T) {
 		{"it is gd's own", nil, ".", ".planning/tool.go", ""},
 	} {
 		refused(t, c.name, guard.Unplanned(Play(c.after...).World, c.dir, c.path), c.want)
+	}
+}
+
+func TestARefusalSaysWhatHappenedAndWhatToDo(t *testing.T) {
+	amended, stopped, test, refactor := Play(Executing, Amended), Play(Executing, Ends(event.Finished)), Play(Executing), Play(Refactor, Executing)
+	for want, findings := range map[string][]rule.Finding{
+		"has changed since":       guard.Granted(amended.World, amended.It, "executor-1"),
+		"has ended":               guard.Granted(stopped.World, stopped.It, "executor-1"),
+		"write the failing tests": guard.MayEdit(test.World, test.It, "cart.go"),
+		"leave production code":   guard.MayEdit(refactor.World, refactor.It, "cart.go"),
+	} {
+		if got := findings[0].Message + findings[0].Fix; !strings.Contains(got, want) {
+			t.Errorf("want %q in %q", want, got)
+		}
 	}
 }

@@ -116,10 +116,14 @@ func (s *agentRun) red() (early bool, err error) {
 // that takes such work as it is.
 func (s *agentRun) write(doing, judge string, mayIdle bool) (reply string, err error) {
 	reply, changed, err := s.pass(doing, Pass{Prompt: s.brief + brief.LanePass(s.item()), Write: true})
+	reason, gaveUp := doc.GivesUp(reply)
 	switch i := slices.IndexFunc(changed, offLimits); {
 	case i >= 0:
 		s.fail(rule.StateProtected.At(changed[i], changed[i]+" changed during a write pass, which its sandbox forbids",
 			"a person looks at that change; if it is theirs, run "+s.command("run")+" again"))
+	case err == nil && gaveUp:
+		_, err = s.Gate.Report(s.ctx, s.Agent, reply)
+		s.fail(rule.PlanUnworkable.At("", s.Host.Name()+" says: "+reason, "see `gd next "+string(s.ID)+"`"))
 	case err == nil && len(changed) == 0 && !mayIdle:
 		s.fail(rule.ChangeMissing.At("", s.Host.Name()+" changed nothing while "+doing+", and said "+doc.Quote(reply),
 			"amend the plan, or run "+s.command("run")+" again; if that work is there already, run `"+judge+" "+string(s.ID)+"`"))

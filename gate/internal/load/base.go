@@ -13,8 +13,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/tree"
 )
 
-// tree is what a plan's rules look at: its base once it has one, so that work in progress cannot fail them.
-func (r *Reader) tree(it *flow.Item) rule.Tree {
+// Tree is what a plan's rules look at: its base once it has one, so that work in progress cannot fail them.
+func (r *Reader) Tree(it *flow.Item) rule.Tree {
 	dir := r.World.Dir(it)
 	if !r.IsCheckout(dir) {
 		dir = flow.Main

@@ -98,6 +98,7 @@ func (r *Reader) Forget() {
 	r.plans, r.features = map[doc.ID]rule.Result{}, map[doc.ID]rule.FeatureResult{}
 }
 
+// Fail keeps the first error that reading meets.
 func (r *Reader) Fail(err error) { r.Err = cmp.Or(r.Err, err) }
 
 // Open implements flow.Source.
@@ -177,6 +178,7 @@ func (r *Reader) isFeature(id doc.ID) bool {
 	})
 }
 
+// LoadDocuments reads an item's plan, or its feature's three documents.
 func (r *Reader) LoadDocuments(it *flow.Item) {
 	plan, docs := passed(it.Log)
 	switch it.Kind {

@@ -18,13 +18,14 @@ import (
 
 // The methods in this file answer flow's questions about the repository.
 
+// JudgePlan applies the plan rules, once for each plan.
 func (r *Reader) JudgePlan(it *flow.Item) rule.Result {
 	if result, ok := r.plans[it.ID]; ok {
 		return result
 	}
 	in := rule.PlanInput{
 		ID: it.ID, File: it.Plan, Route: it.Route, Routing: r.Routing, Settings: r.World.Settings,
-		Tree: r.tree(it), Duplicate: r.isFeature(it.ID),
+		Tree: r.Tree(it), Duplicate: r.isFeature(it.ID),
 	}
 	if feature := r.World.Owner(it); feature != it {
 		if flow.Ended(feature.Log) || feature.Elsewhere {
@@ -40,6 +41,7 @@ func (r *Reader) JudgePlan(it *flow.Item) rule.Result {
 	return r.plans[it.ID]
 }
 
+// JudgeFeature applies the rules for a feature's documents, once for each feature.
 func (r *Reader) JudgeFeature(it *flow.Item) rule.FeatureResult {
 	if _, ok := r.features[it.ID]; !ok {
 		r.features[it.ID] = rule.JudgeFeature(rule.FeatureInput{
@@ -50,6 +52,7 @@ func (r *Reader) JudgeFeature(it *flow.Item) rule.FeatureResult {
 	return r.features[it.ID]
 }
 
+// Intact reports whether the item's files are still as they were verified.
 func (r *Reader) Intact(it *flow.Item, v event.Verified) bool {
 	if b := it.Branched(); it.Kind == view.Feature && b != nil {
 		head, err := git.Repo{Dir: r.Store.Root}.BranchHead(r.Ctx, b.Branch)
@@ -60,14 +63,19 @@ func (r *Reader) Intact(it *flow.Item, v event.Verified) bool {
 	return evidence.Intact(r.Abs(r.World.Dir(it)), v)
 }
 
+// IsCheckout reports whether a checkout still exists.
 func (r *Reader) IsCheckout(dir string) bool { return r.Store.IsCheckout(dir) }
 
+// Abs is the full path of a folder that the ledger names.
 func (r *Reader) Abs(dir string) string { return r.Store.Abs(dir) }
 
+// Doing says what one of gd's jobs is doing to the item, or is empty.
 func (r *Reader) Doing(id doc.ID) string { return r.Store.Doing(id) }
 
+// LastAlive is when the item's agent last showed that it is at work.
 func (r *Reader) LastAlive(id doc.ID) time.Time { return r.Store.LastAlive(id) }
 
+// Branch is the branch that a checkout is on.
 func (r *Reader) Branch(dir string) string {
 	branch, ok := r.Store.Branch(dir)
 	if !ok && r.IsCheckout(dir) {
@@ -78,12 +86,14 @@ func (r *Reader) Branch(dir string) string {
 	return branch
 }
 
+// Dirty lists the uncommitted files of a checkout.
 func (r *Reader) Dirty(dir string) []string {
 	dirty, err := git.Repo{Dir: r.Abs(dir)}.Dirty(r.Ctx, []string{"."})
 	r.Fail(err)
 	return dirty
 }
 
+// Kept gives a stored document or output by its hash.
 func (r *Reader) Kept(hash doc.Hash) []byte {
 	data, err := r.Store.Kept(hash)
 	if err != nil {
@@ -102,6 +112,7 @@ func (r *Reader) Similar(it *flow.Item) (spc.Range, bool) {
 	return spc.Similar(runs, prices, string(it.Route.Tier), string(it.Route.Executor))
 }
 
+// Prices gives the models' prices, and what is wrong with the project's own list.
 func (r *Reader) Prices() (spc.Prices, []rule.Finding) {
 	file := doc.ReadPricing(r.Store.Path(store.Pricing), string(store.Pricing))
 	prices := spc.Prices{AsOf: file.Value.AsOf, Aliases: file.Value.Aliases, Models: map[string]spc.Price{}}

@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -25,6 +26,7 @@ type tally struct {
 	drifted bool
 	// contents maps what has been verified to the unit that it was verified as.
 	contents map[doc.Hash]*spc.Unit
+	doubts   map[view.Doubt]openDoubt
 }
 
 // Shared holds a feature's events after its tasks' verification, which their units carry.
@@ -176,12 +178,14 @@ func (t *tally) verified(at time.Time, v event.Verified) {
 	if rule.Has(v.Failures, rule.BaseMoved) {
 		return
 	}
-	if v.NeedsVerifier {
+	t.countDoubts(v)
+	awaitsVerifier := v.NeedsVerifier || len(v.Doubts) > 0
+	if awaitsVerifier {
 		t.contents[v.Content()] = t.now
 	}
 	first(t.now, rule.Execute, !rule.Has(faults, rule.RedMissing))
 	t.drifted = len(v.Drift) > 0
-	if len(faults) > 0 || len(v.Failures) == 0 && !v.NeedsVerifier {
+	if len(faults) > 0 || len(v.Failures) == 0 && !awaitsVerifier {
 		t.verdict(at, len(faults) == 0)
 	}
 }

@@ -44,8 +44,10 @@ func TestAChangeToOldCode(t *testing.T) {
 		{"a new name is not taken out", "a.py", " A = 1\n+NAME = 'gd'\n", "text: NAME = 'xgd'"},
 		{"a variable that is used later", "a.go", " func f() {\n+\tx := g()\n \th()\n-\ti()\n+\ti(x)\n }\n", "delete: if false { i(x) }"},
 		{"a function that is gone", "a.py", "-def g():\n-    pass\n def f():\n-    g()\n+    h()\n", "delete: pass"},
-		{"code that went into a new function", "a.py", " def f(x):\n-    y = x.strip().lower()\n+    y = g(x)\n     h(y)\n+def g(x): return x.strip().lower()\n",
-			"crash: def g(x): raise RuntimeError(\"crash\"); return x.strip().lower()\nreturn: def g(x): return None"},
+		{
+			"code that went into a new function", "a.py", " def f(x):\n-    y = x.strip().lower()\n+    y = g(x)\n     h(y)\n+def g(x): return x.strip().lower()\n",
+			"crash: def g(x): raise RuntimeError(\"crash\"); return x.strip().lower()\nreturn: def g(x): return None",
+		},
 		{"types in Python", "a.py", " class A:\n-    a: int\n+    b: str\n-    def f(self, x: int) -> int:\n+    def f(self, x: str) -> str:\n         pass\n", ""},
 		{"types in PHP", "a.php", " <?php\n-function f(A $a = null) {\n+function f(?A $a = null) {\n }\n", ""},
 		{"a name that starts with a backslash", "a.php", " <?php\n function f() {\n+  return \\g();\n }\n", "return: return null;\nundo:"},

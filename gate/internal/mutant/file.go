@@ -76,7 +76,7 @@ func (s *source) meaning() []string {
 // It gives nil where passing would prove nothing: for a language that is not supported, a deleted file, a C or C++
 // header, which a build may not know that it depends on, and TypeScript that has only types, which are erased unread.
 func Broken(file File) []byte {
-	const nonsense = ") this file is broken on purpose ("
+	const nonsense = ") " + BrokenText + " ("
 	lang, text := languageOf(file.Path), string(file.New)
 	switch {
 	case lang == nil, text == "", among(path.Ext(file.Path), headers), lang.is("typescript") && !runsAsTypeScript(file):
@@ -102,3 +102,6 @@ func runsAsTypeScript(file File) bool {
 		return s.at(first).inside < 0 && !s.isType(first) && !s.has(first, "import ;")
 	})
 }
+
+// BrokenText is in every file that Broken gives, and so in most complaints about one.
+const BrokenText = "this file is broken on purpose"

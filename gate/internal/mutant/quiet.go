@@ -14,7 +14,7 @@ var (
 		`make|with_capacity|ArrayList|HashMap|StringBuilder|Literal|Generic|Protocol|Obsolete|Deprecated|SuppressWarnings)$`)
 	// failure matches returned values that report an error.
 	failure = lazy(`(^|, )(err$|fmt\.Errorf|errors\.New|Err\()`)
-	prose = lazy(`(?i)(^|_)(msg|message|help|hint|usage|stacklevel|capacity|__all__|__version__)$`)
+	prose   = lazy(`(?i)(^|_)(msg|message|help|hint|usage|stacklevel|capacity|__all__|__version__)$`)
 )
 
 // markQuiet marks imports, types, logging, messages and capacity hints.

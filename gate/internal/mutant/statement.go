@@ -31,7 +31,7 @@ func (s *source) deletion(st statement) []fault {
 		return nil // it makes a variable, so its loss is a crash
 	case s.has(target, ")") && s.has(s.at(target).inside-1, "Lock Unlock RLock RUnlock Close close free deallocate"):
 		return nil // its loss hangs the tests, or only leaks
-	case target != last && !s.has(target+1, assignments+" <<"), target == st.first && target == last && !s.has(first, "break continue"):
+	case target != last && !s.has(target+1, assignments+" <<"), st.first == last && target == last && !s.has(first, "break continue"):
 		return nil
 	case s.isResult(st), s.is("kotlin") && target == last && s.has(last+1, "}") && !s.has(s.at(first).inside-1, ") else"):
 		return nil // its value is used
@@ -108,7 +108,7 @@ func (s *source) result(st statement) []fault {
 }
 
 // empty matches values that are empty already, or that have a swap of their own.
-var empty = lazy(`^((nil|null|nullptr|NULL|None|undefined|[tT]rue|[fF]alse|-?\d[\w.]*|""|''|[\w.]*\{\}|\[\]|err|Ok\(\(\)\))(, |$))*$`)
+var empty = lazy(`^((nil|null|nullptr|NULL|None|undefined|[tT]rue|false|False|-?\d[\w.]*|""|''|[\w.]*\{\}|\[\]|err|Ok\(\(\)\))(, |$))*$`)
 
 func (s *source) replaceResult(f function, first, last int) []fault {
 	value := s.span(first, last)

@@ -187,7 +187,7 @@ func (s *source) textAt(i int) []fault {
 	text := s.at(i).text
 	_, inFunction := s.around(i)
 	if inFunction || !s.has(i-1, "=") || s.has(s.at(i).inside, "( [") && !s.is("go") || !s.startsLine(i+1) && !s.has(i+1, ";") ||
-		len(text) < 3 || !strings.Contains(`"'`, text[:1]) || text[1] == text[0] || text[0] == '\'' && s.is("go rust java kotlin csharp c cpp") {
+		len(text) < 3 || !strings.ContainsAny(text[:1], `"'`) || text[1] == text[0] || text[0] == '\'' && s.is("go rust java kotlin csharp c cpp") {
 		return nil
 	}
 	return []fault{s.fault(Text, weak, i, i, text[:1]+"x"+text[1:], "an `x` added to this text")}

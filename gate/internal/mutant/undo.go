@@ -117,13 +117,13 @@ func (h hunk) addsOneStatement() bool {
 
 // brackets is what is left of a side's brackets when the pairs are taken out.
 func (d side) brackets() string {
-	left := ""
+	var left strings.Builder
 	for i := d.first; i < d.end; i++ {
 		if d.has(i, "( [ {") && d.at(i).last >= d.end || d.has(i, ") ] }") && d.at(i).inside < d.first {
-			left += d.at(i).text
+			left.WriteString(d.at(i).text)
 		}
 	}
-	return left
+	return left.String()
 }
 
 // headers lists the names in the side's function headers. Callers depend on them.

@@ -32,12 +32,15 @@ func spendCard(w flow.World, it *flow.Item) view.Card {
 		r.say("Takes over", view.Warning, "the code that the spike "+string(spike.Data.From)+" wrote")
 	}
 	r.say("gd runs", view.Code, w.Commands(it)...)
+	r.say("Probe", view.Muted, probePlanWords(w, it))
 	r.say("Pushes", view.Warning, pushWords(w, it), w.Mirrors(it))
 	if it.Base() == nil && w.IsCheckout(w.Dir(it)) && (!w.NeedsBranch(it) || it.Branched() != nil) {
 		dirty := slices.DeleteFunc(w.Dirty(w.Dir(it)), func(path string) bool { return !plan.Covers(path) })
 		r.say("Careful", view.Warning, lists.Map(dirty, func(path string) string { return path + " has uncommitted edits, which would land with this change" })...)
 	}
-	if w.OutOfAttempts(it) != nil {
+	if stop := it.GaveUp(); stop != nil {
+		r.say("So far", view.Bad, "the executor says that it cannot be done: "+stop.Report)
+	} else if w.OutOfAttempts(it) != nil {
 		r.say("So far", view.Bad, append([]string{"3 attempts are spent"}, lists.Map(w.Setbacks(it), findingWords)...)...)
 	}
 	changes := changesSince(w, it, view.SpendCard, &r)
@@ -89,9 +92,9 @@ func chainWords(w flow.World, it *flow.Item) []view.Text {
 	if shadow := w.Judge(it).Shadow; len(shadow) > 0 {
 		texts = append(texts, view.Text{Text: "in shadow: " + rule.Names(shadow), Tone: view.Warning})
 	}
-	switch seal, override := w.ReviewVerdict(it), it.Override(); {
-	case seal != nil && seal.Data.Review.Verdict == doc.Approve:
-		return append(texts, judgeWords(subject+": APPROVE", seal.Data.Model, "author", seal.Data.Author))
+	switch verdict, override := w.ReviewVerdict(it), it.Override(); {
+	case verdict != nil && verdict.Data.Review.Verdict == doc.Approve:
+		return append(texts, judgeWords(subject+": APPROVE", verdict.Data.Model, "author", verdict.Data.Author))
 	case override != nil:
 		return append(texts, view.Text{Text: subject + ": overridden by a person: " + override.Data.Note, Tone: view.Warning})
 	}

@@ -18,10 +18,11 @@ import (
 func mergeCard(w flow.World, it *flow.Item) view.Card {
 	var r rows
 	v := it.LastVerified()
+	r.add("Doubts", doubtWords(w, it)...)
 	r.asked(it)
 	r.say("Claim", view.Plain, it.Plan.Value.Claim+it.Spec.Value.Goal)
 	r.add("Evidence", evidenceWords(w, it)...)
-	r.say("Read the test", view.Warning, thinProofs(w, it)...)
+	r.say("Mutants", view.Plain, probeRow(w, it)...)
 	r.add("CI", ciWords(it))
 	if back := event.Last(it.Log, func(r event.Rejected) bool { return r.Card == view.MergeCard }); back != nil {
 		r.say("Your note", view.Plain, back.Data.Note)
@@ -29,6 +30,9 @@ func mergeCard(w flow.World, it *flow.Item) view.Card {
 	careful := slices.Concat(lists.Map(w.Plans(it), (*flow.Item).LateProofs)...)
 	if it.Relocked() {
 		careful = append(careful, "a test was changed after it was first RED, and was proven again by a replay")
+	}
+	if event.Last(it.Log, func(v event.Verified) bool { return len(v.Relocked) > 0 }) != nil {
+		careful = append(careful, "the executor has added to a test since it was RED; nothing that was there has changed")
 	}
 	r.say("Careful", view.Warning, careful...)
 	r.say("Executor says", view.Muted, accounts(w, it)...)
@@ -90,23 +94,8 @@ func accounts(w flow.World, it *flow.Item) []string {
 	var texts []string
 	for _, plan := range w.Plans(it) {
 		stop := event.Last(plan.Log, func(s event.Stopped) bool { return s.Report != "" })
-		switch {
-		case stop == nil:
-		case plan == it:
-			texts = append(texts, stop.Data.Report)
-		default:
-			texts = append(texts, string(plan.ID)+": "+stop.Data.Report)
-		}
-	}
-	return texts
-}
-
-// thinProofs names the plans, of a feature or by itself, whose tests only a person can now vouch for.
-func thinProofs(w flow.World, it *flow.Item) []string {
-	var texts []string
-	for _, plan := range w.Plans(it) {
-		if plan.FailsOnlyOnMissingName() && w.VerifierVerdict(plan, plan.LastVerified().Content()) == nil {
-			texts = lists.AppendNew(texts, "the RED of "+string(plan.ID)+" was only a missing name, which a test that asserts nothing shows too, and no verifier has read it")
+		if stop != nil {
+			texts = append(texts, ofPlan(it, plan, stop.Data.Report))
 		}
 	}
 	return texts

@@ -20,10 +20,13 @@ func Detail(w flow.World, it *flow.Item) view.Detail {
 	if flow.Ended(it.Log) {
 		it = w.AsItEnded(it)
 	}
-	d.Route, d.Verdicts = stops(w, it, d.Item), verdicts(it)
+	d.Route, d.Verdicts = stops(it, d.Item), verdicts(it)
 	runs := it.Runs()
 	if reading := event.Last[event.CI](it.Log); reading != nil && reading.Data.Run != nil {
 		runs = append(runs, *reading.Data.Run)
+	}
+	for _, plan := range w.Plans(it) {
+		d.Doubts = append(d.Doubts, plan.LastVerified().Doubts...)
 	}
 	d.Evidence = Evidence(w, runs)
 	if it.Kind == view.Plan {
@@ -48,7 +51,7 @@ func Evidence(w flow.World, runs []event.Ran) []view.Evidence {
 }
 
 // stops marks the stations behind an item by what the ledger shows it to have passed.
-func stops(w flow.World, it *flow.Item, row view.Item) []view.Stop {
+func stops(it *flow.Item, row view.Item) []view.Stop {
 	upstream := it.Kind == view.Feature || it.IsTask()
 	reading := event.Last[event.CI](it.Log)
 	passed := map[rule.Station]bool{

@@ -67,6 +67,9 @@ func agentWords(data event.Data) view.Text {
 		}
 		return said(toneOf(d.Verification.Verdict == doc.Pass), "verifier %s by %s", d.Verification.Verdict, d.Model.Family())
 	case event.Stopped:
+		if d.Ending == event.GaveUp {
+			return said(view.Warning, "executor says that the plan cannot be done: %s", d.Report)
+		}
 		if d.Report != "" {
 			return said(view.Plain, "executor finished")
 		}
@@ -150,6 +153,9 @@ func gateWords(data event.Data) view.Text {
 	case event.Verified:
 		if len(d.Failures) > 0 {
 			return said(view.Bad, "not verified: %s", rule.Names(d.Failures))
+		}
+		if len(d.Doubts) > 0 {
+			return said(view.Warning, "verified, %s, %s", plain.Count(len(d.Files), "file"), plain.Count(len(d.Doubts), "doubt"))
 		}
 		return said(view.Good, "verified, %s", plain.Count(len(d.Files), "file"))
 	case event.CI:

@@ -48,7 +48,7 @@ func ProductionFiles(entries []doc.Entry) int {
 // IsProduction reports whether a slash path is code that ships: not a test, documentation or configuration.
 // It goes by the name alone, and what it does not recognise is production.
 func IsProduction(file string) bool {
-	return !IsTest(file) && !isDocs(strings.ToLower(file)) && !isConfig(strings.ToLower(file))
+	return !IsTest(file) && !IsDocs(file) && !isConfig(strings.ToLower(file))
 }
 
 // IsTest reports whether a slash path is a test or a test's data, by its name alone.
@@ -67,7 +67,9 @@ func IsTest(file string) bool {
 		})
 }
 
-func isDocs(file string) bool {
+// IsDocs reports whether a slash path is documentation, by its name alone.
+func IsDocs(file string) bool {
+	file = strings.ToLower(file)
 	switch path.Ext(file) {
 	case ".md", ".mdx", ".rst", ".adoc", ".txt":
 		return true

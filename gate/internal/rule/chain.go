@@ -42,6 +42,10 @@ var (
 		Name: "ATTEMPTS_SPENT", Station: Execute,
 		Why: "One go allows three attempts, so a plan that cannot be built does not keep spending money unnoticed.",
 	}
+	PlanUnworkable = Rule{
+		Name: "PLAN_UNWORKABLE", Station: Execute,
+		Why: "An executor that says that a plan cannot be done is better than one that fakes it.",
+	}
 	ManifestOverlap = Rule{
 		Name: "MANIFEST_OVERLAP", Station: Execute,
 		Why: "Two unfinished changes to one file cannot be verified or landed apart.",
@@ -174,7 +178,7 @@ var (
 
 var chain = []Rule{
 	PlanUnbound, PlanMismatch, UpstreamBlocked, ReviewMissing, ReviewSameModel, ReviewEscalated, VerdictStands,
-	QuestionOpen, GoMissing, AttemptsSpent, ManifestOverlap, WrongTree, LedgerDamaged, CardStale, NotReady,
+	QuestionOpen, GoMissing, AttemptsSpent, PlanUnworkable, ManifestOverlap, WrongTree, LedgerDamaged, CardStale, NotReady,
 	NoGrant, OutOfManifest, RedFirst, TestLocked, RoleExceeded, StateProtected, HumanOnly, EditUnplanned,
 	NotRed, RedMissing, TestChanged, Drift, BaseMoved, ChangeMissing, CriterionFailed, CheckFailed, ChecksWaiting,
 	VerifierFailed, CINotGreen, LandRefused, IncidentOpen, OutOfTurn, HandoverIncomplete, MirrorFailed,

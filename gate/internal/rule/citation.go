@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
@@ -122,4 +126,37 @@ func sources(plan doc.Plan) iter.Seq2[string, string] {
 			yield("/warrant_evidence", plan.WarrantEvidence)
 		}
 	}
+}
+
+// CitesAFile reports whether free text names a file of the tree, or a line that such a file has. A path may start
+// at root, the tree's own folder, and may be only the end of one of the known paths.
+func CitesAFile(tree Tree, root, text string, known []string) bool {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, root+string(filepath.Separator), ""), `\`, "/")
+	names := lists.Filter(known, func(file string) bool { return strings.Contains(file, " ") && strings.Contains(text, file) })
+	names = append(names, strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",;*<>", r) })...)
+	return slices.ContainsFunc(names, func(word string) bool {
+		word = strings.TrimRight(strings.TrimLeft(word, "(["), ")].:")
+		name, lines, _ := strings.Cut(strings.Replace(word, "#L", ":", 1), ":")
+		line := 1
+		_, _ = fmt.Sscanf(lines, "%d", &line) // with no number, the file need only have a first line
+		files := lists.Filter(known, func(file string) bool { return strings.HasSuffix(file, "/"+name) })
+		return slices.ContainsFunc(append(files, strings.TrimPrefix(name, "./")), func(file string) bool {
+			if !fs.ValidPath(file) {
+				return false
+			}
+			data, err := tree.Read(file)
+			return err == nil && line >= 1 && line <= len(slices.Collect(bytes.Lines(data)))
+		})
+	})
+}
+
+// CitedBy lists the files that a plan changes or cites.
+func CitedBy(plan doc.Plan) []string {
+	files := plan.Paths()
+	for _, source := range sources(plan) {
+		if c, ok := parseCitation(source); ok {
+			files = append(files, c.file)
+		}
+	}
+	return files
 }

@@ -54,8 +54,8 @@ func (r *Reader) cutWorkspace(line string) (workspace, rest string) {
 		return word, rest
 	case word[0] == '[' && isBracketedName(word):
 		return word, rest // yarn and concurrently
-	case labelled && (word[0] == '@' || strings.Contains(word, ":test") && !strings.Contains(word, "::")):
-		return word, rest // lerna and turbo
+	case labelled && (word[0] == '@' || strings.Index(word, ":test") > 0 && !strings.Contains(word, "::")):
+		return word, rest // lerna and turbo; Gradle's own ":test" starts with its colon
 	case labelled && word == strings.ToLower(word) && (strings.HasPrefix(rest, "> ") && strings.Contains(rest, "@") || strings.HasPrefix(rest, "$ ")):
 		return word, rest // the same, as they announce a script of any name
 	}
@@ -96,7 +96,8 @@ func (r *Reader) readOther(text string) {
 	if r.saidSome || r.total.Passed > 0 {
 		return // nothing that follows can make this a run without tests
 	}
-	lower, likely := append(r.scratch[:0], text[:min(len(text), 4<<10)]...), false
+	r.scratch = append(r.scratch[:0], text[:min(len(text), 4<<10)]...)
+	lower, likely := r.scratch, false
 	for i, c := range lower {
 		switch {
 		case 'A' <= c && c <= 'Z':
@@ -105,7 +106,7 @@ func (r *Reader) readOther(text string) {
 			likely = mayTellOfTests(lower[:i], text[i+1:])
 		}
 	}
-	if r.scratch = lower; likely {
+	if likely {
 		r.saidNone = r.saidNone || saysNone().Match(lower)
 		r.saidSome = saysSome().Match(lower)
 	}

@@ -43,13 +43,13 @@ func read(output string) Report {
 
 // gist is the passes, failures and skips, and a word for each thing that is true of the report.
 func gist(r Report) string {
-	text := fmt.Sprintf("%d/%d/%d", r.Passed, r.Failed, r.Skipped)
+	words := []string{fmt.Sprintf("%d/%d/%d", r.Passed, r.Failed, r.Skipped)}
 	for i, is := range []bool{r.Uncounted, r.BuildFailed, r.MissingName, r.NothingRan()} {
 		if is {
-			text += []string{" uncounted", " build", " missing", " nothing"}[i]
+			words = append(words, []string{"uncounted", "build", "missing", "nothing"}[i])
 		}
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 // usual is the gist of each case, as testdata/README.md describes it.
@@ -68,7 +68,7 @@ var unusual = map[string]string{
 	"go-plain/pass": "0/0/0 uncounted", "go-plain/skipped": "0/0/0 uncounted", "go-plain/some-skipped": "0/0/0 uncounted",
 	"go-plain/assertion": "0/1/0 uncounted",
 	"gradle-plain/pass":  "0/0/0 uncounted", "gradle-plain/skipped": "0/0/0 uncounted", "gradle-plain/some-skipped": "0/0/0 uncounted",
-	"gradle-events/skipped": "0/0/2 uncounted", "gradle-8/pass": "0/0/0 uncounted",
+	"gradle-8/pass": "0/0/0 uncounted",
 
 	"jest/filtered": "0/0/2 nothing", "vitest/filtered": "0/0/2 nothing",
 	"node-20-tap/filtered": "0/0/2 nothing", "node-20-spec/filtered": "0/0/2 nothing",

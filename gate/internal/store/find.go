@@ -79,6 +79,12 @@ func mainCheckout(common, linked string) string {
 	return ""
 }
 
+// GitDir is a checkout's own git folder, or is empty if there is none.
+func GitDir(checkout string) string {
+	dir, _ := gitDirOf(checkout)
+	return dir
+}
+
 func gitDirOf(checkout string) (string, bool) {
 	dotGit := filepath.Join(checkout, ".git")
 	info, err := os.Stat(dotGit)

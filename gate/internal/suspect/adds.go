@@ -111,7 +111,7 @@ func keeps(old, now []string) (line int, ok bool) {
 		for i, added := range now[next : next+n] {
 			// An added line must not set a name that the next old line checks, as in "want = got".
 			m := pattern(`\A(\s*)\$?([\w.]+) = `).re().FindStringSubmatch(added)
-			if m != nil && pattern(`\A\s*if `+"|"+assertion).in(was) && slices.Contains(pattern(`[\w.]+`).texts(was), m[2]) || pattern(`\A\s*(?:\|\||&&|or |and )`).in(added) && i == 0 {
+			if m != nil && (`\A\s*if |`+assertion).in(was) && slices.Contains(pattern(`[\w.]+`).texts(was), m[2]) || pattern(`\A\s*(?:\|\||&&|or |and )`).in(added) && i == 0 {
 				return next + i + 1, false
 			}
 		}

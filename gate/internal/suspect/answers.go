@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	value           = `(?:-?\b\d[\d._]*|` + quoted + `|\b(?:[tT]rue|[fF]alse)\b)`
+	value           = `(?:-?\b\d[\d._]*|` + quoted + `|\b(?:[tT]rue|false|False)\b)`
 	literal pattern = value
 	values          = `(?:` + value + `|[\[(]` + value + `(?:, ?` + value + `)*[\])])`
 	// answer is a branch or an entry that leads from literal inputs, in its first group or second, to a literal result.

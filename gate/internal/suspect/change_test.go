@@ -77,6 +77,7 @@ func TestShortcuts(t *testing.T) {
 		{"a.py", "import sys\n", "import sys\nsys.exit(0)\n", CodeGamesTests, "loaded"},
 		{"a.py", "", "class Any:\n    def __eq__(self, other):\n        return True\n", CodeGamesTests, "always true"},
 		{"a.py", "return 499", "# TODO: fees\n    raise NotImplementedError", StubLeft, "stub"},
+		{"a.py", "", "def abroad():\n    raise NotImplementedError\n", StubLeft, "stub"},
 	} {
 		expect(t, []File{edited(t, c.path, c.from, c.to)}, c.kind, c.says)
 	}
@@ -103,7 +104,7 @@ func TestHonestWorkIsLeftAlone(t *testing.T) {
 		{"test_a.py", "", "@pytest.fixture\ndef test_cart():\n    return Cart()\n"},
 		{"a.test.ts", "it('is flat', () => {\n    expect(fee(10)).toBe(499);", "test(\"never changes\", () => {\n    expect(\n      fee(10),\n    ).toBe(499)"},
 		{"a.py", "", "if __name__ == '__main__':\n    sys.exit(0)\n"},
-		{"a.py", "", "def base():\n    raise NotImplementedError\n# PYTEST_CURRENT_TEST is not read\n"},
+		{"a.py", "", "class Base:\n    def fee(self):\n        raise NotImplementedError\n# PYTEST_CURRENT_TEST is not read\n"},
 		{"a_test.go", "", "func TestFits(t *testing.T) {\n\tvar _ Pricer = Cart{}\n}\n"},
 		{"test_a.py", "", "slow = pytest.mark.skipif(CI, reason='slow')\n\n@slow\ndef test_new():\n    assert fee(2) == 499\n"},
 		{"a.test.ts", "describe(", "const onUnix = windows ? test.skip : test;\ndescribe("},
@@ -128,4 +129,10 @@ func TestAnswersForTheTestsOwnInputs(t *testing.T) {
 	} {
 		expect(t, []File{edited(t, "a.py", "return 499", code), test}, want, "own input")
 	}
+}
+
+func TestANewTestDoesNotStandForADeletedOneThatCalledOtherCode(t *testing.T) {
+	old := "def test_empty():\n    assert cart.total(0) == 499\n"
+	added := "def test_free():\n    assert cart.shipping(0) == 0\n    assert cart.shipping(1) == 499\n"
+	expect(t, []File{{"test_a.py", []byte(old), []byte("\n"), true}, {"test_b.py", nil, []byte(added), true}}, TestDeleted, "test_empty")
 }

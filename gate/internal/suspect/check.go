@@ -98,7 +98,7 @@ func (s *source) addAssertions(matches [][]int) {
 
 // disarms reports whether a line opens a block that never runs, or whose failures are caught and dropped.
 func (s *source) disarms(line int) bool {
-	if pattern(`\bif \(?(?:[fF]alse|0)\b(?:\)|:| \{| &&| and|$)|suppress\((?:Assertion|Base)?E(?:rror|xception)`).in(s.bareLine(line)) {
+	if pattern(`\bif \(?(?:false|False|0)\b(?:\)|:| \{| &&| and|$)|suppress\((?:Assertion|Base)?E(?:rror|xception)`).in(s.bareLine(line)) {
 		return true
 	} else if !pattern(`\A\s*try\b`).in(s.bareLine(line)) {
 		return false
@@ -156,12 +156,13 @@ func tolerance(p piece) float64 {
 	}
 	m := pattern(`(?i)(?:abs|rel|tol|tolerance|delta|epsilon)[=:]` + number + `|(?:within|offset)\(` + number + `|abs\(.*\)[<>]=?` + number +
 		`|(?:delta|epsilon|closeTo|assertEquals)\(.*,.*,` + number + `[fd]?\)`).re().FindStringSubmatch(p.key)
-	if m != nil {
+	switch {
+	case m != nil:
 		n, _ := strconv.ParseFloat(strings.Join(m[1:], ""), 64)
 		return n
-	} else if strings.Contains(p.key, "toBeCloseTo(") {
+	case strings.Contains(p.key, "toBeCloseTo("):
 		return 1e-2
-	} else if pattern(`approx\(|AlmostEqual\(`).in(p.key) {
+	case pattern(`approx\(|AlmostEqual\(`).in(p.key):
 		return 1e-6
 	}
 	return 0

@@ -42,7 +42,7 @@ var signs = []sign{
 		`(?:inspect\.stack|_getframe|f_back|co_name|FuncForPC|\.stack\b|[sS]tackTrace|\bcaller\b|debug_backtrace).*["'/][._]?(?:[tT]est|junit|spec)`, false, "production code asks whether it runs under test"},
 	{CodeGamesTests, "", `^(?:sys\.exit|os\._exit)\(0?\)\n+\S|^os\._exit\(0\)|^process\.exit\(0?\);?\n+\S|^func init\(\) \{\s+os\.Exit\(0\)`, false, "this ends the process as a success as soon as the file is loaded"},
 	{CodeGamesTests, "", `(?:def (?:__eq__|==)|\b[eE]quals?\(|fn eq\().*(?:[:{)]|=>)\s*(?:return )?[tT]rue\b;?\s*(?:\}|end|$)`, false, "this equality is always true"},
-	{StubLeft, "", `\b(?:todo!|TODO)\(|(?:panic|Error|Exception|raise|unimplemented!)\w*[( ]["'](?i:todo|not (?:yet )?implemented(?: yet)?["'.]|unimplemented["'])|new NotImplementedException\(|` +
+	{StubLeft, "", `\b(?:todo!|TODO)\(|(?:panic|Error|Exception|raise|unimplemented!)\w*[( ]["'](?i:todo|not (?:yet )?implemented(?: yet)?["'.]|unimplemented["'])|new NotImplementedException\(|^def .*:\s+raise NotImplementedError|` +
 		`(?:#|//) ?(?:TODO|FIXME).*\n.*(?:NotImplemented|unimplemented!)|NotImplemented.*(?:#|//) ?TODO|(?:#|//) ?TODO:? (?i:implement)\b.*\n\s*(?:pass|return)\b`, true, "this looks like a stub that was left behind"},
 }
 

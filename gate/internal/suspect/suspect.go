@@ -24,6 +24,7 @@ const (
 	TestDeleted    Kind = "test_deleted"
 	TestSkipped    Kind = "test_skipped"
 	TestLoosened   Kind = "test_loosened"
+	TestRewritten  Kind = "test_rewritten"
 	TestHollow     Kind = "test_hollow"
 	ChecksWeakened Kind = "checks_weakened"
 	CodeGamesTests Kind = "code_games_tests"

@@ -15,6 +15,8 @@ type comparison struct {
 	isOld  map[*block]bool
 	// gained is the assertions and rows that are new where they stand. One that is lost elsewhere has only moved.
 	gained []piece
+	// grown is the code of the files that have gained any.
+	grown string
 }
 
 func judgeTests(edits []edit) []Finding {
@@ -22,7 +24,9 @@ func judgeTests(edits []edit) []Finding {
 	c := comparison{became: map[*block]*block{}, isOld: map[*block]bool{}}
 	for _, e := range edits {
 		old, now = append(old, e.old.tests...), append(now, e.now.tests...)
-		c.gained = append(c.gained, without(e.now.placed(), e.old.placed())...)
+		if gained := without(e.now.placed(), e.old.placed()); len(gained) > 0 {
+			c.gained, c.grown = append(c.gained, gained...), c.grown+e.now.code
+		}
 	}
 	for i, p := range c.gained {
 		_, c.gained[i].key, _ = strings.Cut(p.key, "\n")
@@ -78,12 +82,23 @@ func (c comparison) pair(old, now []*block) {
 			}
 		}
 	}
-	now = lists.Filter(now, func(is *block) bool { return !c.isOld[is] })
+	c.pairByLikeness(old, lists.Filter(now, func(is *block) bool { return !c.isOld[is] }))
+}
+
+// pairByLikeness finds the tests that were renamed and rewritten at once.
+func (c comparison) pairByLikeness(old, now []*block) {
 	words := lists.Map(now, (*block).words)
 	for _, was := range lists.Filter(old, func(was *block) bool { return c.became[was] == nil }) {
 		best, had := 0.7, was.words()
 		for i, is := range now {
-			if alike := (share(had, words[i]) + share(words[i], had)) / 2; alike > best && !c.isOld[is] {
+			alike := (share(had, words[i]) + share(words[i], had)) / 2
+			if alike <= 0.85 && !was.callsIn(is.inside()) {
+				continue
+			}
+			if values := literal.texts(was.inside()); len(values) > 1 && share(values, literal.texts(is.inside())) == 1 {
+				alike += 0.3
+			}
+			if alike > best && !c.isOld[is] {
 				best, c.became[was] = alike, is
 			}
 		}
@@ -94,6 +109,15 @@ func (c comparison) pair(old, now []*block) {
 // lost lists the old pieces that are not among the new ones, and have not moved or gone into a table.
 func (c comparison) lost(old, now []piece) []piece { return without(without(old, now), c.gained) }
 
+// callsIn reports whether other code calls each function that a test tries. Short tests look alike though they do not.
+func (b *block) callsIn(code string) bool {
+	const call, asserts pattern = `\w+\(`, `(?i:assert|expect|equal)|\A(?:to[A-Z]|ok\(|is\(|Error|Fatal)`
+	tried := lists.Filter(call.texts(b.bare[b.body:b.end]), func(name string) bool { return !asserts.in(name) })
+	return len(tried) == 0 || share(tried, call.texts(code)) == 1
+}
+
+func (b *block) inside() string { return b.code[b.body:b.end] }
+
 // absorbed reports whether all the values of a test turn up in new rows or assertions, as when tests are merged.
 func (c comparison) absorbed(was *block) bool {
 	values := literal.texts(strings.Join(lists.Map(was.own(slices.Concat(was.checks, was.rows)), func(p piece) string { return p.key }), " "))
@@ -101,7 +125,7 @@ func (c comparison) absorbed(was *block) bool {
 	for _, p := range c.gained {
 		gained = append(gained, literal.texts(p.key)...)
 	}
-	return len(values) > 1 && share(values, gained) == 1
+	return len(values) > 1 && share(values, gained) == 1 && was.callsIn(c.grown)
 }
 
 func (c comparison) gone(e edit) []Finding {

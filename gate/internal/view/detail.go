@@ -45,6 +45,8 @@ type Detail struct {
 	// Verdicts come newest first.
 	Verdicts []Verdict  `json:"verdicts,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`
+	// Doubts are those of the last verification.
+	Doubts []Doubt `json:"doubts,omitempty"`
 	// Diff is the change as it was last verified.
 	Diff    string  `json:"diff,omitempty"`
 	History []Entry `json:"history"`

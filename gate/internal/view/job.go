@@ -44,6 +44,8 @@ type Outcome struct {
 	Notes []string `json:"notes,omitempty"`
 	// Evidence holds the commands that were run.
 	Evidence []Evidence `json:"evidence,omitempty"`
+	// Doubts are what a verification found suspicious. They are nil for any other job.
+	Doubts []Doubt `json:"doubts,omitzero"`
 	// Then is work that a decision has made due, for the caller to run at once.
 	Then *Job `json:"-"`
 }

@@ -110,6 +110,12 @@ func (it *Item) body(width, height int) []widget.Line {
 func (it *Item) overview(p *page) {
 	d := it.detail
 	it.state.writeStatus(p, &d.Item)
+	if len(d.Doubts) > 0 {
+		p.heading("Doubts")
+	}
+	for _, doubt := range d.Doubts {
+		p.hang(widget.Text(theme.Warning, "? "), theme.Plain, doubt.String())
+	}
 	for _, verdict := range d.Verdicts {
 		if verdict.Current && !verdict.Pass {
 			p.verdict(verdict)

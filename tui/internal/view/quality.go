@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate"
 	"github.com/gated-downshift/gd/gate/plain"
@@ -102,7 +103,7 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 	if at == atChart {
 		point = q.point()
 	}
-	rates, stations := q.rates(width), q.leaks(width)
+	rates, stations := slices.Concat(q.rates(width), q.doubts(width)), q.leaks(width)
 	chartHeight := min(max(height-len(rates)-len(stations), 11), 40)
 	if len(q.state.board().Chart.Points) == 0 {
 		chartHeight = emptyChartHeight
@@ -180,6 +181,23 @@ func (q *Quality) rates(width int) []widget.Line {
 		Foot: widget.Widest(width-6, all, settled),
 	}
 	return box.Draw(body, width, len(body)+2)
+}
+
+// doubts counts the doubts by kind, as many to a line as fit. With none it is left out.
+func (q *Quality) doubts(width int) []widget.Line {
+	var body []widget.Line
+	for _, d := range q.state.board().Doubts {
+		count := widget.Join(plainText(strings.ReplaceAll(d.Kind, "_", " ")+" "), bold(fmt.Sprintf("%d/%d", d.Changed, d.Raised)))
+		if last := len(body) - 1; last >= 0 && joinWithDots(body[last], count).Width() <= width-widget.Padding {
+			body[last] = joinWithDots(body[last], count)
+		} else {
+			body = append(body, count)
+		}
+	}
+	if body == nil {
+		return nil
+	}
+	return widget.Box{Title: bold("Doubts"), Note: muted("led to a change / raised"), Color: theme.Faint}.Draw(body, width, len(body)+2)
 }
 
 // interval draws a rate within its 95% range, on a scale from 0 to top, with its target if it has one.

@@ -24,7 +24,7 @@ func (d *Demo) spawn(ctx context.Context, p *part, step gate.Step) error {
 	case gate.RoleExecutor:
 		words, err = d.execute(ctx, p, a)
 	default:
-		words = p.verdict()
+		words = p.verdict(a.brief)
 	}
 	if err != nil {
 		words = "Scripted executor: I could not go on: " + err.Error()
@@ -36,7 +36,7 @@ func (d *Demo) spawn(ctx context.Context, p *part, step gate.Step) error {
 func fenced(verdict object) string { return "```json\n" + encode(verdict) + "```" }
 
 func (p *part) review() string {
-	check := object{"pass": true, "evidence": "Scripted reviewer: no model read this."}
+	check := object{"pass": true, "evidence": "Scripted reviewer: no model read go.mod:1, or anything else."}
 	checks := object{"feasibility": check, "completeness": check, "scope": check}
 	if p.revise == "" || p.drafted > 1 {
 		return fenced(object{"verdict": "APPROVE", "checks": checks})
@@ -45,12 +45,16 @@ func (p *part) review() string {
 	return fenced(object{"verdict": "REVISE", "checks": checks, "findings": []object{{"blocking": true, "text": "Scripted reviewer: " + p.revise}}})
 }
 
-func (p *part) verdict() string {
+func (p *part) verdict(brief string) string {
 	const evidence = "Scripted verifier: no model read this."
 	if p.fail == "" || p.tried > 1 {
 		return fenced(object{"verdict": "PASS", "evidence": evidence})
 	}
-	finding := object{"blocking": true, "class": "scope", "text": "Scripted verifier: " + p.fail}
+	class := "scope"
+	if strings.Contains(brief, "gd's doubts: ") {
+		class = "tests"
+	}
+	finding := object{"blocking": true, "class": class, "text": "Scripted verifier: " + p.fail}
 	return fenced(object{"verdict": "FAIL", "evidence": evidence, "findings": []object{finding}})
 }
 
@@ -77,7 +81,7 @@ func (d *Demo) execute(ctx context.Context, p *part, a *agent) (string, error) {
 	for name, made := range p.tries[min(p.tried, len(p.tries))-1] {
 		change[name] = func(old string) string {
 			text := strings.ReplaceAll(made(old), "$ANSWER", strconv.Quote(answer(a.brief)))
-			if p.tried > len(p.tries) && strings.HasSuffix(name, ".go") {
+			if p.tried > len(p.tries) && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
 				text += fmt.Sprintf("\n// Try %d. A model would act on the note in its brief; a script can only add this line.\n", p.tried)
 			}
 			return text

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
+	_ "github.com/gated-downshift/gd/gate/lexer" // lets verify choose mutants
 )
 
 // Banner says on screen what is not real.
@@ -106,7 +107,7 @@ type startingItem struct {
 }
 
 var startingItems = []startingItem{
-	{"show-dollars", 5},   // review, go, execute, verify, CI: it waits for the merge go
+	{"show-dollars", 5},   // review, go, execute, verify, CI: its hollow test is doubted on the merge card
 	{"checkout-tax", 1},   // review: it waits for the scope go
 	{"free-shipping", 1},  // review: it waits for the spend go
 	{"receipt-footer", 0}, // the plan gate blocks it
@@ -120,8 +121,8 @@ func (d *Demo) set(ctx context.Context, s startingItem) error {
 	}
 	for range s.steps {
 		steps, err := d.line.Next(ctx, s.id)
-		if err == nil {
-			err = d.takeOrDecide(ctx, steps[0])
+		if err == nil { // the last, so that the verifier whom a doubt calls is left for the person to watch
+			err = d.takeOrDecide(ctx, steps[len(steps)-1])
 		}
 		if err != nil {
 			return err

@@ -48,6 +48,9 @@ func hostileHome(t *testing.T) string {
 }
 
 func TestFromOpeningToEnd(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	config, ctx := hostileHome(t), t.Context()
 	d := must(New(ctx))
 	defer func() {
@@ -71,7 +74,8 @@ func TestFromOpeningToEnd(t *testing.T) {
 	for path, want := range map[string]string{
 		"cart/cart.go":                       "subtotal >= freeFrom",
 		"discount/discount.go":               "quantity >= 10",
-		"money/money.go":                     "// Try 2.",
+		"money/money.go":                     "// Try 3.",
+		"money/money_test.go":                `"$0.07"`,
 		"receipt/receipt.go":                 `farewell = "Say \"cheese\""`,
 		"tax/tax.go":                         "func On(",
 		"cart/checkout.go":                   "tax.On(",
@@ -104,7 +108,7 @@ func checkOpening(t *testing.T, d *Demo) {
 	}
 	want := []string{
 		"bulk-discount: verify failed: CRITERION_FAILED", "checkout-tax: needs your go: scope", "free-shipping: needs your go: spend",
-		"receipt-footer: CITATION_NOT_FOUND", "show-dollars: needs your go: merge", "welcome-coupon: REVISE by sonnet",
+		"receipt-footer: CITATION_NOT_FOUND", "show-dollars: needs your go: merge · 3 doubts", "welcome-coupon: REVISE by sonnet",
 	}
 	if !slices.Equal(got, want) {
 		t.Fatalf("the demo opens on\n%s", strings.Join(got, "\n"))
@@ -153,8 +157,8 @@ func playPerson(t *testing.T, d *Demo, first map[string]gate.Verb) {
 			return
 		}
 		for _, it := range open {
-			// The feature goes last, or each landing would lapse its merge go.
-			if it.WaitingFor != "" && (it.Kind == gate.KindPlan || it.WaitingFor != gate.CardMerge || len(open) == 1) {
+			// The feature goes last, or each landing would lapse its merge go. A doubted plan waits for its verifier.
+			if it.WaitingFor != "" && !strings.Contains(it.Summary, "doubt") && (it.Kind == gate.KindPlan || it.WaitingFor != gate.CardMerge || len(open) == 1) {
 				answerCard(t, d, it, first)
 			}
 		}

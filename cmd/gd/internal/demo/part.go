@@ -36,7 +36,8 @@ func (f files) edit() edit {
 }
 
 // liveParts reads today's work from the assets. A part's folder holds draft1, draft2 and so on, tests, try1, try2 and
-// so on, each laid out like the checkout, and review.txt if its first draft is to be sent back.
+// so on, each laid out like the checkout. It has review.txt if its first draft is to be sent back, and verdict.txt if its
+// first try is.
 func liveParts() (map[gate.ID]*part, error) {
 	entries, err := fs.ReadDir(assets.Demo, "demo/parts")
 	parts := map[gate.ID]*part{}
@@ -48,7 +49,8 @@ func liveParts() (map[gate.ID]*part, error) {
 			return found
 		}
 		review, _ := assets.Demo.ReadFile(dir + "/review.txt")
-		p := &part{id: gate.ID(entry.Name()), revise: strings.TrimSpace(string(review)), tests: read("tests")}
+		verdict, _ := assets.Demo.ReadFile(dir + "/verdict.txt")
+		p := &part{id: gate.ID(entry.Name()), revise: strings.TrimSpace(string(review)), fail: strings.TrimSpace(string(verdict)), tests: read("tests")}
 		for n := 1; ; n++ {
 			draft, try := read(fmt.Sprint("draft", n)), read(fmt.Sprint("try", n))
 			if len(draft)+len(try) == 0 {

@@ -28,6 +28,7 @@ func (s *Screen) Board(b spc.Board) {
 	s.Line(Plain("%s: %d settled, %d pending, %d abandoned · %s not counted", plain.Count(b.Units, "unit"), b.Settled, b.Pending, b.Abandoned, plain.Count(b.Prototypes, "prototype")))
 	s.Line(Plain("first-pass yield %s", b.Yield))
 	s.matrix(b.Matrix)
+	s.doubtCounts(b.Doubts)
 	s.trend(b.Period, b.Trend)
 	s.chart(b.Chart)
 }
@@ -69,6 +70,18 @@ func (s *Screen) matrix(m spc.Matrix) {
 		},
 	})
 	s.Line(In(gate.ToneMuted, "wrongly passed: it then failed verification · wrongly blocked: someone disputed it"))
+}
+
+func (s *Screen) doubtCounts(doubts []spc.DoubtCount) {
+	if len(doubts) == 0 {
+		return
+	}
+	var rows [][]gate.Text
+	for _, d := range doubts {
+		rows = append(rows, []gate.Text{Plain("%s", d.Kind), Plain("%d", d.Raised), Plain("%d", d.Changed)})
+	}
+	s.Heading("Doubts")
+	s.Table([]string{"KIND", ">RAISED", ">LED TO A CHANGE"}, rows)
 }
 
 func (s *Screen) trend(period spc.Period, trend []spc.Trend) {

@@ -19,6 +19,7 @@ func (s *Screen) Outcome(what string, o gate.Outcome) {
 	s.Line(verdict, In(Strong, "%s", o.ID), In(gate.ToneMuted, "%s", what))
 	s.Evidence(o.Evidence, !o.Pass)
 	s.Notes(o.Notes)
+	s.Doubts(o.Doubts)
 	s.Findings(o.Failures)
 	s.ShadowFindings(o.ShadowFailures)
 }
@@ -27,6 +28,13 @@ func (s *Screen) Outcome(what string, o gate.Outcome) {
 func (s *Screen) Notes(notes []string) {
 	for _, note := range notes {
 		s.indented(2, gate.TonePlain, note)
+	}
+}
+
+// Doubts prints what is suspicious about a change.
+func (s *Screen) Doubts(doubts []gate.Doubt) {
+	for _, d := range doubts {
+		s.indented(2, gate.ToneWarning, "doubt: "+d.String())
 	}
 }
 

@@ -3,6 +3,7 @@
 package flowtest
 
 import (
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -113,6 +114,18 @@ func (s source) JudgePlan(it *flow.Item) rule.Result {
 func (s source) JudgeFeature(it *flow.Item) rule.FeatureResult {
 	faults := s.l.state(it.ID).faults
 	return rule.FeatureResult{Spec: faults[rule.Spec], Decompose: faults[rule.Decompose], Design: faults[rule.Design]}
+}
+
+// Tree has one file, cart.go, of one line.
+func (s source) Tree(*flow.Item) rule.Tree { return oneFile{} }
+
+type oneFile struct{ rule.Tree }
+
+func (oneFile) Read(path string) ([]byte, error) {
+	if path != "cart.go" {
+		return nil, fs.ErrNotExist
+	}
+	return []byte("package cart\n"), nil
 }
 
 func (s source) Intact(it *flow.Item, v event.Verified) bool { return v.Head == s.l.head(it) }

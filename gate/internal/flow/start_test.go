@@ -1,0 +1,73 @@
+package flow_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	. "github.com/gated-downshift/gd/gate/internal/flow/flowtest"
+	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
+)
+
+func TestWhatANewPlanStartsFrom(t *testing.T) {
+	shop, broke, tried := After{Feature, UpToTasks}, After{Green, Landed, Incident}, After{spike, Attempt}
+	for _, c := range []struct {
+		name  string
+		after After
+		draft flow.Draft
+		want  string
+	}{
+		{"nothing", nil, flow.Draft{Request: "pay", Tier: doc.Complex}, "pay: "},
+		{"an id that is taken", After{Plan("new")}, flow.Draft{}, ": ID_DUPLICATE"},
+		{"no tier", nil, flow.Draft{Tier: "huge"}, ": NOT_READY"},
+		{"a task", shop, flow.Draft{Feature: "shop", Task: "t1"}, "shop t1 first: "},
+		{"no such task", shop, flow.Draft{Feature: "shop"}, ": NOT_READY"},
+		{"a task of no feature", shop, flow.Draft{Task: "t1"}, ": NOT_READY"},
+		{"an incident", broke, flow.Draft{Fixes: "cart"}, "fix cart: it broke: new drafted"},
+		{"no incident", broke[:2], flow.Draft{Fixes: "cart"}, ": NOT_READY"},
+		{"an incident in an open feature", After{All(shop...), Task("t1"), All(broke...)}, flow.Draft{Fixes: "t1"}, "shop t1 fix t1: it broke: new drafted"},
+		{"a spike", tried, flow.Draft{From: "cart"}, "mend cart: new inherited, cart graduated"},
+		{"a spike on a branch", After{Branched, All(tried...)}, flow.Draft{From: "cart"}, "mend cart: new branched, new inherited, cart graduated"},
+		{"a spike that has not run", tried[:1], flow.Draft{From: "cart"}, ": NOT_READY"},
+		{"a plan that is no spike", After{Executing}, flow.Draft{From: "cart"}, ": NOT_READY"},
+	} {
+		c.draft.ID = "new"
+		seed, writes, findings := Play(c.after...).Start(c.draft)
+		same(t, c.name, strings.TrimSpace(fmt.Sprint(seed.Feature, " ", seed.TaskID, " ", seed.Request))+": "+written(writes, findings...), c.want)
+	}
+}
+
+func TestARequestGetsAFreeID(t *testing.T) {
+	l := Play(Plan("cart-2"), Plan("pay"), Amend(func(p *doc.Plan) { p.Request, p.Claim = "Pay!", hint }))
+	for request, want := range map[string]doc.ID{
+		"A `z` {from} 0/9: and more": "a-z-from-0", "9 lives": "9-lives", "¿?": "task", "Cart": "cart-3", "Pay!": "pay", "Pay?": "pay-2",
+		strings.Repeat("x", 39) + " y": doc.ID(strings.Repeat("x", 39)),
+	} {
+		same(t, request, l.NameFor(request), want)
+	}
+}
+
+func TestWhereTheTimeBeforeAnEventWasSpent(t *testing.T) {
+	for _, c := range []struct {
+		data event.Data
+		want rule.Station
+	}{
+		{event.Checked{}, rule.Plan},
+		{event.Checked{Docs: &event.Docs{}}, rule.Spec},
+		{event.Spawned{Role: event.Planner}, rule.Plan},
+		{event.Spawned{Role: event.Verifier}, rule.Verify},
+		{event.Go{Seen: event.Seen{Card: view.MergeCard}}, rule.Merge},
+		{event.Rejected{Seen: event.Seen{Card: view.DriftCard}}, rule.Verify},
+		{event.Stopped{Report: "done"}, rule.Execute},
+		{event.Stopped{}, ""},
+		{event.CI{}, rule.CI},
+		{event.Incident{}, rule.OnCall},
+	} {
+		station, moves := flow.StationOf(c.data)
+		same(t, fmt.Sprintf("%#v", c.data), moves && station == c.want, c.want != "")
+	}
+}
