@@ -265,6 +265,9 @@ const (
 )
 
 func (s *story) feature() {
+	if testing.Short() {
+		s.Skip("a whole feature is slow")
+	}
 	s.put(".planning/features/f/spec.json", specText)
 	s.put(".planning/features/f/decompose.json", decomposeText)
 	s.put(".planning/features/f/design.json", designText)

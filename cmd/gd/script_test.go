@@ -43,6 +43,9 @@ import (
 //	                            300 cache-read and 20 cache-write tokens
 //	approve ID                  spawn a reviewer, and finish it with an APPROVE
 func TestScripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	testdata, err := filepath.Abs("../../testdata")
 	if err != nil {
 		t.Fatal(err)
