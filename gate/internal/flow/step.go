@@ -99,14 +99,14 @@ func urgency(action view.Action) int {
 }
 
 // batched joins the verifications of plans that share a checkout, so that the checks run once and one verifier
-// reads them all.
+// reads them all. A verifier gives one verdict, so a plan with doubts gets its own.
 func (w World) batched(steps []view.Step) []view.Step {
 	type batch struct{ agent, dir string }
 	var out []view.Step
 	at, members := map[batch]int{}, map[batch][]*Item{}
 	for _, step := range steps {
 		it, verifies := w.Item(step.ID), step.Job != nil && step.Job.Kind == view.VerifyJob
-		if it.Kind != view.Plan || !verifies && event.Role(step.Role) != event.Verifier {
+		if it.Kind != view.Plan || !verifies && (event.Role(step.Role) != event.Verifier || len(it.LastVerified().Doubts) > 0) {
 			out = append(out, step)
 			continue
 		}
