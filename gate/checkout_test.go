@@ -84,14 +84,14 @@ print("passed" if word.WORD == "new" else "stale")'`)
 func TestACancelThatCannotPutFilesBackJamsNothing(t *testing.T) {
 	t.Parallel()
 	s := newStory(t, "")
-	s.approved("a", alsoChanges("create", "dump")...)
+	s.approved("a")
 	s.start(RoleExecutor, "a")
-	s.put("dump", "")
-	s.ok(os.Truncate(s.Root()+"/dump", 33<<20))
+	s.ok(os.Remove(s.Root() + "/src/a.sh"))
+	s.put("src/a.sh/mine", "")
 	card := s.card(CardCancel, "a")
 	_, err := s.Decide(t.Context(), Decision{Card: card.Kind, Subjects: card.Subjects, Verb: VerbRestore, Channel: ChannelDashboard})
 	if err == nil {
-		t.Fatal("a file of which gd has no copy was put back")
+		t.Fatal("a file was put back over a folder")
 	}
 	_, err = s.Settle(t.Context())
 	s.ok(err)

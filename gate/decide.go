@@ -55,8 +55,9 @@ func (l *Line) cancel(ctx context.Context, d Decision) ([]Outcome, error) {
 	left, _ := work.Leave(ctx, work.Item(id), false) // at worst its files are drift for others, and git's trouble must not bar the way out
 	outcomes, err := l.decide(ctx, d, left...)
 	if err == nil && outcomes[0].Pass {
-		work.World = l.load.Read(ctx).World
-		outcomes[0].Notes = append(outcomes[0].Notes, work.Tidy(ctx, work.Item(id))...)
+		j := l.newJob(ctx, Job{})
+		it, events := j.Item(id), len(j.Item(id).Log)
+		outcomes[0].Notes = slices.Concat(outcomes[0].Notes, j.Tidy(ctx, it), evidence.KeptSince(it, events))
 	}
 	return outcomes, err
 }
@@ -112,7 +113,7 @@ func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Out
 		j.reader.Reload(id)
 		it := j.Item(id)
 		notes, err := j.Finish(ctx, it)
-		if outcomes[0].Notes = append(outcomes[0].Notes, notes...); it.Base() != nil || it.Branched() != nil {
+		if outcomes[0].Notes = append(outcomes[0].Notes, notes...); it.Base() != nil && it.Branched() == nil {
 			outcomes[0].Notes = append(outcomes[0].Notes, "its work is kept as refs/gd/"+string(id)+"/canceled")
 		}
 		if err != nil {

@@ -10,13 +10,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/detect"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/proc"
 	"github.com/gated-downshift/gd/gate/internal/store"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // Health is how one part of a set-up stands.
@@ -49,7 +53,7 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 	} else {
 		r := l.load.Read(ctx)
 		needsGH = r.World.Settings.Land == doc.LandPR || r.World.Settings.Project != nil
-		ofLine = append(diagnoseSettings(r), diagnoseLedgers(r)...)
+		ofLine = slices.Concat(diagnoseSettings(r), diagnoseLedgers(r), diagnoseRepository(r))
 		if cause, fix, faulty := strings.Cut(store.DiskFault(l.Planning()), ": "); faulty {
 			ofLine = append(ofLine, Diagnosis{"disk", HealthFault, cause, fix})
 		}
@@ -139,50 +143,50 @@ func diagnoseLedgers(r *load.Reader) []Diagnosis {
 	return []Diagnosis{keyFound, {"ledgers", HealthOK, fmt.Sprintf("%d sound, %d of them open", len(recorded), len(open)), ""}}
 }
 
-// Repair keeps the valid start of each damaged ledger, sets the whole file aside, and rebuilds the index of open
-// items. No go or grant from before a repair counts. A ledger in a newer format is left alone. Only a person may
-// ask for this. The notes say what was done.
-func (l *Line) Repair(ctx context.Context) (notes []string, err error) {
-	err = l.load.Change(ctx, func(c *load.Change) error {
-		recorded, errRecorded := l.store.Recorded()
-		marked, errMarked := l.store.Open()
-		if err := errors.Join(errRecorded, errMarked); err != nil {
-			return err
+// diagnoseRepository names what git's own folder, or the layout of the checkout, holds for the person to know.
+func diagnoseRepository(r *load.Reader) (found []Diagnosis) {
+	lost := r.Store.Lost()
+	for _, id := range lost {
+		found = append(found, Diagnosis{"ledgers", HealthFault, fmt.Sprintf("%s: %v", store.LedgerFile(id), event.ErrLost), runRepair})
+	}
+	orphans, _ := evidence.Orphans(r.Ctx, r.Store.Root) // git's own row says if it does not run
+	for _, id := range lists.Filter(orphans, func(id ID) bool { return !slices.Contains(lost, id) }) {
+		found = append(found, Diagnosis{"refs", HealthWarning, fmt.Sprintf("refs/gd/%s holds snapshots of an item that has no ledger", id),
+			fmt.Sprintf("if it is unfinished, write its plan again, and %s; or else `git for-each-ref --format='delete %%(refname)' refs/gd/%s | git update-ref --stdin`", runRepair, id)})
+	}
+	worktrees := false
+	for _, id := range r.Open() {
+		switch b := r.Item(id).Branched(); {
+		case b == nil:
+		case r.Store.IsAstray(b.Dir):
+			found = append(found, Diagnosis{"worktrees", HealthFault, b.Dir + " is tied to the place that the repository was moved or copied from", "run `gd status`, which ties it to this one"})
+		case !r.IsCheckout(b.Dir):
+			found = append(found, Diagnosis{"worktrees", HealthFault, b.Dir + " is gone, or git no longer knows it", "run `gd branch " + string(id) + "`"})
+		default:
+			worktrees = true
 		}
-		for _, id := range slices.Compact(slices.Sorted(slices.Values(append(recorded, marked...)))) {
-			note, err := repair(c, c.Item(id), slices.Contains(marked, id))
-			if err != nil {
-				return err
-			}
-			if note != "" {
-				notes = append(notes, string(id)+": "+note)
-			}
-		}
-		return nil
-	})
-	return notes, err
+	}
+	for _, c := range lists.Filter(detect.Crawlers(r.Store.Root), func(detect.Crawler) bool { return worktrees }) {
+		found = append(found, Diagnosis{"worktrees", HealthWarning, "your own runs of " + c.Name + " also collect the tests in " + string(store.Worktrees), c.Cure})
+	}
+	if sparse, _ := (git.Repo{Dir: r.Store.Root}).LeavesOutPlanning(r.Ctx); sparse {
+		found = append(found, Diagnosis{"checkout", HealthWarning, "the sparse checkout leaves out .planning, so git may take it off the disk", "run `gd init`, which adds it"})
+	}
+	kept := store.KeptFolder(r.Store.Root)
+	if entries, _ := os.ReadDir(kept); len(entries) > 0 {
+		found = append(found, Diagnosis{"kept", HealthOK, fmt.Sprintf("%s has %s of what gd took out of its way; delete any that you do not need", kept, plain.Count(len(entries), "folder")), ""})
+	}
+	return found
 }
 
-func repair(c *load.Change, it *flow.Item, marked bool) (note string, err error) {
-	if errors.Is(it.Damage, event.ErrNewer) {
-		return "left alone, because a newer gd wrote its ledger", nil
-	}
-	if it.Damage == nil {
-		open := len(it.Log) > 0 && !flow.Closed(it.Log)
-		if open && !marked {
-			note = "put back in the index of open items"
-		}
-		return note, c.Writer.Mark(it.ID, open)
-	}
-	aside, err := c.Writer.SetAside(c.Ledger(it.ID), c.World.Now)
-	if err != nil {
-		return "", err
-	}
-	if len(it.Log) == 0 && c.LandedElsewhere(it.ID) { // with a ledger, however short, it would be open again
-		return "has landed, so it needs no ledger; the damaged one is " + string(aside),
-			errors.Join(os.Remove(c.Store.Path(store.LedgerFile(it.ID))), c.Writer.Mark(it.ID, false))
-	}
-	note = fmt.Sprintf("kept its ledger up to line %d; the damaged one is %s", len(it.Log), aside)
-	it.Damage = nil
-	return note, c.Append(flow.Write{ID: it.ID, Data: event.Repaired{SetAside: string(aside)}})
+// Repair keeps the valid start of each damaged ledger, sets the whole file aside, and rebuilds the index of open
+// items. It takes up again what git still holds of the rest, and of an item whose ledger is gone. No go or grant from
+// before a repair counts. A ledger in a newer format is left alone. Only a person may ask for this. The notes say
+// what was done.
+func (l *Line) Repair(ctx context.Context) (notes []string, err error) {
+	err = l.load.Change(ctx, func(c *load.Change) (err error) {
+		notes, err = c.Repair()
+		return err
+	})
+	return notes, err
 }

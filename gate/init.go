@@ -9,28 +9,40 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gated-downshift/gd/gate/internal/detect"
+	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
 // Init arms the repository that holds dir, with the checks that its project suggests, and says what it did. It runs
 // none of them, and changes no file that is there already, other than to add to .planning/.gitignore.
-func Init(_ context.Context, dir string) (notes []string, err error) {
+func Init(ctx context.Context, dir string) (notes []string, err error) {
 	s, err := store.Find(dir)
 	if err != nil {
 		return nil, err
+	}
+	repo := git.Repo{Dir: s.Root}
+	if sparse, _ := repo.LeavesOutPlanning(ctx); sparse { // without git, the line is armed all the same
+		if err := repo.TakeInPlanning(ctx); err != nil {
+			return nil, err
+		}
+		notes = append(notes, "added .planning to the sparse checkout")
+	}
+	file := string(store.Settings)
+	if s.Checkout != s.Root {
+		file, notes = s.Path(store.Settings), append(notes, "this is a linked worktree, and the line of a repository is kept in its main checkout")
 	}
 	if err := errors.Join(s.Ignore(), os.MkdirAll(s.Path(store.Plans), 0o755)); err != nil {
 		return nil, err
 	}
 	if s.Armed() {
-		return []string{string(store.Settings) + " is there already"}, nil
+		return append(notes, file+" is there already"), nil
 	}
 	settings := detect.Settings(s.Root)
 	text, err := json.Marshal(settings, jsontext.WithIndent("  "))
 	if err != nil {
 		return nil, err
 	}
-	notes = []string{"wrote " + string(store.Settings)}
+	notes = append(notes, "wrote "+file)
 	for _, check := range settings.Checks {
 		notes = append(notes, "check "+check.Name+": "+check.Run)
 	}

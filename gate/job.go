@@ -21,6 +21,18 @@ type jobRun struct {
 	notes []string
 }
 
+// newJob starts a job that has no checkout to itself yet, and so may touch no working file.
+func (l *Line) newJob(ctx context.Context, job Job) *jobRun {
+	j := &jobRun{line: l, reader: l.load.Read(ctx), job: job}
+	j.Work = evidence.Work{
+		World: j.reader.World, Keep: l.store.Keep, Subject: job.Subject, Write: j.write, Crowded: map[string]bool{},
+		Intend: func(it *flow.Item, intent event.Intent) ([]Finding, error) {
+			return j.writeIfStill(it, flow.Write{ID: it.ID, Data: intent})
+		},
+	}
+	return j
+}
+
 // inCheckout waits for a checkout, finishes what an earlier holder left half done there, and calls do.
 func (l *Line) inCheckout(ctx context.Context, job Job, dir string, do func(*jobRun) error) error {
 	return l.inCheckoutWithin(ctx, ctx, job, dir, do)
@@ -32,19 +44,16 @@ func (l *Line) inCheckoutWithin(ctx, patience context.Context, job Job, dir stri
 		return err
 	}
 	defer held.Unlock()
-	j := &jobRun{line: l, reader: l.load.Read(ctx), job: job}
-	j.Work = evidence.Work{
-		World: j.reader.World, Keep: l.store.Keep, Subject: job.Subject, Write: j.write,
-		Intend: func(it *flow.Item, intent event.Intent) ([]Finding, error) {
-			return j.writeIfStill(it, flow.Write{ID: it.ID, Data: intent})
-		},
-		Say: func(doing string) {
-			if held.Say(doing); job.Progress != nil {
-				job.Progress(doing)
-			}
-		},
+	if err := l.store.Reconnect(dir); err != nil {
+		return err
 	}
-	if j.notes, err = j.RemoveMutant(dir); err != nil {
+	j := l.newJob(ctx, job)
+	j.Say = func(doing string) {
+		if held.Say(doing); job.Progress != nil {
+			job.Progress(doing)
+		}
+	}
+	if j.notes, err = j.RemoveMutant(ctx, dir); err != nil {
 		return err
 	}
 	for _, id := range j.Open() {

@@ -161,7 +161,8 @@ func (l *Line) documentOf(file string) ID {
 	if filepath.Ext(file) != ".json" {
 		return ""
 	}
-	path, _ := tree.Within(l.store.Root, RealPath(file))
+	path, _ := tree.Within(RealPath(l.Planning()), RealPath(file)) // .planning may be a link
+	path = string(store.Planning.In(path))
 	stem := strings.TrimSuffix(filepath.Base(path), ".json")
 	if id, err := doc.ParseID(stem); err == nil && store.Name(path) == store.PlanFile(id) {
 		return id

@@ -55,8 +55,8 @@ func batchesOf(r *load.Reader, job Job) []batch {
 		if slices.Contains(job.IDs[:i], id) {
 			continue
 		}
-		if job.Kind == JobBranch {
-			it = r.World.Owner(it)
+		if owner := r.World.Owner(it); job.Kind == JobBranch && (owner.Branched() == nil || !r.IsCheckout(owner.Branched().Dir)) {
+			it = owner
 		}
 		dir := r.World.Dir(it)
 		with := slices.IndexFunc(batches, func(b batch) bool { return b.dir == dir && r.Item(b.ids[0]).Kind == view.Plan })
@@ -108,6 +108,8 @@ func (j *jobRun) run() ([]Outcome, error) {
 	if err := j.Write(slices.Concat(lists.Map(items, j.Record)...)...); err != nil {
 		return outcomes, err
 	}
+	events := lists.Map(items, func(it *flow.Item) int { return len(it.Log) })
+	j.About = items[0]
 	results, err := j.work(items)
 	if err != nil {
 		return outcomes, err
@@ -117,7 +119,7 @@ func (j *jobRun) run() ([]Outcome, error) {
 		if err != nil {
 			return outcomes, err
 		}
-		outcome := view.Yes(items[i].ID, result.Notes...)
+		outcome := view.Yes(items[i].ID, lists.AppendNew(result.Notes, evidence.KeptSince(items[i], events[i])...)...)
 		if len(result.Failures) > 0 {
 			outcome.Pass, outcome.Failures = false, result.Failures
 		} else if len(lapsed) > 0 {

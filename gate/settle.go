@@ -36,6 +36,9 @@ func (l *Line) settle(r *load.Reader, it *flow.Item) (notes []string, err error)
 	if it.Damage != nil {
 		return nil, nil //nolint:nilerr // the item itself shows its damage, and the other items are still settled
 	}
+	if dir := r.World.Dir(it); l.store.IsAstray(dir) {
+		return []string{"the repository has been moved or copied, so " + dir + " is tied to it again; run `gd branch " + string(r.World.Owner(it).ID) + "` if what its setup installed no longer works"}, l.store.Reconnect(dir)
+	}
 	if flow.Pending(it.Log) == nil {
 		if landed, err := evidence.ByHand(r.Ctx, r.World, it); err != nil || landed == nil {
 			return nil, err

@@ -98,7 +98,7 @@ func (w *walk) edit(name string, variant int) {
 	case "settings":
 		w.settings(fmt.Sprintf(`"checks":{"c":"true %d"},"ci":{"command":"true"}`, variant))
 	case "a", "b":
-		edits := []string{"Say new.", word(name)}
+		edits := []string{"Say new.", word(name), "It says new.", "It says new" + strings.Repeat(", and so on", 12) + "."}
 		if name == "b" {
 			edits = append(edits, `"strong"`, `"weak"`)
 		}
@@ -191,6 +191,8 @@ func (w *walk) decide(id ID, kind CardKind, choose func([]Choice) Verb) {
 func (w *walk) wander() {
 	id := pick(w, w.ids()...)
 	switch n := w.IntN(100); {
+	case n < 6:
+		w.accident()
 	case n < 52:
 		if steps := w.next(); len(steps) > 0 {
 			w.follow(pick(w, steps...), w.IntN(3) > 0)
@@ -253,6 +255,9 @@ func (w *walk) follow(step Step, well bool) {
 	switch {
 	case step.Job != nil:
 		w.Logf("%v", w.do(*step.Job).Failures)
+	case step.Command == "gd doctor --repair":
+		_, err := w.Repair(w.Context())
+		w.ok(err)
 	case step.Action == ActionDecide:
 		w.decide(step.ID, "", func(choices []Choice) Verb { return choices[0].Verb })
 	case step.Action == ActionWait:

@@ -42,6 +42,13 @@ import (
 //	[!] finish NAME [FILE]      end the agent, with FILE as its last message. It has used 100 input, 7 output,
 //	                            300 cache-read and 20 cache-write tokens
 //	approve ID                  spawn a reviewer, and finish it with an APPROVE
+//
+// These take the plans a and b of testdata/words a long way at once:
+//
+//	words                       copy testdata/words to $WORK, and go to its project
+//	allow ID                    approve it, and give the spend go
+//	red ID                      spawn the executor ID, which writes the test and runs gd red
+//	green ID                    let that executor write the code, and finish
 func TestScripts(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
@@ -72,6 +79,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": cmdExits, "shop": cmdShop, "repo": cmdRepo, "person": cmdPerson,
 			"spawn": cmdSpawn, "edit": cmdEdit, "bash": cmdBash, "finish": cmdFinish, "approve": cmdApprove,
+			"words": cmdWords, "allow": cmdAllow, "red": cmdRed, "green": cmdGreen,
 		},
 	})
 }

@@ -47,7 +47,7 @@ func (s Session) Withdraw() {
 // server-side check the scripted API lacks, a spawn raises one, the first time
 // after a notice; Approve stays in auto mode.
 func (s Session) Approve() {
-	const notice, question = "Enter to stay in auto mode", "Do you want to"
+	const notice, question = "nter to stay in auto mode", "Do you want to" // versions differ in the case of "Enter"
 	without := func(text string) func(string) bool {
 		return func(screen string) bool { return !strings.Contains(screen, text) }
 	}

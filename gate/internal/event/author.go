@@ -51,7 +51,7 @@ type Graduated struct {
 	To doc.ID `json:"to"`
 }
 
-// Inherited gives a plan the base of the spike that it graduates.
+// Inherited gives a plan the base of the spike that it graduates, or its own base back after a repair.
 type Inherited struct {
 	From doc.ID `json:"from"`
 	Base

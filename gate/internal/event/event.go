@@ -17,6 +17,9 @@ const Version = 1
 // ErrNewer marks a line that only a later gd understands.
 var ErrNewer = errors.New("it was written by a newer gd")
 
+// ErrLost is the damage of an unfinished item whose ledger is gone.
+var ErrLost = errors.New("it is gone, as after `git clean -x`, though the item was not finished")
+
 // Data is what one event says.
 type Data interface {
 	// Type is the event's name in the ledger.

@@ -96,6 +96,8 @@ type Verified struct {
 	Doubts []view.Doubt `json:"doubts,omitempty"`
 	// Probe is nil if the change failed before it was probed, or was verified by a gd that did not probe.
 	Probe *Probe `json:"probe,omitempty"`
+	// Large lists the files of over 32 MiB among Files.
+	Large []string `json:"large,omitempty"`
 	// Relocked are the locked tests that an executor was allowed to add to, as they are now.
 	Relocked []File `json:"relocked,omitempty"`
 }

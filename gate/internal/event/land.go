@@ -53,6 +53,31 @@ type Reopened struct {
 	Runs    []Ran        `json:"runs,omitempty"`
 }
 
+// A Cause says how gd came to take something away.
+type Cause string
+
+// The causes.
+const (
+	InTheWay    Cause = "in_the_way"  // of a file that gd had to write or remove
+	InIndex     Cause = "in_index"    // which gd had to change
+	InWorktree  Cause = "in_worktree" // which gd removed
+	Overwritten Cause = "overwritten" // by an executor
+)
+
+// Kept says what gd took away that no commit or snapshot held, and where it is now.
+type Kept struct {
+	Cause Cause `json:"cause"`
+	// Folder, named from the main checkout, holds Files at their paths. Removed are not kept, because tools make them again.
+	Folder  string   `json:"folder,omitempty"`
+	Files   []File   `json:"files,omitempty"`
+	Removed []string `json:"removed,omitempty"`
+}
+
+// Reformatted holds the locked tests as one of the person's commit hooks has rewritten them. They are locked so.
+type Reformatted struct {
+	Files []File `json:"files"`
+}
+
 // An Intent is written before a step changes the user's files or refs, so that the next command can finish it.
 // One of its parts is set.
 type Intent struct {

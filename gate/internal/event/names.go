@@ -2,41 +2,43 @@ package event
 
 //revive:disable:exported Each method implements Data.
 
-func (Drafted) Type() string   { return "drafted" }
-func (Checked) Type() string   { return "checked" }
-func (Graduated) Type() string { return "graduated" }
-func (Inherited) Type() string { return "inherited" }
-func (Spawned) Type() string   { return "spawned" }
-func (Refused) Type() string   { return "refused" }
-func (Reviewed) Type() string  { return "reviewed" }
-func (Judged) Type() string    { return "judged" }
-func (Stopped) Type() string   { return "stopped" }
-func (Used) Type() string      { return "used" }
-func (Go) Type() string        { return "go" }
-func (Rejected) Type() string  { return "rejected" }
-func (Answered) Type() string  { return "answered" }
-func (Resolved) Type() string  { return "resolved" }
-func (Excused) Type() string   { return "excused" }
-func (Canceled) Type() string  { return "canceled" }
-func (Disputed) Type() string  { return "disputed" }
-func (Incident) Type() string  { return "incident" }
-func (Closed) Type() string    { return "closed" }
-func (Repaired) Type() string  { return "repaired" }
-func (Rebased) Type() string   { return "rebased" }
-func (Red) Type() string       { return "red" }
-func (Verified) Type() string  { return "verified" }
-func (CI) Type() string        { return "ci" }
-func (Branched) Type() string  { return "branched" }
-func (Committed) Type() string { return "committed" }
-func (Landed) Type() string    { return "landed" }
-func (Unlanded) Type() string  { return "unlanded" }
-func (TaskDone) Type() string  { return "task_done" }
-func (Reopened) Type() string  { return "reopened" }
-func (Moved) Type() string     { return "moved" }
-func (Unmoved) Type() string   { return "unmoved" }
-func (Mirrored) Type() string  { return "mirrored" }
-func (Intent) Type() string    { return "intent" }
-func (Settled) Type() string   { return "settled" }
+func (Drafted) Type() string     { return "drafted" }
+func (Checked) Type() string     { return "checked" }
+func (Graduated) Type() string   { return "graduated" }
+func (Inherited) Type() string   { return "inherited" }
+func (Spawned) Type() string     { return "spawned" }
+func (Refused) Type() string     { return "refused" }
+func (Reviewed) Type() string    { return "reviewed" }
+func (Judged) Type() string      { return "judged" }
+func (Stopped) Type() string     { return "stopped" }
+func (Used) Type() string        { return "used" }
+func (Go) Type() string          { return "go" }
+func (Rejected) Type() string    { return "rejected" }
+func (Answered) Type() string    { return "answered" }
+func (Resolved) Type() string    { return "resolved" }
+func (Excused) Type() string     { return "excused" }
+func (Canceled) Type() string    { return "canceled" }
+func (Disputed) Type() string    { return "disputed" }
+func (Incident) Type() string    { return "incident" }
+func (Closed) Type() string      { return "closed" }
+func (Repaired) Type() string    { return "repaired" }
+func (Rebased) Type() string     { return "rebased" }
+func (Red) Type() string         { return "red" }
+func (Verified) Type() string    { return "verified" }
+func (CI) Type() string          { return "ci" }
+func (Branched) Type() string    { return "branched" }
+func (Committed) Type() string   { return "committed" }
+func (Landed) Type() string      { return "landed" }
+func (Unlanded) Type() string    { return "unlanded" }
+func (TaskDone) Type() string    { return "task_done" }
+func (Reopened) Type() string    { return "reopened" }
+func (Moved) Type() string       { return "moved" }
+func (Unmoved) Type() string     { return "unmoved" }
+func (Mirrored) Type() string    { return "mirrored" }
+func (Kept) Type() string        { return "kept" }
+func (Reformatted) Type() string { return "reformatted" }
+func (Intent) Type() string      { return "intent" }
+func (Settled) Type() string     { return "settled" }
 
 // decoder finds the function that reads one type of event, or nil.
 func decoder(name string) func([]byte) (Data, error) {
@@ -107,6 +109,10 @@ func decoder(name string) func([]byte) (Data, error) {
 		return decodeAs[Unmoved]
 	case Mirrored{}.Type():
 		return decodeAs[Mirrored]
+	case Kept{}.Type():
+		return decodeAs[Kept]
+	case Reformatted{}.Type():
+		return decodeAs[Reformatted]
 	case Intent{}.Type():
 		return decodeAs[Intent]
 	case Settled{}.Type():

@@ -23,6 +23,7 @@ import (
 // without runs do while some changes are set aside. It works in place, because a scratch copy would lack the
 // project's environment. The changes are in the snapshot now, which is pinned before a file is touched.
 func (w Work) without(ctx context.Context, it *flow.Item, now git.OID, changes []git.Change, do func() error) error {
+	w.About = it
 	dir := w.Dir(it)
 	repo := w.repo(dir)
 	// A file that the change only stops tracking is in no snapshot, so it could not be brought back.
@@ -37,7 +38,7 @@ func (w Work) without(ctx context.Context, it *flow.Item, now git.OID, changes [
 	if err := repo.Pin(ctx, back.Ref, now); err != nil {
 		return err
 	}
-	if err := repo.Hold(ctx, flow.Paths(back.Want)); err != nil {
+	if err := repo.Hold(flow.Paths(back.Want)); err != nil {
 		return err
 	}
 	if err := w.write(it, event.Intent{Dir: dir, Restore: &back}); err != nil {
@@ -49,7 +50,7 @@ func (w Work) without(ctx context.Context, it *flow.Item, now git.OID, changes [
 	}
 	// The files go back even if the job was interrupted.
 	ctx = context.WithoutCancel(ctx)
-	notes, undone := w.Finish(ctx, it)
+	notes, undone := w.finish(ctx, it)
 	if len(edited) > 0 || len(notes) > 0 {
 		err = errors.Join(err, fmt.Errorf("a file was edited while gd had the change set aside, so the run proves nothing: %s", strings.Join(append(notes, "run it again"), "; ")))
 	}
@@ -62,24 +63,25 @@ func renamedInCase(deleted git.Change, changes []git.Change) bool {
 }
 
 // put makes the working files equal want, except those that are not as from has them: somebody has edited those,
-// and their work comes first. A generated file, or one that a crash left missing or empty, is nobody's work.
+// and their work comes first. A generated file is replaced all the same, and its other version kept. One that a
+// crash left missing or empty is nobody's work.
 func (w Work) put(ctx context.Context, dir string, want, from []event.File, originals git.Originals) (edited []string, err error) {
-	repo := w.repo(dir)
-	todo, err := repo.Differing(ctx, lists.Map(want, inGit))
-	if err != nil {
-		return nil, err
-	}
+	repo, files := w.repo(dir), lists.Map(want, inGit)
 	strayed, err := repo.Differing(ctx, lists.Map(from, inGit))
+	if err == nil {
+		paths := flow.Paths(lists.Map(strayed, stored))
+		strayed, err = repo.Differing(ctx, lists.Filter(files, func(f git.File) bool { return slices.Contains(paths, f.Path) }))
+	}
 	if err != nil {
 		return nil, err
 	}
 	before := map[string]fs.FileInfo{}
-	for _, f := range todo {
+	for _, f := range files {
 		path := filepath.Join(repo.Dir, filepath.FromSlash(f.Path))
 		info, missing := os.Lstat(path)
 		switch {
 		case missing != nil || info.IsDir():
-		case info.Size() > 0 && !w.generated(f.Path) && slices.ContainsFunc(strayed, func(s git.File) bool { return s.Path == f.Path }):
+		case info.Size() > 0 && !w.generated(f.Path) && slices.Contains(strayed, f):
 			edited = append(edited, f.Path)
 		case f.Blob == "":
 			dropBytecode(path)
@@ -87,7 +89,7 @@ func (w Work) put(ctx context.Context, dir string, want, from []event.File, orig
 			before[path] = info
 		}
 	}
-	err = repo.Restore(ctx, lists.Filter(lists.Map(want, inGit), func(f git.File) bool { return !slices.Contains(edited, f.Path) }), originals)
+	err = repo.Restore(ctx, lists.Filter(files, func(f git.File) bool { return !slices.Contains(edited, f.Path) }), lists.Map(from, inGit), originals)
 	for path, was := range before {
 		outdate(path, was)
 	}
@@ -111,16 +113,13 @@ func dropBytecode(path string) {
 // outdate makes sure that a swapped file does not look like the one that it replaced. Python, for one, trusts its
 // bytecode while the source has the same size and the same second.
 func outdate(path string, was fs.FileInfo) {
-	if is, err := os.Lstat(path); err == nil && is.Mode().IsRegular() && is.Size() == was.Size() && is.ModTime().Unix() <= was.ModTime().Unix() {
+	if is, err := os.Lstat(path); err == nil && is.Mode().IsRegular() && !os.SameFile(is, was) && is.Size() == was.Size() && is.ModTime().Unix() <= was.ModTime().Unix() {
 		_ = os.Chtimes(path, time.Time{}, was.ModTime().Add(time.Second))
 	}
 }
 
 func (w Work) restore(ctx context.Context, dir string, r event.Restore, keepRef bool) ([]string, error) {
-	held, err := w.repo(dir).Held(ctx)
-	if err != nil {
-		return nil, err
-	}
+	held := w.repo(dir).Held()
 	edited, err := w.put(ctx, dir, r.Want, r.From, held)
 	if err != nil {
 		return nil, err

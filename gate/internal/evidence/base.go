@@ -16,12 +16,10 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/git"
 )
 
-func pinName(id doc.ID, tree event.OID) string { return string(id) + "/" + string(tree[:12]) }
-
 // Snapshot takes and pins a base for a plan, from its checkout as it is now.
 func Snapshot(ctx context.Context, w flow.World, it *flow.Item) (event.Base, error) {
 	dir := w.Dir(it)
-	repo := git.Repo{Dir: w.Abs(dir)}
+	repo := Work{World: w}.repo(dir)
 	head, err := startCommit(ctx, repo, it)
 	if err != nil {
 		return event.Base{}, err
@@ -32,39 +30,6 @@ func Snapshot(ctx context.Context, w flow.World, it *flow.Item) (event.Base, err
 	}
 	base := event.Base{Dir: dir, Tree: event.OID(tree), Head: event.OID(head)}
 	return base, Pin(ctx, w, it.ID, base.Tree)
-}
-
-// Pin keeps one of an item's snapshots from git's garbage collection, until the item ends.
-func Pin(ctx context.Context, w flow.World, id doc.ID, tree event.OID) error {
-	return git.Repo{Dir: w.Abs(flow.Main)}.Pin(ctx, pinName(id, tree), git.OID(tree))
-}
-
-// Unpin lets go of an ended item's snapshots. A task's are kept for as long as its feature can reopen it.
-func Unpin(ctx context.Context, w flow.World, it *flow.Item) error {
-	if owner := w.Owner(it); owner != it && !flow.Ended(owner.Log) && flow.Landed(it.Log) != nil {
-		return nil
-	}
-	var errs []error
-	trees := map[event.OID]bool{}
-	for _, e := range it.Log {
-		switch d := e.Data.(type) {
-		case event.Spawned:
-			if d.Grant != nil {
-				trees[d.Grant.Tree] = true
-			}
-		case event.Rebased:
-			trees[d.Tree] = true
-		case event.Inherited:
-			trees[d.Tree] = true
-		case event.TaskDone:
-			errs = append(errs, Unpin(ctx, w, w.Item(d.Plan)))
-		}
-	}
-	delete(trees, "")
-	for tree := range trees {
-		errs = append(errs, git.Repo{Dir: w.Abs(flow.Main)}.Unpin(ctx, pinName(it.ID, tree)))
-	}
-	return errors.Join(errs...)
 }
 
 // startCommit is the commit that an item's change starts from: HEAD, or where its own branch leaves its target.

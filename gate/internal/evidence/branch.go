@@ -3,7 +3,9 @@ package evidence
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -24,6 +26,12 @@ func (w Work) MakeBranch(ctx context.Context, it *flow.Item) (Result, error) {
 		b, from = *old, flow.Main
 	default:
 		b.Target = w.Branch(from)
+		// Git cannot have both a branch gd and a branch gd/ID.
+		if taken, err := w.repo(from).HasBranch(ctx, path.Dir(b.Branch)); err != nil {
+			return Result{}, err
+		} else if taken {
+			b.Branch = strings.Replace(b.Branch, "/", "-", 1)
+		}
 	}
 	repo := w.repo(from)
 	head, err := repo.Head(ctx)
@@ -57,9 +65,12 @@ func (w Work) MakeBranch(ctx context.Context, it *flow.Item) (Result, error) {
 	return result, err
 }
 
-// setUp runs the project's setup in a worktree.
+// setUp checks out a worktree's submodules, and runs the project's setup there.
 func (w Work) setUp(ctx context.Context, it *flow.Item, b event.Branched) (Result, error) {
 	result := noted(fmt.Sprintf("it lives in %s, on branch %s", w.Abs(b.Dir), b.Branch))
+	if err := w.repo(b.Dir).FillSubmodules(ctx); err != nil {
+		return refusalOf(rule.WrongTree, err)
+	}
 	if w.Settings.Setup == "" {
 		return result, nil
 	}
@@ -78,7 +89,11 @@ func (w Work) move(ctx context.Context, it *flow.Item, s survey, b event.Branche
 	s.own = lists.Filter(s.all, func(c git.Change) bool {
 		return slices.Contains(granted, c) || slices.Contains(it.Excusals().Included, c.Path())
 	})
-	if err := there.Restore(ctx, lists.Map(s.own, news), git.Originals(s.repo.Dir)); err != nil {
+	committed, err := there.Lookup(ctx, "HEAD", lists.Map(s.own, git.Change.Path))
+	if err == nil {
+		err = there.Restore(ctx, lists.Map(s.own, news), committed, git.Originals(s.repo.Dir))
+	}
+	if err != nil {
 		return nil, err
 	}
 	tree, err := there.Snapshot(ctx)

@@ -71,28 +71,35 @@ func (w Work) Uncommit(ctx context.Context, it *flow.Item) ([]string, error) {
 		b.Branch, run, names, it.ID)}, nil
 }
 
-// discard removes a canceled item's worktree and branch, after pinning what they hold.
-func (w Work) discard(ctx context.Context, it *flow.Item) error {
-	b, repo := it.Branched(), w.repo(flow.Main)
-	// A second try must not pin a worktree that the first has half removed.
-	if pinned, _ := repo.Resolve(ctx, "refs/gd/"+string(it.ID)+"/canceled"); pinned == "" && w.IsCheckout(b.Dir) {
-		tree, err := w.repo(b.Dir).Snapshot(ctx)
-		if err == nil {
-			err = repo.Pin(ctx, string(it.ID)+"/canceled", tree)
-		}
-		if err != nil {
-			return err
+// discard removes a canceled item's worktree and branch, after pinning what they hold. It adds the pins to notes.
+func (w Work) discard(ctx context.Context, it *flow.Item, notes []string) ([]string, error) {
+	b, repo, there := it.Branched(), w.repo(flow.Main), w.repo(it.Branched().Dir)
+	tip, err := repo.BranchHead(ctx, b.Branch)
+	files, _ := repo.Resolve(ctx, "refs/gd/"+string(it.ID)+"/canceled")
+	head := tip
+	if err == nil && w.IsCheckout(b.Dir) {
+		// A second try must not pin a worktree that the first has half emptied.
+		if head, err = there.Head(ctx); err == nil && files == "" {
+			files, err = there.Snapshot(ctx)
 		}
 	}
-	head, err := repo.BranchHead(ctx, b.Branch)
-	if err == nil && head != "" {
-		err = repo.Pin(ctx, string(it.ID)+"/canceled-branch", head)
+	pin := func(name string, id git.OID, what string) {
+		if name = string(it.ID) + "/" + name; err == nil && id != "" {
+			if err = repo.Pin(ctx, name, id); err == nil {
+				notes = append(notes, what+" kept as refs/gd/"+name)
+			}
+		}
+	}
+	pin("canceled", files, "its work is")
+	pin("canceled-branch", tip, "its branch is")
+	if head != tip {
+		pin("canceled-head", head, "the commit that its worktree was on is")
 	}
 	if err == nil {
-		err = repo.DiscardWorktree(ctx, w.Abs(b.Dir))
+		err = repo.DiscardWorktree(ctx, there.Dir, files)
 	}
 	if err != nil {
-		return err
+		return notes, err
 	}
-	return repo.DeleteBranch(ctx, b.Branch)
+	return notes, repo.DeleteBranch(ctx, b.Branch)
 }

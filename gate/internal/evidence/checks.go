@@ -16,7 +16,7 @@ import (
 
 // checks runs the project's own checks for the trials that have not failed so far.
 func (w Work) checks(ctx context.Context, all []*trial) error {
-	trials := lists.Filter(all, (*trial).sound)
+	trials := lists.Filter(all, func(t *trial) bool { return t.sound() && !t.halted })
 	if len(trials) == 0 {
 		return nil
 	}
@@ -30,12 +30,11 @@ func (w Work) checks(ctx context.Context, all []*trial) error {
 		}
 		if red != nil {
 			for _, t := range due {
-				t.fail(rule.ChecksWaiting.At(check.Name, fmt.Sprintf("check %s waits, because %s is RED in the same tree", check.Name, red.ID),
-					fmt.Sprintf("let %[2]s finish, then run `gd verify %[1]s %[2]s`", t.it.ID, red.ID)))
+				t.waits(check.Name, fmt.Sprintf("check %s waits, because %s is RED in the same tree", check.Name, red.ID), red)
 			}
 			continue
 		}
-		if err := w.check(ctx, check, due); err != nil {
+		if err := w.check(ctx, check, all, due); err != nil {
 			return err
 		}
 	}
@@ -53,7 +52,7 @@ func (w Work) redNeighbour(trials []*trial, it *flow.Item) *flow.Item {
 	return nil
 }
 
-func (w Work) check(ctx context.Context, check doc.Check, trials []*trial) error {
+func (w Work) check(ctx context.Context, check doc.Check, all, trials []*trial) error {
 	dir := w.checkDir(w.Dir(trials[0].it), check)
 	r, ran, err := w.shell(ctx, dir, "check "+check.Name, check.Run)
 	if err != nil {
@@ -67,6 +66,14 @@ func (w Work) check(ctx context.Context, check doc.Check, trials []*trial) error
 		}
 	}
 	if ran.OK {
+		return nil
+	}
+	if other, err := w.spoiler(ctx, all, trials[0], command{name: "check " + check.Name, dir: dir, line: check.Run}); err != nil {
+		return err
+	} else if other != nil {
+		for _, t := range trials {
+			t.waits(check.Name, fmt.Sprintf("check %s fails beside the unfinished work of %s, and passes without it", check.Name, other.ID), other)
+		}
 		return nil
 	}
 	guilty, err := w.blame(ctx, dir, check, trials)

@@ -57,7 +57,7 @@ func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) 
 			return refused(findings...), err
 		}
 	}
-	documents, err := w.documents(ctx, it)
+	documents, err := w.documents(ctx, it, head)
 	if err != nil {
 		return Result{}, err
 	}
@@ -73,15 +73,8 @@ func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) 
 
 	w.Say("committing, through your commit hooks")
 	commit, err := repo.Commit(ctx, git.CommitRequest{Parent: head, Files: files, Extra: documents, Message: w.message(it)})
-	if no, ok := errors.AsType[*git.Refusal](err); ok && no.Kind == git.HookFailed {
-		verb := "merge"
-		if w.Stage(it) != view.StageDone && w.TaskCommand(it) != "" {
-			verb = "stage done"
-		}
-		no.Fix += "; if it is the message that the hook refuses, give another with `gd " + verb + " " + string(it.ID) + " -m SUBJECT`"
-	}
 	if err != nil {
-		return refusalOf(rule.LandRefused, err)
+		return w.uncommitted(ctx, it, err)
 	}
 	done.Commit = event.OID(commit)
 	intent := event.Commit{Committed: done, Parent: event.OID(head), Extra: flow.Paths(lists.Map(documents, stored))}
@@ -96,6 +89,35 @@ func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) 
 		return refusalOf(rule.LandRefused, cmp.Or(err, moved))
 	}
 	return noted(append([]string{fmt.Sprintf("committed %s on %s", commit.Short(), cmp.Or(w.Branch(dir), "HEAD"))}, notes...)...), nil
+}
+
+// uncommitted is the refusal of a commit. If a commit hook has formatted locked tests, they are locked as they are
+// now: the hook is the person's own, and verify shows again that they fail on the old code.
+func (w Work) uncommitted(ctx context.Context, it *flow.Item, cause error) (Result, error) {
+	switch no, ok := errors.AsType[*git.Refusal](cause); {
+	case ok && no.Kind == git.HookFailed:
+		verb := "merge"
+		if w.Stage(it) != view.StageDone && w.TaskCommand(it) != "" {
+			verb = "stage done"
+		} else if len(w.May(view.MergeJob, it)) > 0 {
+			verb = "ci"
+		}
+		no.Fix += "; if it is the message that the hook refuses, give another with `gd " + verb + " " + string(it.ID) + " -m MESSAGE`"
+	case ok && no.Kind == git.HookRewrote:
+		locks, repo := it.Locks(), w.repo(w.Dir(it))
+		now, err := repo.Snapshot(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		tests, err := repo.Lookup(ctx, now, lists.Filter(no.Paths, func(path string) bool { return locks[path].Blob != "" }))
+		if tests = lists.Filter(tests, func(f git.File) bool { return f.Blob != "" && stored(f) != locks[f.Path] }); err == nil && len(tests) > 0 {
+			err = cmp.Or(w.pinWork(ctx, it, now, true), w.write(it, event.Reformatted{Files: lists.Map(tests, stored)}))
+		}
+		if err != nil {
+			return Result{}, err
+		}
+	}
+	return refusalOf(rule.LandRefused, cause)
 }
 
 // Checkpoint commits a staged task's verified work on its feature's branch. The task stays open.

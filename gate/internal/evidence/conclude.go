@@ -1,8 +1,11 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -26,7 +29,11 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 	if t.Watched, err = watch(t.repo.Dir, paths); err != nil {
 		return Result{}, err
 	}
-	after, err := w.surveyNow(ctx, it)
+	now, err := t.repo.Snapshot(ctx)
+	after := t.survey
+	if err == nil && now != t.now {
+		after, err = w.survey(ctx, it, now)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -37,13 +44,12 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 		result.Notes = t.notes
 		return result, nil
 	}
-	made := lists.Filter(after.drift, func(c git.Change) bool {
-		return c.Old.Blob == "" && !slices.ContainsFunc(t.all, func(was git.Change) bool { return was.Path() == c.Path() })
-	})
-	if len(made) > 0 { // such as a coverage report
-		if err := w.write(it, event.Excused{Paths: lists.Map(made, git.Change.Path), LeftBy: "verify"}); err != nil {
-			return Result{}, err
-		}
+	made, err := t.repo.Diff(ctx, t.now, after.now)
+	if err == nil && len(made) > 0 {
+		err = w.excuseMade(ctx, append(w.Neighbours(it), it), after.now, "verify", made)
+	}
+	if err = cmp.Or(err, w.pinWork(ctx, it, after.now, len(t.added) > 0), w.keepOverwritten(ctx, it)); err != nil {
+		return Result{}, err
 	}
 	// A file that gd has committed before lands as it is now, even if that is as the base had it.
 	paths = slices.Concat(lists.Map(after.own, git.Change.Path), it.CommittedPaths())
@@ -59,6 +65,10 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 	}
 	maps.Copy(t.Watched, late)
 	t.Head, t.Files = event.OID(after.head), lists.Map(files, stored)
+	t.Large = lists.Filter(paths, func(path string) bool {
+		info, missing := os.Lstat(filepath.Join(t.repo.Dir, path))
+		return missing == nil && info.Size() > git.HugeSize
+	})
 	if t.passing() {
 		t.Relocked, t.Probe.Left = t.added, t.left
 		t.notes = append(t.notes, present.ProbeWords(t.Probe)...)

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,9 +19,9 @@ type document struct {
 	text []byte
 }
 
-// documents stores the plan, and a task's feature, as they were judged. Those that git ignores stay out. A worktree
+// documents stores the plan, and a task's feature, as they were judged. Those that git ignores, or that lie behind a link, stay out. A worktree
 // gets a copy, which its commit hooks look for, and without which they would show there as deleted.
-func (w Work) documents(ctx context.Context, it *flow.Item) ([]git.File, error) {
+func (w Work) documents(ctx context.Context, it *flow.Item, head git.OID) ([]git.File, error) {
 	repo := w.repo(w.Dir(it))
 	var all []document
 	if it.Kind == view.Plan {
@@ -31,26 +30,27 @@ func (w Work) documents(ctx context.Context, it *flow.Item) ([]git.File, error) 
 	if f := w.Owner(it); f.Kind == view.Feature {
 		all = append(all, asWritten(w, repo, f.Spec), asWritten(w, repo, f.Decompose), asWritten(w, repo, f.Design))
 	}
-	ignored, err := w.repo(flow.Main).Ignored(ctx, lists.Map(all, func(d document) string { return d.name }))
+	public, err := w.repo(flow.Main).Committable(ctx, lists.Map(all, func(d document) string { return d.name }))
 	if err != nil {
 		return nil, err
 	}
-	var files []git.File
-	for _, d := range lists.Filter(all, func(d document) bool { return !slices.Contains(ignored, d.name) }) {
-		path := filepath.Join(repo.Dir, d.name)
-		// In a checkout that is not gd's own, another version is somebody's draft.
-		if _, missing := os.Lstat(path); w.Owner(it).Branched() != nil || missing != nil && w.Dir(it) != flow.Main {
-			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, d.text, 0o666)); err != nil {
-				return nil, err
-			}
-		}
+	var files, copies []git.File
+	for _, d := range lists.Filter(all, func(d document) bool { return slices.Contains(public, d.name) }) {
 		file, err := repo.Store(ctx, d.name, d.text)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, file)
+		// In a checkout that is not gd's own, another version is somebody's draft.
+		if _, missing := os.Lstat(filepath.Join(repo.Dir, d.name)); w.Owner(it).Branched() != nil || missing != nil && w.Dir(it) != flow.Main {
+			copies = append(copies, file)
+		}
 	}
-	return files, nil
+	committed, err := repo.Lookup(ctx, head, flow.Paths(lists.Map(copies, stored)))
+	if err != nil {
+		return nil, err
+	}
+	return files, repo.Restore(ctx, copies, committed, "")
 }
 
 // asWritten prefers the checkout's own copy, which a commit hook may have formatted.

@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/litter"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
@@ -76,6 +77,7 @@ func (w Work) surveyFeature(ctx context.Context, t *trial, head git.OID) (err er
 	if t.own, err = t.repo.Diff(ctx, t.head, t.now); err != nil {
 		return err
 	}
+	dirty = lists.Filter(dirty, func(c git.Change) bool { return !litter.Is(c.Path()) && !t.repo.Masked(c.Path()) })
 	known := map[string]bool{}
 	for _, done := range event.All[event.TaskDone](t.it.Log) {
 		excused := w.Item(done.Data.Plan).Excusals() // what was left out of a task stays out, unasked

@@ -21,11 +21,13 @@ func (w Work) message(it *flow.Item) string {
 	if feature := w.Owner(it); feature.Kind == view.Feature {
 		trailers += featureTrailer + string(feature.ID) + "\n"
 	}
-	return w.subject(it) + "\n\n" + present.OneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + trailers
+	_, body, _ := strings.Cut(w.Subject, "\n")
+	return w.subject(it) + "\n\n" + present.CommitBody(cmp.Or(strings.TrimSpace(body), it.Plan.Value.Claim+it.Spec.Value.Goal)) + "\n\n" + trailers
 }
 
 func (w Work) subject(it *flow.Item) string {
-	return cmp.Or(present.OneLine(w.Subject), present.CommitSubject(it))
+	subject, _, _ := strings.Cut(w.Subject, "\n")
+	return cmp.Or(present.OneLine(subject), present.CommitSubject(it))
 }
 
 // LandedElsewhere lists the items that a commit's history shows gd to have landed, in any clone.
@@ -44,7 +46,7 @@ func LandedElsewhere(ctx context.Context, root string, head git.OID) (map[doc.ID
 }
 
 // Refs lists the items that gd's trailers in a commit message name, a plan before its feature. They count in any
-// paragraph, since a squash joins messages, but only together: a plan's own words get a paragraph of one line.
+// paragraph, since a squash joins messages, but only together: no later line of a plan's own words starts like one.
 func Refs(message string) []doc.ID {
 	var ids []doc.ID
 	for paragraph := range strings.SplitSeq(strings.ReplaceAll(message, "\r\n", "\n"), "\n\n") {

@@ -15,6 +15,7 @@ import (
 	"github.com/gated-downshift/gd/gate/atomicfile"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/probe"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
@@ -30,7 +31,7 @@ type swap struct {
 var errEdited = errors.New("a file was edited meanwhile")
 
 func swapNote(checkout string) atomicfile.File {
-	return atomicfile.File{Root: store.GitDir(checkout), Name: "gd-mutant", Mode: 0o600}
+	return atomicfile.File{Root: store.WorkFolder(checkout), Name: "gd-mutant", Mode: 0o600}
 }
 
 // HasMutant reports whether a checkout may hold a mutant.
@@ -55,7 +56,7 @@ func (w Work) mutating(ctx context.Context, t *trial, do func() error) error {
 
 // withMutant runs do while a file holds a mutant. It works in place, because a copy is not what an editable install
 // or a workspace link loads.
-func (w Work) withMutant(t *trial, s swap, do func() error) error {
+func (w Work) withMutant(ctx context.Context, t *trial, s swap, do func() error) error {
 	text, err := json.Marshal(s)
 	if err == nil {
 		err = swapNote(t.repo.Dir).Write(text)
@@ -66,7 +67,7 @@ func (w Work) withMutant(t *trial, s swap, do func() error) error {
 	if err = replace(t.repo.Dir, s.Path, s.Original, s.Mutant); err == nil {
 		err = do()
 	}
-	notes, undone := w.RemoveMutant(w.Dir(t.it))
+	notes, undone := w.RemoveMutant(context.WithoutCancel(ctx), w.Dir(t.it))
 	if t.notes = append(t.notes, notes...); undone != nil {
 		return undone
 	}
@@ -77,7 +78,7 @@ func (w Work) withMutant(t *trial, s swap, do func() error) error {
 }
 
 // RemoveMutant takes the mutant out of a checkout, if it has one, and keeps what has been edited meanwhile.
-func (w Work) RemoveMutant(dir string) (notes []string, err error) {
+func (w Work) RemoveMutant(ctx context.Context, dir string) (notes []string, err error) {
 	root := w.Abs(dir)
 	if !HasMutant(root) {
 		return nil, nil
@@ -90,24 +91,36 @@ func (w Work) RemoveMutant(dir string) (notes []string, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s, which says where gd has put a mutant, cannot be read: %w: check `git diff`, and then delete it", filepath.Join(note.Root, note.Name), err)
 	}
+	// The note may outlive every ledger, so what is kept is named here.
+	what, repo := "", w.repo(dir)
+	repo.Tell = func(k git.Kept) error {
+		notes = []string{s.Path + " " + what + " " + filepath.Join(k.Folder, s.Path)}
+		return nil
+	}
+	giveUp := func(content []byte) error {
+		version, err := repo.Store(ctx, s.Path, content)
+		if err != nil {
+			return err
+		}
+		return repo.GiveUp(ctx, event.InTheWay, []git.File{version})
+	}
 	atomicfile.File{Root: root, Name: s.Path}.RemoveLeftovers()
 	now, err := os.ReadFile(filepath.Join(root, s.Path))
 	switch content, merged := probe.PutBack(s.Original, s.Mutant, now); {
 	case errors.Is(err, fs.ErrNotExist):
-		kept, unkept := w.Keep(s.Original)
-		notes, err = []string{fmt.Sprintf("%s was removed while it held a mutant; if it was moved, the moved file still has that fault, and the version without it is %s", s.Path, store.KeptFile(kept))}, unkept
+		what = "was removed while it held a mutant; if it was moved, the moved file still has that fault, and the version without it is"
+		err = giveUp(s.Original)
 	case err != nil:
 	case merged:
 		err = replace(root, s.Path, now, content)
 	default:
-		kept, unkept := w.Keep(now)
-		notes = []string{fmt.Sprintf("%s was edited on the very line that held a mutant, and is put back as it was; the edited version is %s", s.Path, store.KeptFile(kept))}
-		if err = unkept; err == nil {
+		what = "was edited on the very line that held a mutant, and is put back as it was; the edited version is"
+		if err = giveUp(now); err == nil {
 			err = replace(root, s.Path, now, s.Original)
 		}
 	}
 	if errors.Is(err, errEdited) {
-		return w.RemoveMutant(dir)
+		return w.RemoveMutant(ctx, dir)
 	}
 	if err != nil {
 		return nil, err

@@ -152,7 +152,7 @@ func (h hunt) fateOf(ctx context.Context, path string, content []byte, label str
 	if len(commands) == 0 {
 		return probe.Survived, nil
 	}
-	err = h.withMutant(h.t, swap{path, h.t.file(path).now, content}, func() error {
+	err = h.withMutant(ctx, h.t, swap{path, h.t.file(path).now, content}, func() error {
 		for _, c := range commands {
 			left, patience := time.Until(h.deadline), probe.Patience(c.clean.Took)
 			if left <= c.clean.Took {
@@ -213,7 +213,7 @@ func (w Work) failingTestsLoad(ctx context.Context, t *trial) error {
 	}
 	c, f := failing[0], code[0]
 	return w.mutating(ctx, t, func() error {
-		return w.withMutant(t, swap{f.Path, f.now, mutant.Broken(f.toMutate())}, func() error {
+		return w.withMutant(ctx, t, swap{f.Path, f.now, mutant.Broken(f.toMutate())}, func() error {
 			r, err := w.rerun(ctx, t, c, f.Path+" broken", probe.Patience(c.clean.Took))
 			if err == nil && probe.Ignores(c.clean, r.asProbe()) && !strings.Contains(r.Output, mutant.BrokenText) {
 				t.notLoaded(f.Path)

@@ -80,8 +80,6 @@ func (w Work) keepingGenerated(ctx context.Context, t *trial, do func() error) e
 	}
 	changes, err := t.repo.Diff(ctx, before, after)
 	changes = lists.Filter(changes, func(c git.Change) bool { return w.generated(c.Path()) })
-	for _, c := range lists.Filter(changes, func(c git.Change) bool { return c.New.Blob != "" }) {
-		t.notes = append(t.notes, fmt.Sprintf("%s was written during a run on faulty code, and is put back; `git cat-file blob %s` has that version", c.Path(), c.New.Blob.Short()))
-	}
-	return errors.Join(failed, err, t.repo.Restore(ctx, lists.Map(changes, olds), ""))
+	w.About = t.it
+	return errors.Join(failed, err, w.repo(w.Dir(t.it)).Restore(ctx, lists.Map(changes, olds), nil, ""))
 }

@@ -57,8 +57,10 @@ func (w Work) rebaseBranch(ctx context.Context, it *flow.Item, b event.Branched)
 		return "", err
 	}
 	w.Say("rebasing on " + b.Target)
-	_, err = repo.Rebase(ctx, onto)
-	return onto, err
+	if _, err = repo.Rebase(ctx, onto); err != nil {
+		return "", err
+	}
+	return onto, repo.FillSubmodules(ctx)
 }
 
 // isOwnCommit reports whether a committed file is the plan's own work, which its base must stay without.

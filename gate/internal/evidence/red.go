@@ -99,7 +99,7 @@ func (w Work) production(ctx context.Context, it *flow.Item, from event.OID, now
 	included := it.Excusals().Included
 	return lists.Filter(changes, func(c git.Change) bool {
 		path := c.Path()
-		return (it.Plan.Value.Covers(path) || slices.Contains(included, path)) && !it.IsTestSide(path) && !it.IsInline(path) && !w.generated(path)
+		return (it.Plan.Value.Covers(path) && !isLitter(it, path) || slices.Contains(included, path)) && !it.IsTestSide(path) && !it.IsInline(path) && !w.generated(path)
 	}), err
 }
 
@@ -129,6 +129,9 @@ func (w Work) prove(ctx context.Context, it *flow.Item, replay bool, groups map[
 			return Result{}, err
 		}
 	}
+	if err := w.afterRed(ctx, it, now); err != nil {
+		return Result{}, err
+	}
 	result := Result{Failures: red.Failures, Runs: red.Runs}
 	if len(red.Failures) > 0 {
 		red.Proofs = nil
@@ -142,14 +145,31 @@ func (w Work) prove(ctx context.Context, it *flow.Item, replay bool, groups map[
 	return result, nil
 }
 
+// afterRed pins the tests as they were run, and excuses the files that running them has made.
+func (w Work) afterRed(ctx context.Context, it *flow.Item, before git.OID) error {
+	if err := w.pinWork(ctx, it, before, true); err != nil {
+		return err
+	}
+	repo := w.repo(w.Dir(it))
+	after, err := repo.Snapshot(ctx)
+	if err != nil || after == before {
+		return err
+	}
+	made, err := repo.Diff(ctx, before, after)
+	if err != nil {
+		return err
+	}
+	return w.excuseMade(ctx, append(w.Neighbours(it), it), after, "red", made)
+}
+
 func (w Work) proveOne(ctx context.Context, it *flow.Item, c doc.Criterion, proof event.Proof, now git.OID, red *event.Red) error {
-	dir, test := w.Abs(w.Dir(it)), c.FailingTest
+	test := c.FailingTest
 	pointer := pointerTo(it, c)
 	fail := func(why, fix string) {
 		red.Failures = append(red.Failures, rule.NotRed.At(pointer, fmt.Sprintf("%s: `%s` %s", c.ID, c.VerifyCommand, why), fix))
 	}
 	if test == nil {
-		r, ran, err := w.shell(ctx, dir, "before "+c.ID, c.VerifyCommand, c.Expected)
+		r, ran, err := w.shellAlone(ctx, it, "before "+c.ID, c.VerifyCommand, c.Expected, func(r run) string { return notGreen(c, r) })
 		if err != nil {
 			return err
 		}
@@ -170,7 +190,7 @@ func (w Work) proveOne(ctx context.Context, it *flow.Item, c doc.Criterion, proo
 		fail("has no test yet: "+proof.Locks[i].Path+" does not exist, or git ignores it", "write that test, then run `gd red "+string(it.ID)+"` again")
 		return nil
 	}
-	r, ran, err := w.shell(ctx, dir, "RED "+c.ID, c.VerifyCommand, test.FailsWith)
+	r, ran, err := w.shellAlone(ctx, it, "RED "+c.ID, c.VerifyCommand, test.FailsWith, func(r run) string { return notRed(*test, r) })
 	if err != nil {
 		return err
 	}
@@ -234,7 +254,7 @@ func (w Work) locks(ctx context.Context, it *flow.Item, test doc.FailingTest, no
 	}
 	paths := lists.Filter(test.Files, func(file string) bool { return !doc.IsGlob(file) })
 	for _, c := range changes {
-		if c.New.Blob != "" && doc.MatchAny(test.Files, c.Path()) && !slices.Contains(paths, c.Path()) {
+		if c.New.Blob != "" && doc.MatchAny(test.Files, c.Path()) && !isLitter(it, c.Path()) && !slices.Contains(paths, c.Path()) {
 			paths = append(paths, c.Path())
 		}
 	}

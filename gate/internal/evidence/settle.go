@@ -15,6 +15,13 @@ import (
 // Finish carries out the item's pending intent, or drops it if nothing had happened yet. The step that wrote the
 // intent ends through here too, so recovery from a crash is the path that is always taken.
 func (w Work) Finish(ctx context.Context, it *flow.Item) (notes []string, err error) {
+	events := len(it.Log)
+	notes, err = w.finish(ctx, it)
+	return lists.AppendNew(notes, KeptSince(it, events)...), err
+}
+
+func (w Work) finish(ctx context.Context, it *flow.Item) (notes []string, err error) {
+	w.About = it
 	pending := flow.Pending(it.Log)
 	if pending == nil {
 		return nil, nil
@@ -23,7 +30,7 @@ func (w Work) Finish(ctx context.Context, it *flow.Item) (notes []string, err er
 	switch intent := pending.Data; {
 	case !w.IsCheckout(intent.Dir):
 	case intent.Mutate:
-		notes, err = w.RemoveMutant(intent.Dir)
+		notes, err = w.RemoveMutant(ctx, intent.Dir)
 	case intent.Restore != nil:
 		notes, err = w.restore(ctx, intent.Dir, *intent.Restore, flow.Ended(it.Log))
 	case flow.Ended(it.Log): // only the tidying is left
@@ -83,12 +90,17 @@ func (w Work) finishLanding(ctx context.Context, it *flow.Item, dir string, land
 
 // Tidy clears away what an ended item no longer needs. What it cannot clear harms nothing, and is only mentioned.
 func (w Work) Tidy(ctx context.Context, it *flow.Item) (notes []string) {
-	if err := Unpin(ctx, w.World, it); err != nil {
+	w.About = it
+	err := w.keepOverwritten(ctx, it)
+	if err == nil {
+		err = Unpin(ctx, w.World, it)
+	}
+	if err != nil {
 		notes = append(notes, fmt.Sprintf("snapshots are left under refs/gd/%s: %v", it.ID, err))
 	}
 	b := it.Branched()
 	if c := event.Last[event.Canceled](it.Log); b != nil && c != nil && c.Data.Restored {
-		if err := w.discard(ctx, it); err != nil {
+		if notes, err = w.discard(ctx, it, notes); err != nil {
 			notes = append(notes, fmt.Sprintf("%s is kept: %v", b.Dir, err))
 		}
 	}

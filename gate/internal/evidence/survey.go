@@ -12,6 +12,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/litter"
+	"github.com/gated-downshift/gd/gate/internal/proc"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/suspect"
 )
@@ -49,6 +51,7 @@ func (w Work) survey(ctx context.Context, it *flow.Item, now git.OID) (survey, e
 		return s, err
 	}
 
+	s.all = lists.Filter(s.all, func(c git.Change) bool { return !isLitter(it, c.Path()) && !s.isMasked(it, c) })
 	plan, held, excused, neighbours := it.Plan.Value, it.Held(), it.Excusals(), w.Neighbours(it)
 	for _, c := range s.all {
 		path := c.Path()
@@ -69,6 +72,33 @@ func (w Work) survey(ctx context.Context, it *flow.Item, now git.OID) (survey, e
 		}
 	}
 	return s, nil
+}
+
+// isLitter reports whether a file is one that tools leave behind, and that the plan does not name in full.
+func isLitter(it *flow.Item, path string) bool {
+	return litter.Is(path) && !slices.Contains(it.Plan.Value.Paths(), path) && !slices.Contains(it.Held().Paths(), path)
+}
+
+// isMasked reports whether a file only seems changed, because a sandbox hides it now.
+func (s survey) isMasked(it *flow.Item, c git.Change) bool {
+	return s.repo.Masked(c.Path()) && !it.Plan.Value.Covers(c.Path())
+}
+
+// excuseMade tells some plans that the files which one of gd's commands has made, such as a coverage report, are no drift.
+func (w Work) excuseMade(ctx context.Context, items []*flow.Item, now git.OID, by doc.ID, changes []git.Change) error {
+	for _, it := range lists.Filter(items, func(it *flow.Item) bool { return it.Damage == nil }) {
+		s, err := w.survey(ctx, it, now)
+		made := lists.Filter(s.drift, func(c git.Change) bool {
+			return slices.ContainsFunc(changes, func(made git.Change) bool { return made.Path() == c.Path() && made.Old.Blob == "" }) && c.Old.Blob == ""
+		})
+		if err == nil && len(made) > 0 {
+			err = w.write(it, event.Excused{Paths: lists.Map(made, git.Change.Path), LeftBy: by})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (w Work) surveyNow(ctx context.Context, it *flow.Item) (survey, error) {
@@ -118,7 +148,11 @@ func (w Work) format(ctx context.Context, items []*flow.Item) (git.OID, []event.
 	if err != nil || w.Settings.Format == "" {
 		return before, nil, err
 	}
-	_, ran, err := w.shell(ctx, repo.Dir, "format", w.Settings.Format)
+	r, err := w.tryHere(ctx, "format", proc.Command{Line: w.Settings.Format, Dir: repo.Dir, Timeout: w.Settings.Timeout()})
+	if err != nil {
+		return "", nil, err
+	}
+	ran, err := w.record("format", w.Settings.Format, r)
 	if err != nil {
 		return "", nil, err
 	}

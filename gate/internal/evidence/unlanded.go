@@ -11,6 +11,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/litter"
 	"github.com/gated-downshift/gd/gate/internal/probe"
 	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/gate/plain"
@@ -65,7 +66,7 @@ func (w Work) needsOnlyWhatLands(ctx context.Context, t *trial) error {
 }
 
 // notLanding lists the files that the change may need and that a fresh clone would not have as they are now. The
-// snapshot that it gives holds them.
+// snapshot that it gives holds them. What the commands have just written, they would write in a fresh clone too.
 func (w Work) notLanding(ctx context.Context, t *trial) (now git.OID, outside []git.Change, err error) {
 	contents := map[string][]byte{}
 	for _, f := range t.files {
@@ -75,7 +76,8 @@ func (w Work) notLanding(ctx context.Context, t *trial) (now git.OID, outside []
 	mayNeed := func(path string) bool {
 		info, missing := os.Lstat(filepath.Join(t.repo.Dir, path))
 		lands := slices.ContainsFunc(t.own, func(c git.Change) bool { return c.Path() == path && (c.New.Blob != "" || missing != nil) })
-		return !lands && (missing != nil || info.Mode().IsRegular() && info.Size() <= mostRead) && probe.MayNeed(contents, path) &&
+		return !lands && (missing != nil || info.Mode().IsRegular() && info.Size() <= mostRead && info.ModTime().Before(t.began)) &&
+			!litter.Is(path) && !t.repo.Masked(path) && probe.MayNeed(contents, path) &&
 			!slices.ContainsFunc(atWork, func(other *flow.Item) bool { return other.Held().Covers(path) })
 	}
 	uncommitted, err := t.repo.Diff(ctx, t.head, t.now)

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -20,6 +21,7 @@ type trial struct {
 	it *flow.Item
 	survey
 	event.Verified
+	began time.Time
 	notes []string
 	// criteria and testChecks are the commands that test the change, and reran those that a probe has run since.
 	criteria, testChecks, reran []command
@@ -57,7 +59,7 @@ func (t *trial) namedIn(output string) bool {
 }
 
 func (w Work) trial(it *flow.Item) *trial {
-	return &trial{it: it, Verified: event.Verified{Hash: it.Hash(), Binding: w.Binding(it), NeedsVerifier: w.NeedsVerifier(it)}}
+	return &trial{it: it, began: time.Now(), Verified: event.Verified{Hash: it.Hash(), Binding: w.Binding(it), NeedsVerifier: w.NeedsVerifier(it)}}
 }
 
 // A step is one kind of evidence that verify gathers. It adds its runs and its findings to the trial.
@@ -80,6 +82,7 @@ func steps() []step {
 		{name: "the manifest", each: Work.manifestDone},
 		{name: "the locked tests", each: Work.testsUnchanged},
 		{name: "the criteria", each: Work.criteriaPass},
+		{name: "the other plans' work", all: Work.waitForSpoilers},
 		{name: "the project's checks", all: Work.checks},
 		{name: "the diff", each: Work.readDiff},
 		{name: "whether the tests load the change", each: Work.failingTestsLoad, when: (*trial).failedInWorktree},

@@ -118,6 +118,8 @@ func (Work) manifestDone(ctx context.Context, t *trial) error {
 		fix := "make that change, or amend the plan if it is not needed"
 		if ignored, err := t.repo.Ignored(ctx, []string{path}); err != nil {
 			return err
+		} else if t.repo.Masked(path) {
+			fix = "the host's sandbox hides this file from gd: have a person run `gd verify " + string(t.it.ID) + "` in their own terminal"
 		} else if len(ignored) > 0 {
 			fix = "git ignores this path, so gd cannot see it: take it out of .gitignore, or out of the plan"
 		}

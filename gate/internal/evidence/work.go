@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -28,11 +29,15 @@ type Work struct {
 	Intend func(*flow.Item, event.Intent) ([]rule.Finding, error)
 	// Say tells whoever watches what is being done now.
 	Say func(doing string)
-	// Subject replaces the request as the first line of a commit.
+	// Subject replaces the request as the first line of a commit, and any further lines of it replace the claim.
 	Subject string
 	// AllChecks runs also the checks whose paths the change does not touch.
 	AllChecks bool
 
+	// About is the item in whose ledger the job names what it has had to take out of its way.
+	About *flow.Item
+	// Crowded holds the commands that have been seen to look into other items' worktrees.
+	Crowded map[string]bool
 	// advanced says that this job has itself moved HEAD, and run the post-commit hook.
 	advanced bool
 }
@@ -51,7 +56,17 @@ func refused(findings ...rule.Finding) Result { return Result{Failures: findings
 
 func noted(notes ...string) Result { return Result{Notes: notes} }
 
-func (w Work) repo(dir string) git.Repo { return git.Repo{Dir: w.Abs(dir)} }
+func (w Work) repo(dir string) git.Repo {
+	return git.Repo{Dir: w.Abs(dir), Main: w.Abs(flow.Main), Wants: w.isPlanned, Tell: w.tell}
+}
+
+// isPlanned reports whether a file may be part of an open plan's change.
+func (w Work) isPlanned(path string) bool {
+	return w.generated(path) || slices.ContainsFunc(w.Begun(), func(id doc.ID) bool {
+		it := w.Item(id)
+		return it.Plan.Value.Covers(path) || it.Held().Covers(path) || slices.Contains(it.Excusals().Included, path)
+	})
+}
 
 func (w Work) write(it *flow.Item, data ...event.Data) error {
 	writes := make([]flow.Write, len(data))
@@ -65,15 +80,21 @@ func (w Work) write(it *flow.Item, data ...event.Data) error {
 type run struct {
 	proc.Result
 	Tests runner.Report
+	// strayed says that its output names a worktree of gd's or of the host's.
+	strayed bool
 }
 
-// try runs one command, and reads its whole output as it is printed.
-func (w Work) try(ctx context.Context, label string, c proc.Command) (run, error) {
+// tryHere runs one command where it is, and reads its whole output as it is printed.
+func (w Work) tryHere(ctx context.Context, label string, c proc.Command) (r run, err error) {
 	w.Say(label + ": " + c.Line)
 	var reader runner.Reader
-	c.Progress = reader.Line
-	result, err := proc.Shell(ctx, c)
-	return run{result, reader.Report()}, err
+	c.Progress = func(line string) {
+		reader.Line(line)
+		r.strayed = r.strayed || namesAWorktree(line)
+	}
+	r.Result, err = proc.Shell(ctx, c)
+	r.Tests = reader.Report()
+	return r, err
 }
 
 // shell runs one command in a folder of a checkout, and keeps its output. Whether it did well is for the caller.

@@ -187,7 +187,7 @@ func (w World) worktree(it *Item) *Position {
 	}
 	if dir := w.Dir(it); !w.IsCheckout(dir) {
 		step := view.Step{ID: it.ID, Action: view.Decide, Command: CommandLine("cancel", it.ID)}
-		step.Text = "a person brings that checkout back, or runs `" + step.Command + "`"
+		step.Text = "a person brings that checkout back, with `git worktree repair` if it was moved, or runs `" + step.Command + "`"
 		return blocked(rule.Execute, step, rule.WrongTree.At(dir, "the checkout in which "+string(it.ID)+" was started is gone", step.Text))
 	}
 	return nil

@@ -12,6 +12,9 @@ func (w World) May(kind view.JobKind, it *Item) []rule.Finding {
 	switch {
 	case kind == view.BranchJob || kind == view.RebaseJob:
 		stages = []stage{w.Standing}
+		if kind == view.BranchJob {
+			stages = append(stages, branchable)
+		}
 	case it.Kind == view.Feature && kind != view.RedJob:
 		stages = []stage{w.Standing, w.scope, w.worktree, w.tasks}
 		if kind != view.VerifyJob {
@@ -63,4 +66,14 @@ func (w World) mergeGo(it *Item) *Position {
 		return p
 	}
 	return nil
+}
+
+// branchable holds a task, which has its feature's worktree and can have no other.
+func branchable(it *Item) *Position {
+	feature, _ := it.Feature()
+	if feature == "" {
+		return nil
+	}
+	step := run(it, CommandLine("next", feature), "see which of its tasks goes first; `"+CommandLine("branch", feature)+"` runs the setup again")
+	return blocked(rule.Execute, step, rule.WrongTree.At("", string(it.ID)+" is a task, so it shares the worktree of "+string(feature)+" and cannot have its own", step.Text))
 }

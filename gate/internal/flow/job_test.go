@@ -39,8 +39,8 @@ func TestWhichJobsMayRun(t *testing.T) {
 		{"a feature's tasks are open", After{Feature, UpToTasks}, "NOT_READY: verify ci merge; PLAN_UNBOUND: red"},
 		{"a feature's tasks are done", After{TasksDone}, "NOT_READY: ci merge; PLAN_UNBOUND: red"},
 		{"a feature is verified", After{TasksDone, Verified}, "CI_NOT_GREEN: merge; PLAN_UNBOUND: red"},
-		{"a task is verified, beside a RED one", After{withCI, Feature, UpToTasks, Task("t2"), Executing, Task("t1"), Green}, ""},
-		{"a staged task is not yet reviewed", After{stagedTask, upTo(view.ReviewReady)}, "NOT_READY: ci merge"},
+		{"a task is verified, beside a RED one", After{withCI, Feature, UpToTasks, Task("t2"), Executing, Task("t1"), Green}, "WRONG_TREE: branch"},
+		{"a staged task is not yet reviewed", After{stagedTask, upTo(view.ReviewReady)}, "NOT_READY: ci merge; WRONG_TREE: branch"},
 	}.ask(t, func(l *Line) string { // the jobs that are refused, by rule
 		refused := map[string]string{}
 		for kind := range strings.FieldsSeq(all) {

@@ -65,9 +65,11 @@ func (it *Item) Locks() map[string]event.File {
 			}
 		}
 	}
-	for _, v := range event.All[event.Verified](it.Log) {
-		for _, file := range v.Data.Relocked {
-			if seq, locked := when[file.Path]; locked && v.Seq > seq {
+	for _, e := range it.Log {
+		v, _ := e.Data.(event.Verified)
+		r, _ := e.Data.(event.Reformatted)
+		for _, file := range slices.Concat(v.Relocked, r.Files) {
+			if seq, locked := when[file.Path]; locked && e.Seq > seq {
 				locks[file.Path] = file
 			}
 		}

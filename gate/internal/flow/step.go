@@ -84,6 +84,7 @@ func (w World) Next(ids ...doc.ID) []view.Step {
 			steps = append(steps, own...)
 		}
 	}
+	w.queue(steps)
 	slices.SortStableFunc(steps, func(a, b view.Step) int { return cmp.Compare(urgency(a.Action), urgency(b.Action)) })
 	said := map[string]bool{} // a task can be asked for by itself and with its feature
 	return w.batched(slices.DeleteFunc(steps, func(step view.Step) bool {
@@ -91,6 +92,26 @@ func (w World) Next(ids ...doc.ID) []view.Step {
 		said[string(step.ID)+" "+step.Text] = true
 		return again
 	}))
+}
+
+// queue lets the later of two executors wait, if the earlier one's start would have it refused.
+func (w World) queue(steps []view.Step) {
+	var starting []*Item
+	for i, step := range steps {
+		if event.Role(step.Role) != event.Executor {
+			continue
+		}
+		it := w.Item(step.ID)
+		first := slices.IndexFunc(starting, func(other *Item) bool {
+			_, overlaps := it.Plan.Value.Overlap(other.Plan.Value)
+			return overlaps && other != it && w.Dir(other) == w.Dir(it)
+		})
+		if first < 0 {
+			starting = append(starting, it)
+			continue
+		}
+		steps[i] = view.Step{ID: it.ID, Action: view.Wait, Text: queuedBehind(it, starting[first])}
+	}
 }
 
 // urgency puts what the conductor can do before what it can only wait for.

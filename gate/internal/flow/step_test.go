@@ -23,6 +23,8 @@ func TestWhatComesNext(t *testing.T) {
 		{"reviews are not joined", After{beside()}, review + "; sonnet reviewer on pay"},
 		{"one verifier reads two plans", After{weak, Green, beside(weak, Green)}, "opus verifier on cart pay"},
 		{"a doubted plan gets a verifier of its own", After{weak, UpToVerify, Verify(event.Verified{Doubts: []view.Doubt{{Kind: view.MutantSurvived}}}), beside(weak, Green)}, "opus verifier on cart; opus verifier on pay"},
+		{"of two executors that need one file, the second waits", After{UpToExecutor, beside(Touches("cart.go"), UpToExecutor), third(UpToExecutor)}, "haiku executor on cart; haiku executor on tax; wait"},
+		{"unless it has a worktree", After{UpToExecutor, beside(Touches("cart.go"), Branched, UpToExecutor)}, "haiku executor on cart; haiku executor on pay in /repo/trees/pay"},
 		{"a page gets a verifier of its own", After{weak, Green, beside(visual, Green)}, "opus verifier on cart; opus verifier-visual on pay"},
 		{"a feature brings its tasks", After{shop, Task("t2")}, "sonnet reviewer on t2; " + planning("t1")},
 		{"its wait is left out", After{shop, Task("t1"), Task("t2")}, "sonnet reviewer on t1; sonnet reviewer on t2"},

@@ -71,7 +71,7 @@ func (w World) failed(it *Item, v *event.Record[event.Verified]) *Position {
 	case len(v.Data.RedAnyway) > 0:
 		return withFindings(waiting(it, rule.Verify, view.ExcuseCard, rule.CheckFailed, ""), failures)
 	}
-	if i := slices.IndexFunc(w.Neighbours(it), w.IsRed); i >= 0 {
+	if i := slices.IndexFunc(w.Neighbours(it), w.IsUnfinished); i >= 0 {
 		other := string(w.Neighbours(it)[i].ID)
 		return blocked(rule.Verify, view.Step{ID: it.ID, Action: view.Wait, Text: failures[0].Fix}, failures...).saying("checks wait for " + other)
 	}

@@ -203,13 +203,7 @@ func (w World) overlap(it *Item) *Position {
 		if !overlaps {
 			continue
 		}
-		fix := "wait until " + string(other.ID) + " has landed or is canceled"
-		if other.Route.Prototype {
-			fix = cannotMerge(other).Fix
-		}
-		if !it.IsTask() {
-			fix += ", or run `" + CommandLine("branch", it.ID) + "` for a worktree of its own"
-		}
+		fix := queuedBehind(it, other)
 		step := view.Step{ID: it.ID, Action: view.Wait, Text: fix}
 		if _, mutual := other.Plan.Value.Overlap(it.Held()); mutual || w.IsRed(it) { // each would wait for the other
 			step = w.write(it, PlanFile(it.ID), "leave "+path+" to "+string(other.ID)+" or to a later plan")
@@ -220,6 +214,18 @@ func (w World) overlap(it *Item) *Position {
 	return nil
 }
 
+// queuedBehind says what to do about a plan that needs another's files.
+func queuedBehind(it, other *Item) string {
+	fix := "wait until " + string(other.ID) + " has landed or is canceled"
+	if other.Route.Prototype {
+		fix = cannotMerge(other).Fix
+	}
+	if !it.IsTask() {
+		fix += ", or run `" + CommandLine("branch", it.ID) + "` for a worktree of its own"
+	}
+	return fix
+}
+
 // IsRed reports whether a plan may have left failing tests in its checkout on purpose.
 func (w World) IsRed(it *Item) bool {
 	since := it.Log.After(event.Last(it.Log, isGrant, it.started).Order())
@@ -228,6 +234,9 @@ func (w World) IsRed(it *Item) bool {
 	}
 	return it.hasFailingTest() && (w.Grant(it) != nil || len(it.Locks()) > 0)
 }
+
+// IsUnfinished reports whether a plan's work may fail the commands of the others in its checkout.
+func (w World) IsUnfinished(it *Item) bool { return w.IsRed(it) || w.Grant(it) != nil }
 
 // LeavesRed reports whether a verification found the plan's failing tests still failing.
 func LeavesRed(it *Item, v event.Verified) bool {

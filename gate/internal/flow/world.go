@@ -53,6 +53,8 @@ type Source interface {
 	Abs(dir string) string
 	// Dirty lists the files in a checkout that differ from its HEAD.
 	Dirty(dir string) []string
+	// IsCommittable reports whether git would take one of gd's documents into a commit.
+	IsCommittable(file string) bool
 	// Doing says what a job is doing for the item, if one is at work.
 	Doing(id doc.ID) string
 	// LastAlive is when the item's agent last gave a sign of life.

@@ -64,7 +64,7 @@ func TestFastForwardOfAnotherBranch(t *testing.T) {
 	dir := t.TempDir()
 	check(t, f.AddWorktree(ctx, dir, "linked", from))
 	check(t, f.FastForward(ctx, "linked", from, to))
-	fixture{Repo{dir}, t}.prints("git status --short; cat a.txt", "new")
+	fixture{Repo{Dir: dir}, t}.prints("git status --short; cat a.txt", "new")
 
 	theirs := f.commit("touch theirs")
 	refused(t, f.FastForward(ctx, "main", from, to), HeadMoved)
@@ -116,7 +116,7 @@ func TestWorktreeLife(t *testing.T) {
 	for range 2 {
 		check(t, f.AddWorktree(ctx, dir, "gd/x", f.head()))
 	}
-	w := fixture{Repo{f.abs(dir)}, t}
+	w := fixture{Repo{Dir: f.abs(dir)}, t}
 	work := w.commit("touch work")
 	f.sh("rm -r .planning")
 	check(t, f.AddWorktree(ctx, dir, "gd/x", f.head()))

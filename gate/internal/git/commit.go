@@ -70,6 +70,11 @@ func (r Repo) checkIdle(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if filepath.Base(filepath.Dir(gitDir)) == "worktrees" {
+		if err := r.checkUnfrozen(); err != nil {
+			return err
+		}
+	}
 	for _, op := range []struct{ marker, name string }{
 		{"rebase-apply/applying", "am"},
 		{"rebase-apply", "rebase"},
@@ -137,7 +142,7 @@ func (r Repo) Advance(ctx context.Context, commit, parent OID, paths []string) e
 			return err
 		}
 	}
-	reset, err := r.resetPaths(ctx, commit, paths)
+	reset, err := r.resetPaths(ctx, parent, commit, paths)
 	if err == nil && (reset || !landed) {
 		r.runPostHook(ctx, "post-commit")
 	}

@@ -141,7 +141,7 @@ func TestCommitOfARenameInCaseOnly(t *testing.T) {
 func TestAPartialCloneFetchesNothing(t *testing.T) {
 	origin := seeded(t)
 	origin.sh("git config uploadpack.allowFilter true")
-	f := fixture{Repo{t.TempDir()}, t}
+	f := fixture{Repo{Dir: t.TempDir()}, t}
 	f.sh("git clone -q --filter=blob:none --sparse -c user.name=T -c user.email=t@example.com file://" + origin.Dir + " .; git remote set-url origin nowhere")
 	req := editA(f)
 	check(t, f.Advance(t.Context(), must(f.Commit(t.Context(), req)), req.Parent, []string{"a.txt"}))

@@ -36,7 +36,7 @@ func TestAFolderThatIsNoWorktreeIsNeverDropped(t *testing.T) {
 			t.Error("a worktree was made over somebody's files")
 		}
 	}
-	check(t, f.DiscardWorktree(t.Context(), f.Dir))
+	check(t, f.DiscardWorktree(t.Context(), f.Dir, "HEAD"))
 	f.prints("cat w/x/work a.txt", "mine\na")
 }
 
@@ -53,7 +53,7 @@ func TestARestoreThatFailsLeavesEachFileWhole(t *testing.T) {
 	was := f.files("a.txt", "b.txt")
 	f.sh(`echo mine >a.txt; echo mine >b.txt; echo 'b.txt filter=full' >.gitattributes
 git config filter.full.clean cat; git config filter.full.smudge false; git config filter.full.required true`)
-	if f.Restore(t.Context(), was, "") == nil {
+	if f.Restore(t.Context(), was, nil, "") == nil {
 		t.Fatal("the restore did not fail")
 	}
 	f.prints("cat a.txt b.txt", "mine\nmine")

@@ -30,11 +30,19 @@ func (r Repo) Diff(ctx context.Context, from, to OID) ([]Change, error) {
 }
 
 func (r Repo) diffAll(ctx context.Context, from, to OID) ([]Change, error) {
+	if from == to {
+		return nil, nil
+	}
 	args, err := r.diffArgs(ctx, from, to, "--raw", "-z", "--no-abbrev")
 	if err != nil {
 		return nil, err
 	}
-	fields, err := records(r.run(ctx, args...))
+	return rawChanges(r.run(ctx, args...))
+}
+
+// rawChanges reads the output of --raw -z.
+func rawChanges(out string, err error) ([]Change, error) {
+	fields, err := records(out, err)
 	var changes []Change
 	for pair := range slices.Chunk(fields, 2) {
 		about := strings.Fields(pair[0][1:]) // old mode, new mode, old object, new object, status

@@ -7,6 +7,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/litter"
 )
 
 // stat describes what is at a path of the working tree, or gives nil for nothing. It does not follow a final link.
@@ -30,9 +33,24 @@ func (r Repo) obstacle(name string) string {
 	return ""
 }
 
-// onDisk gives the state that each of files has now, as a snapshot would record it. Starting from the expected entries
+// Masked reports whether a sandbox hides a path behind a device, or has left an empty stub there. Nothing is known of
+// such a file.
+func (r Repo) Masked(name string) bool {
+	info := r.stat(name)
+	return info != nil && (isSpecial(info) || info.Mode().IsRegular() && info.Size() == 0 && litter.IsSandboxStub(name))
+}
+
+// isSpecial is true of a device, a pipe or a socket, none of which git can store.
+func isSpecial(info fs.FileInfo) bool {
+	return info != nil && info.Mode()&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) != 0
+}
+
+// onDisk stores the state that each of files has now, as a snapshot would record it. Starting from the expected entries
 // carries over what the disk cannot say: a mode under core.fileMode=false, or CRLF that was committed on purpose.
 func (r Repo) onDisk(ctx context.Context, files []File) ([]File, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
 	x, err := r.emptyIndex(ctx)
 	if err != nil {
 		return nil, err
@@ -47,7 +65,9 @@ func (r Repo) onDisk(ctx context.Context, files []File) ([]File, error) {
 		switch info := r.stat(f.Path); {
 		case info == nil || r.obstacle(f.Path) != "" || info.IsDir() && f.Mode != ModeSubmodule:
 		case f.Blob == "" && r.isAlias(f.Path, info, files):
-		case isHuge(info) && !r.tracked(ctx, f.Path):
+		case isSpecial(info):
+			found[f.Path] = f
+		case r.leavesOut(ctx, f.Path, info):
 			if found[f.Path], err = r.placeholder(ctx, f.Path, info); err != nil {
 				return nil, err
 			}
@@ -55,7 +75,7 @@ func (r Repo) onDisk(ctx context.Context, files []File) ([]File, error) {
 			read = append(read, f.Path)
 		}
 	}
-	if err := x.update(ctx, read, "--add", "--remove", "--replace", "--info-only"); err != nil {
+	if err := x.update(ctx, read, "--add", "--remove", "--replace"); err != nil {
 		return nil, err
 	}
 	entries, err := records(x.run(ctx, "", "ls-files", "-z", "--stage"))
@@ -95,12 +115,14 @@ func (r Repo) Differing(ctx context.Context, files []File) ([]File, error) {
 	}
 	var differ []File
 	for i, f := range files {
-		if f.Blob != now[i].Blob || f.Blob != "" && f.Mode != now[i].Mode {
+		if !same(f, now[i]) {
 			differ = append(differ, f)
 		}
 	}
 	return differ, nil
 }
+
+func same(a, b File) bool { return a.Blob == b.Blob && (a.Blob == "" || a.Mode == b.Mode) }
 
 // changedSinceSnapshot gives the paths at which a snapshot would no longer hold files. It would not hold an ignored file,
 // such as one that a change stops tracking.
@@ -138,8 +160,18 @@ func (r Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 // IgnoredOnDisk lists what git ignores in the working tree. A folder that is ignored whole ends in a slash, and its
 // files are not listed.
 func (r Repo) IgnoredOnDisk(ctx context.Context) ([]string, error) {
-	paths, err := records(r.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+	paths, err := r.ignoredOnDisk(ctx)
 	return slices.DeleteFunc(paths, leftOutOfSnapshots), err
+}
+
+func (r Repo) ignoredOnDisk(ctx context.Context) ([]string, error) {
+	return records(r.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+}
+
+// Committable gives those of paths that git neither ignores nor could reach only through a link.
+func (r Repo) Committable(ctx context.Context, paths []string) ([]string, error) {
+	ignored, err := r.Ignored(ctx, paths)
+	return lists.Filter(paths, func(name string) bool { return r.obstacle(name) == "" && !slices.Contains(ignored, name) }), err
 }
 
 // Dirty gives the files at or under paths that are untracked, or edited or staged since HEAD. "." is the whole tree.
@@ -147,7 +179,7 @@ func (r Repo) Dirty(ctx context.Context, paths []string) ([]string, error) {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return name != "." && !inTree(path.Clean(name)) })
 	var dirty []string
 	for some := range slices.Chunk(literal(paths), maxPathArgs) {
-		args := []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--"}
+		args := []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none", "--"}
 		entries, err := records(r.run(ctx, append(args, some...)...))
 		if err != nil {
 			return nil, err
@@ -157,5 +189,5 @@ func (r Repo) Dirty(ctx context.Context, paths []string) ([]string, error) {
 		}
 	}
 	slices.Sort(dirty)
-	return slices.Compact(dirty), nil
+	return slices.DeleteFunc(slices.Compact(dirty), r.Masked), nil
 }

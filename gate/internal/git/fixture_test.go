@@ -32,7 +32,7 @@ type fixture struct {
 
 // unborn makes a repository with no commit.
 func unborn(t testing.TB, initFlags ...string) fixture {
-	f := fixture{Repo{t.TempDir()}, t}
+	f := fixture{Repo{Dir: t.TempDir()}, t}
 	f.sh("git init -q -b main " + strings.Join(initFlags, " ") + " && git config user.name Test && git config user.email test@example.com")
 	return f
 }

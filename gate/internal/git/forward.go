@@ -55,7 +55,7 @@ func (r Repo) checkFollows(ctx context.Context, ancestor, descendant OID) error 
 }
 
 // updateFiles takes the index and the working files from one commit to another, where the two differ. merged gives the
-// content for files whose edits the caller has carried over. The ref moves last, so after a crash it is plain that the
+// content for files whose edits the caller has pinned and carried over. The ref moves last, so after a crash it is plain that the
 // step is unfinished, and a file already in its new state is accepted.
 func (r Repo) updateFiles(ctx context.Context, from, to OID, merged map[string]File) error {
 	changes, err := r.diffAll(ctx, from, to)
@@ -76,15 +76,15 @@ func (r Repo) updateFiles(ctx context.Context, from, to OID, merged map[string]F
 	}
 
 	var paths, blocked []string
-	var files []File
+	var files, held []File
 	for _, c := range changes {
 		path := c.Path()
-		paths = append(paths, path)
+		paths, held = append(paths, path), append(held, c.Old)
 		carried, isMerged := merged[path]
 		_, isEdited := edited[path]
 		switch {
 		case isMerged:
-			files = append(files, carried)
+			files, held = append(files, carried), append(held, edited[path])
 		case isEdited && within(path, planning):
 		case isEdited, stagedSinceFrom[path] && stagedSinceTo[path]:
 			blocked = append(blocked, path)
@@ -95,12 +95,12 @@ func (r Repo) updateFiles(ctx context.Context, from, to OID, merged map[string]F
 	if len(blocked) > 0 {
 		return refuse(Uncommitted, "uncommitted changes would be overwritten", "commit or stash them and try again", blocked...)
 	}
-	todo, err := r.planRestore(ctx, files)
+	todo, err := r.planRestore(ctx, files, held)
 	if err != nil {
 		return err
 	}
 	// The index goes first because another git may hold its lock, and then nothing has changed yet.
-	if _, err := r.resetPaths(ctx, to, paths); err != nil {
+	if _, err := r.resetPaths(ctx, from, to, paths); err != nil {
 		return err
 	}
 	if err := r.write(ctx, todo, ""); err != nil {

@@ -19,7 +19,21 @@ import (
 )
 
 // A Repo is one working tree, main or linked. Dir is its top folder.
-type Repo struct{ Dir string }
+type Repo struct {
+	Dir string
+	// Main, if set, is the checkout from which a linked working tree borrows the commit hooks and submodules that it lacks.
+	Main string
+	// Wants, if set, reports whether an untracked file is to be stored however large it is.
+	Wants func(path string) bool
+	// Tell, if set, hears of everything that GiveUp keeps or names.
+	Tell func(Kept) error
+}
+
+// at is another working tree of the same repository.
+func (r Repo) at(dir string) Repo {
+	r.Dir = dir
+	return r
+}
 
 // An OID is the full name of a git object. As a commit or tree, "" is the unborn branch and its empty tree.
 type OID string
@@ -54,7 +68,7 @@ type exitError struct {
 }
 
 func (e *exitError) Error() string {
-	return fmt.Sprintf("git %s exited %d: %s", e.command, e.status, e.said)
+	return fmt.Sprintf("git %s exited %d: %s; mend what git says and try again, or see `gd doctor`", e.command, e.status, strings.TrimRight(e.said, "."))
 }
 
 // exited reports whether err is git ending with this status, which is how many of its commands answer no.
@@ -150,7 +164,10 @@ func (r Repo) abs(path string) string {
 
 // gitDir is this working tree's own git folder, as an absolute path.
 func (r Repo) gitDir(ctx context.Context) (string, error) {
-	return line(r.run(ctx, "rev-parse", "--absolute-git-dir"))
+	if dir := store.GitDir(r.Dir); dir != "" {
+		return filepath.Abs(dir)
+	}
+	return line(r.run(ctx, "rev-parse", "--absolute-git-dir")) // for its error
 }
 
 // gitPath is where git keeps one of its own files, in this working tree's folder or in the common one.

@@ -29,9 +29,12 @@ func (r Repo) commitHooks(ctx context.Context, tree OID, req CommitRequest) (str
 		return "", err
 	}
 
-	var failure error
+	config, failure := r.hooksConfig(ctx)
+	if failure != nil {
+		return "", failure
+	}
 	for _, hook := range [][]string{{"pre-commit"}, {"prepare-commit-msg", file, "message"}, {"commit-msg", file}} {
-		_, err := r.do(ctx, call{args: hookArgs(hook[0], hook[1:]), env: []string{"GIT_INDEX_FILE=" + x.file(), "GIT_EDITOR=:"}})
+		_, err := r.do(ctx, call{args: hookArgs(hook[0], hook[1:]), config: config, env: []string{"GIT_INDEX_FILE=" + x.file(), "GIT_EDITOR=:"}})
 		failure = refuseExit(err, HookFailed, "the "+hook[0]+" hook failed", "fix what it reports and try again")
 		if failure != nil {
 			break
@@ -59,12 +62,27 @@ func (x *index) checkUnchanged(ctx context.Context, tree OID, files []File) erro
 		return err
 	}
 	slices.Sort(paths)
-	return refuse(HookRewrote, "a commit hook changed what was verified", "verify again", slices.Compact(paths)...)
+	return refuse(HookRewrote, "a commit hook changed what was verified",
+		"verify again, and take in any file that the hook adds; if it only stages a change, make that change on the disk", slices.Compact(paths)...)
 }
 
 // runPostHook runs a hook such as post-commit. It ignores the result, as git does.
 func (r Repo) runPostHook(ctx context.Context, hook string, args ...string) {
-	_, _ = r.run(ctx, hookArgs(hook, args)...)
+	config, _ := r.hooksConfig(ctx)
+	_, _ = r.do(ctx, call{args: hookArgs(hook, args), config: config})
+}
+
+// hooksConfig points a linked working tree at the main checkout's hooks, if it lacks the folder that core.hooksPath
+// names. Git would else run none, and say nothing. That is how husky lays them out: in a folder that git ignores.
+func (r Repo) hooksConfig(ctx context.Context) ([]string, error) {
+	if r.Main == "" || r.Main == r.Dir {
+		return nil, nil
+	}
+	folder, err := optional(r.run(ctx, "config", "--type=path", "core.hooksPath"))
+	if folder == "" || r.stat(folder) != nil {
+		return nil, err
+	}
+	return []string{"core.hooksPath=" + r.at(r.Main).abs(folder)}, nil
 }
 
 func hookArgs(hook string, args []string) []string {

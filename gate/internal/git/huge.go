@@ -8,13 +8,15 @@ import (
 	"strings"
 )
 
-// hugeSize is the largest untracked file that a snapshot stores. A stray dump would cost seconds and its size in .git.
-const hugeSize = 32 << 20
+// HugeSize is the largest untracked file that a snapshot stores unasked. A stray dump would cost seconds and its size
+// in .git.
+const HugeSize = 32 << 20
 
 const placeholderPrefix = "gd did not store this large untracked file."
 
-func isHuge(info fs.FileInfo) bool {
-	return info != nil && info.Mode().IsRegular() && info.Size() > hugeSize
+// leavesOut reports whether a snapshot holds only a placeholder for a file.
+func (r Repo) leavesOut(ctx context.Context, path string, info fs.FileInfo) bool {
+	return info != nil && info.Mode().IsRegular() && info.Size() > HugeSize && (r.Wants == nil || !r.Wants(path)) && !r.tracked(ctx, path)
 }
 
 // placeholderText always has the same length, so placeholders can be found without reading every blob.
@@ -39,6 +41,9 @@ func (r Repo) placeholders(ctx context.Context, files []File) ([]string, error) 
 			query.WriteString(string(f.Blob) + "\n")
 		}
 	}
+	if len(stored) == 0 {
+		return nil, nil
+	}
 	out, err := line(r.do(ctx, call{args: []string{"cat-file", "--batch-check=%(objectsize)"}, stdin: query.String()}))
 	if err != nil {
 		return nil, err
@@ -48,7 +53,7 @@ func (r Repo) placeholders(ctx context.Context, files []File) ([]string, error) 
 	for i, f := range stored {
 		size, err := strconv.Atoi(sizes[i])
 		if err != nil {
-			return nil, fmt.Errorf("git no longer holds %s, the content of %s", f.Blob.Short(), f.Path)
+			return nil, refuse(DiskDiffers, "git no longer holds "+f.Blob.Short()+", the content of a file", "verify again; to cancel, keep the files", f.Path)
 		}
 		if size != len(placeholderText(0, 0)) {
 			continue
@@ -65,6 +70,6 @@ func (r Repo) placeholders(ctx context.Context, files []File) ([]string, error) 
 }
 
 func tooLarge(paths []string) error {
-	return refuse(TooLarge, fmt.Sprintf("gd keeps no copy of an untracked file over %d MiB", hugeSize>>20),
-		"`git add` it if it belongs to the change, or else ignore or move it, and try again", paths...)
+	return refuse(TooLarge, fmt.Sprintf("gd has no copy of a file over %d MiB that was in no plan when it last looked", HugeSize>>20),
+		"verify again if the file is to land; to cancel, keep the files", paths...)
 }

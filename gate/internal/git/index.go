@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 )
 
 // lenientEOL lets git store a file with mixed line endings, which core.safecrlf=true makes fatal.
@@ -21,22 +22,15 @@ type index struct {
 	// dir is private, and holds the index and its lock.
 	dir    string
 	gitDir string
-	// zero is the null object name in this repository's hash.
-	zero OID
 }
 
 func (r Repo) emptyIndex(ctx context.Context) (*index, error) {
-	out, err := line(r.run(ctx, "rev-parse", "--show-object-format", "--absolute-git-dir"))
+	gitDir, err := r.gitDir(ctx)
 	if err != nil {
 		return nil, err
 	}
-	format, gitDir, _ := strings.Cut(out, "\n")
-	digits := 40
-	if format == "sha256" {
-		digits = 64
-	}
 	dir, err := os.MkdirTemp("", "gd-index-")
-	return &index{repo: r, dir: dir, gitDir: gitDir, zero: OID(strings.Repeat("0", digits))}, err
+	return &index{repo: r, dir: dir, gitDir: gitDir}, err
 }
 
 // copyIndex starts from the real index, whose stat data spares git from reading unchanged files.
@@ -45,30 +39,11 @@ func (r Repo) copyIndex(ctx context.Context) (*index, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := copyWithTime(filepath.Join(x.gitDir, "index"), x.file()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := copyFile(filepath.Join(x.gitDir, "index"), x.file()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		x.discard()
 		return nil, fmt.Errorf("copy git's index: %w", err)
 	}
 	return x, nil
-}
-
-// copyWithTime keeps the mtime, by which git knows to distrust the stat of files written in the same second.
-func copyWithTime(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return err
-	}
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
 func (x *index) file() string { return filepath.Join(x.dir, "index") }
@@ -92,18 +67,32 @@ func (x *index) update(ctx context.Context, paths []string, how ...string) error
 
 // set makes the entries equal files, without looking at the disk.
 func (x *index) set(ctx context.Context, files []File) error {
-	if err := checkFiles(files); err != nil || len(files) == 0 {
+	if err := checkFiles(files); err != nil {
 		return err
 	}
 	var gone, kept []string
 	for _, f := range files {
 		if f.Blob == "" {
-			gone = append(gone, "0 "+string(x.zero)+"\t"+f.Path)
+			gone = append(gone, f.Path)
 		} else {
 			kept = append(kept, f.Mode+" "+string(f.Blob)+"\t"+f.Path)
 		}
 	}
-	_, err := x.run(ctx, terminated(gone)+terminated(kept), "update-index", "-z", "--index-info")
+	if _, empty := os.Stat(x.file()); empty == nil {
+		if err := x.update(ctx, gone, "--force-remove"); err != nil {
+			return err
+		}
+	}
+	if len(kept) == 0 {
+		return nil
+	}
+	_, err := x.run(ctx, terminated(kept), "update-index", "-z", "--index-info")
+	return err
+}
+
+// checkOutIn writes the entries' files under another folder than the working tree.
+func (x *index) checkOutIn(ctx context.Context, dir string) error {
+	_, err := x.run(ctx, "", "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/")
 	return err
 }
 
@@ -112,8 +101,8 @@ func (x *index) writeTree(ctx context.Context) (OID, error) {
 	return oid(x.run(ctx, "", "write-tree", "--missing-ok"))
 }
 
-// resetPaths makes the real index agree with commit at these paths alone, and reports whether it had to.
-func (r Repo) resetPaths(ctx context.Context, commit OID, paths []string) (bool, error) {
+// resetPaths takes the real index from one commit to another at these paths alone, and reports whether it had to.
+func (r Repo) resetPaths(ctx context.Context, from, commit OID, paths []string) (bool, error) {
 	staged, err := r.staged(ctx, commit)
 	if err != nil {
 		return false, err
@@ -122,6 +111,13 @@ func (r Repo) resetPaths(ctx context.Context, commit OID, paths []string) (bool,
 	if len(stale) == 0 {
 		return false, nil // with no paths, reset would unstage everything
 	}
+	own, err := r.stagedVersions(ctx, from)
+	if err == nil {
+		err = r.GiveUp(ctx, event.InIndex, slices.DeleteFunc(own, func(f File) bool { return !slices.Contains(stale, f.Path) }))
+	}
+	if err != nil {
+		return false, err
+	}
 	_, err = r.do(ctx, call{
 		args:  []string{"reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", string(commit)},
 		stdin: terminated(literal(stale)), config: []string{lenientEOL},
@@ -129,14 +125,29 @@ func (r Repo) resetPaths(ctx context.Context, commit OID, paths []string) (bool,
 	return true, err
 }
 
-// staged is the set of paths at which the real index differs from commit.
-func (r Repo) staged(ctx context.Context, commit OID) (map[string]bool, error) {
+// stagedChanges lists where the real index differs from commit.
+func (r Repo) stagedChanges(ctx context.Context, commit OID) ([]Change, error) {
 	base, err := r.treeish(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	paths, err := records(r.run(ctx, "diff-index", "--cached", "--name-only", "-z", "--no-renames", "--end-of-options", base, "--"))
-	return setOf(paths), err
+	return rawChanges(r.run(ctx, "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--end-of-options", base, "--"))
+}
+
+// staged is the set of their paths.
+func (r Repo) staged(ctx context.Context, commit OID) (map[string]bool, error) {
+	changes, err := r.stagedChanges(ctx, commit)
+	return setOf(lists.Map(changes, Change.Path)), err
+}
+
+// stagedVersions gives the content that the real index holds and commit does not.
+func (r Repo) stagedVersions(ctx context.Context, commit OID) ([]File, error) {
+	const emptyBlob, emptyBlob256 = "e69de29", "473a0f4" // which is all that `git add -N` stages
+	changes, err := r.stagedChanges(ctx, commit)
+	changes = lists.Filter(changes, func(c Change) bool {
+		return c.New.Blob != c.Old.Blob && c.New.Mode != ModeSubmodule && !slices.Contains([]string{"", emptyBlob, emptyBlob256}, c.New.Blob.Short())
+	})
+	return lists.Map(changes, func(c Change) File { return c.New }), err
 }
 
 func setOf(paths []string) map[string]bool {

@@ -3,9 +3,10 @@ package git
 import (
 	"bytes"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
 // A blob is not always the whole file: a filter may strip a notebook's output, line endings are converted, and
@@ -15,24 +16,15 @@ import (
 type Originals string
 
 // Held is where Hold keeps its copies for this working tree.
-func (r Repo) Held(ctx context.Context) (Originals, error) {
-	gitDir, err := r.gitDir(ctx)
-	if err != nil {
-		return "", err
-	}
-	return Originals(filepath.Join(gitDir, "gd-held")), nil
-}
+func (r Repo) Held() Originals { return Originals(filepath.Join(store.WorkFolder(r.Dir), "gd-held")) }
 
 // Hold copies the regular files among paths to Held.
-func (r Repo) Hold(ctx context.Context, paths []string) error {
-	held, err := r.Held(ctx)
-	if err == nil {
-		err = os.RemoveAll(string(held))
-	}
+func (r Repo) Hold(paths []string) error {
+	held := r.Held()
+	err := os.RemoveAll(string(held))
 	for _, name := range paths {
 		if info := r.stat(name); err == nil && info != nil && info.Mode().IsRegular() {
-			to := filepath.Join(string(held), name)
-			err = errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), copyWithTime(r.abs(name), to), os.Chmod(to, info.Mode()))
+			err = copyFile(r.abs(name), filepath.Join(string(held), name))
 		}
 	}
 	return err

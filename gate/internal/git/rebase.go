@@ -26,7 +26,7 @@ func (r Repo) Rebase(ctx context.Context, onto OID) (OID, error) {
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = r.DiscardWorktree(context.WithoutCancel(ctx), scratch.Dir) }()
+	defer func() { _ = r.dropWorktree(context.WithoutCancel(ctx), scratch.Dir) }()
 
 	err = scratch.replay(ctx, "the branch conflicts with "+onto.Short(), "run `git rebase "+onto.Short()+"` in "+r.Dir+" and resolve it",
 		"rebase", "--merge", "--end-of-options", string(onto))
@@ -54,7 +54,7 @@ func (r Repo) scratchTree(ctx context.Context, commit OID) (Repo, error) {
 		return Repo{}, err
 	}
 	dir := filepath.Join(gitDir, "gd-rebase")
-	if err := r.DiscardWorktree(ctx, dir); err != nil {
+	if err := r.dropWorktree(ctx, dir); err != nil {
 		return Repo{}, err
 	}
 	_, err = r.do(ctx, call{args: []string{"worktree", "add", "--detach", "--", dir, string(commit)}, config: []string{noHooks}})

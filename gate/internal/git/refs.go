@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -98,6 +99,18 @@ func (r Repo) Pin(ctx context.Context, name string, id OID) error {
 // Unpin undoes Pin, if that is still to do.
 func (r Repo) Unpin(ctx context.Context, name string) error {
 	return r.updatePin(ctx, name, "-d", pinRef(name))
+}
+
+// Pins lists the names of the pins under a folder, such as an item's id, or of all.
+func (r Repo) Pins(ctx context.Context, folder string) ([]string, error) {
+	out, err := r.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", pinRef(folder))
+	return strings.Fields(out), err
+}
+
+// HasBranch reports whether this repository, or a remote as it was last fetched, has a branch of exactly this name.
+func (r Repo) HasBranch(ctx context.Context, branch string) (bool, error) {
+	out, err := r.run(ctx, "for-each-ref", "--format=%(refname)", heads+branch, "refs/remotes/*/"+branch)
+	return slices.ContainsFunc(strings.Fields(out), func(ref string) bool { return ref == heads+branch || strings.HasPrefix(ref, "refs/remotes/") }), err
 }
 
 // updatePin removes a lock that outlasts a second. Only gd writes these refs, so the lock was left by a git that gd

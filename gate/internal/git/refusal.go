@@ -22,6 +22,7 @@ const (
 	NotFastForward Kind = "not_fast_forward"
 	PushRejected   Kind = "push_rejected"
 	Uncommitted    Kind = "uncommitted" // going on would lose work
+	Sandboxed      Kind = "sandboxed"
 	TooLarge       Kind = "too_large"
 )
 

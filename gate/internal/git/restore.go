@@ -1,20 +1,26 @@
 package git
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
 // Restore makes the working files equal files, deleting the absent ones and the folders which that empties. It writes
 // as a checkout does, through filters and line-ending settings, skips what already matches, and leaves the index and
-// submodules alone, so it can be repeated after a crash. It refuses, before it changes anything, to destroy a file that
-// was not named or that is too large for a snapshot.
-func (r Repo) Restore(ctx context.Context, files []File, originals Originals) error {
-	todo, err := r.planRestore(ctx, files)
+// submodules alone, so it can be repeated after a crash. held lists the versions that a commit or a pinned snapshot
+// holds, and any other that it replaces goes to GiveUp. It refuses, before it changes anything, to displace a file
+// that was not named.
+func (r Repo) Restore(ctx context.Context, files, held []File, originals Originals) error {
+	todo, err := r.planRestore(ctx, files, held)
 	if err != nil {
 		return err
 	}
@@ -23,37 +29,46 @@ func (r Repo) Restore(ctx context.Context, files []File, originals Originals) er
 
 // CanRestore gives the refusal that Restore would give now.
 func (r Repo) CanRestore(ctx context.Context, files []File) error {
-	_, err := r.planRestore(ctx, files)
+	_, err := r.planRestore(ctx, files, nil)
 	return err
 }
 
-// planRestore gives the files that have to change, once it is sure that changing them loses nothing else.
-func (r Repo) planRestore(ctx context.Context, files []File) ([]File, error) {
-	todo, err := r.Differing(ctx, slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Mode == ModeSubmodule }))
+// A restoring is the files that have to change, and those of them that are on the disk and held nowhere.
+type restoring struct{ files, unheld []File }
+
+func (r Repo) planRestore(ctx context.Context, files, held []File) (todo restoring, err error) {
+	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Mode == ModeSubmodule })
+	now, err := r.onDisk(ctx, files)
 	if err != nil {
-		return nil, err
+		return todo, err
 	}
-	huge, err := r.placeholders(ctx, todo)
-	if err != nil {
-		return nil, err
+	isHeld := map[File]bool{}
+	for _, f := range held {
+		isHeld[File{Path: f.Path, Blob: f.Blob}] = true
 	}
-	named := setOf(pathsOf(todo))
-	var inTheWay []string
-	for _, f := range todo {
-		if isHuge(r.stat(f.Path)) && !r.tracked(ctx, f.Path) && !slices.Contains(huge, f.Path) {
-			huge = append(huge, f.Path)
+	for i, f := range files {
+		if same(f, now[i]) {
+			continue
 		}
+		todo.files = append(todo.files, f)
+		if now[i].Blob != "" && now[i].Blob != f.Blob && (!isHeld[File{Path: f.Path, Blob: now[i].Blob}] || r.leavesOut(ctx, f.Path, r.stat(f.Path))) {
+			todo.unheld = append(todo.unheld, File{Path: f.Path})
+		}
+	}
+	if huge, err := r.placeholders(ctx, todo.files); err != nil || len(huge) > 0 {
+		return todo, cmp.Or(err, tooLarge(huge))
+	}
+	named := setOf(pathsOf(todo.files))
+	var inTheWay []string
+	for _, f := range todo.files {
 		displaced, err := r.displacedBy(f.Path)
 		if err != nil {
-			return nil, err
+			return todo, err
 		}
 		inTheWay = append(inTheWay, slices.DeleteFunc(displaced, func(name string) bool { return named[name] })...)
 	}
-	if len(huge) > 0 {
-		return nil, tooLarge(huge)
-	}
 	if len(inTheWay) > 0 {
-		return nil, refuse(Uncommitted, "other files are in the way", "move them and try again", inTheWay...)
+		return todo, refuse(Uncommitted, "other files are in the way", "move them and try again", inTheWay...)
 	}
 	return todo, nil
 }
@@ -77,7 +92,8 @@ func (r Repo) displacedBy(name string) ([]string, error) {
 }
 
 // write carries out what planRestore returned.
-func (r Repo) write(ctx context.Context, todo []File, originals Originals) error {
+func (r Repo) write(ctx context.Context, plan restoring, originals Originals) error {
+	todo := plan.files
 	if len(todo) == 0 {
 		return nil
 	}
@@ -90,22 +106,29 @@ func (r Repo) write(ctx context.Context, todo []File, originals Originals) error
 		return err
 	}
 	// git writes a file in place, so a kill or a full disk would leave half of one, which looks like an edit.
-	stage, err := os.MkdirTemp(x.gitDir, "gd-restore-")
+	work := store.WorkFolder(r.Dir)
+	if err := os.MkdirAll(work, 0o700); err != nil {
+		return err
+	}
+	stage, err := os.MkdirTemp(work, "gd-restore-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(stage)
-	if _, err := x.run(ctx, "", "checkout-index", "--all", "--prefix="+filepath.ToSlash(stage)+"/"); err != nil {
+	if err := x.checkOutIn(ctx, stage); err != nil {
 		return err
 	}
 	if err := r.useOriginals(ctx, originals, stage, todo); err != nil {
+		return err
+	}
+	if err := r.GiveUp(ctx, event.InTheWay, plan.unheld); err != nil {
 		return err
 	}
 	for _, f := range todo {
 		if f.Blob != "" {
 			continue
 		}
-		if err := os.Remove(r.abs(f.Path)); err != nil {
+		if err := os.Remove(r.abs(f.Path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		for dir := filepath.Dir(f.Path); dir != "."; dir = filepath.Dir(dir) {

@@ -24,11 +24,11 @@ func TestRestoreGoesBothWays(t *testing.T) {
 				old, edited = append(old, c.Old), append(edited, c.New)
 			}
 			for range 2 {
-				check(t, f.Restore(t.Context(), old, ""))
+				check(t, f.Restore(t.Context(), old, nil, ""))
 				equal(t, f.snapshot(), before)
 				f.prints(layout, layoutBefore)
 			}
-			check(t, f.Restore(t.Context(), edited, ""))
+			check(t, f.Restore(t.Context(), edited, nil, ""))
 			equal(t, f.snapshot(), after)
 		})
 	}
@@ -40,7 +40,7 @@ func TestRestoreWritesThroughFilters(t *testing.T) {
 		echo 'b.txt filter=up -text' >.gitattributes`)
 	files := f.files("a.txt", "b.txt", "d/c.txt")
 	f.sh("rm a.txt b.txt")
-	check(t, f.Restore(t.Context(), files, ""))
+	check(t, f.Restore(t.Context(), files, nil, ""))
 	f.prints("cat a.txt b.txt; head -1 d/c.txt", "a\r\nB\n1")
 }
 
@@ -48,11 +48,11 @@ func TestRestoreDestroysNothingElse(t *testing.T) {
 	f := seeded(t)
 	files := f.files("b.txt", "a.txt", "d/c.txt")
 	f.sh("echo x >b.txt; rm -r a.txt d; mkdir a.txt; touch a.txt/precious.log d")
-	refused(t, f.Restore(t.Context(), files, ""), Uncommitted, "a.txt/precious.log", "d")
+	refused(t, f.Restore(t.Context(), files, nil, ""), Uncommitted, "a.txt/precious.log", "d")
 
 	lost := File{"a", ModeFile, OID(strings.Repeat("1", 40))}
 	for _, bad := range []File{{Path: "../x"}, {Path: ".git/config"}, {Path: "/x"}, {Path: ""}, lost} {
-		if err := f.Restore(t.Context(), []File{{Path: "b.txt"}, bad}, ""); err == nil {
+		if err := f.Restore(t.Context(), []File{{Path: "b.txt"}, bad}, nil, ""); err == nil {
 			t.Errorf("%+v was accepted", bad)
 		}
 	}

@@ -20,7 +20,8 @@ func leftOutOfSnapshots(path string) bool {
 
 // Snapshot stores the working files as a tree, untracked ones included, and leaves the real index alone. It leaves out
 // ignored files, nested repositories, .planning and .claude/worktrees. A submodule counts as its commit. An untracked
-// file over 32 MiB is replaced by a note of its size and time. Pin the tree to keep it.
+// file over 32 MiB that is not wanted is replaced by a note of its size and time, and a file that a sandbox masks
+// stays as the index has it. Pin the tree to keep it.
 func (r Repo) Snapshot(ctx context.Context) (OID, error) {
 	x, err := r.copyIndex(ctx)
 	if err != nil {
@@ -99,7 +100,7 @@ func (x *index) applyScans(ctx context.Context, entries, edits, others []string)
 	var known []File
 	for edit := range slices.Chunk(edits, 2) {
 		switch status, path := edit[0], edit[1]; {
-		case within(path, hostWorktrees):
+		case within(path, hostWorktrees), isSpecial(x.repo.stat(path)):
 		case status == "D":
 			known = append(known, File{Path: path})
 		default:
@@ -114,7 +115,8 @@ func (x *index) applyScans(ctx context.Context, entries, edits, others []string)
 	for _, path := range others {
 		switch info := x.repo.stat(path); {
 		case strings.HasSuffix(path, "/"): // a nested repository
-		case isHuge(info):
+		case x.repo.Masked(path):
+		case x.repo.leavesOut(ctx, path, info):
 			f, err := x.repo.placeholder(ctx, path, info)
 			if err != nil {
 				return err

@@ -66,16 +66,15 @@ func TestSnapshotStandsInForAHugeFile(t *testing.T) {
 		t.Errorf("stored %d bytes", size)
 	}
 	equal(t, f.files("dump"), first)
-	check(t, f.Restore(t.Context(), first, ""))
+	check(t, f.Restore(t.Context(), first, nil, ""))
 
 	refused(t, errOf(f.Commit(t.Context(), CommitRequest{Parent: f.head(), Files: first, Message: "m"})), TooLarge, "dump")
-	refused(t, f.Restore(t.Context(), []File{{Path: "dump"}}, ""), TooLarge, "dump")
 	f.sh("echo more >>dump")
 	if f.files("dump")[0] == first[0] {
 		t.Error("an edit went unseen")
 	}
 	f.sh("rm dump")
-	refused(t, f.Restore(t.Context(), first, ""), TooLarge, "dump")
+	refused(t, f.Restore(t.Context(), first, nil, ""), TooLarge, "dump")
 }
 
 func TestPinSurvivesGC(t *testing.T) {

@@ -35,9 +35,9 @@ func TestOddNamesFromUnbornToCommitted(t *testing.T) {
 				absent = append(absent, File{Path: name})
 			}
 			equal(t, must(f.Overlay(ctx, commit, absent)), must(f.TreeOf(ctx, "")))
-			check(t, f.Restore(ctx, absent, ""))
+			check(t, f.Restore(ctx, absent, nil, ""))
 			f.prints("ls", "a.txt")
-			check(t, f.Restore(ctx, files, ""))
+			check(t, f.Restore(ctx, files, nil, ""))
 			f.prints("git status --short", "A  a.txt")
 		})
 	}
@@ -121,7 +121,7 @@ func TestRevisions(t *testing.T) {
 		}
 	}
 	equal(t, "git version "+must(f.Version(ctx)), f.sh("git version"))
-	if head, err := (Repo{t.TempDir()}).Head(ctx); err == nil {
+	if head, err := (Repo{Dir: t.TempDir()}).Head(ctx); err == nil {
 		t.Errorf("outside a repository, HEAD is %q", head)
 	}
 }

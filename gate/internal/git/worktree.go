@@ -8,6 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/litter"
+	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
 type worktree struct {
@@ -35,6 +40,21 @@ func (r Repo) worktrees(ctx context.Context) ([]worktree, error) {
 	return trees, err
 }
 
+// Checkouts lists the folders of the repository's working trees.
+func (r Repo) Checkouts(ctx context.Context) ([]string, error) {
+	trees, err := r.worktrees(ctx)
+	return lists.Map(trees, func(w worktree) string { return w.dir }), err
+}
+
+// checkUnfrozen refuses what Claude Code's sandbox forbids: to make, remove or commit in a linked working tree.
+func (r Repo) checkUnfrozen() error {
+	if !store.WorktreesAreFrozen(r.Dir) {
+		return nil
+	}
+	return refuse(Sandboxed, "git's records of worktrees are read-only here, as they are in Claude Code's sandbox",
+		`ask the person to run this command in their own terminal; they can also add "gd branch *", "gd rebase *", "gd ci *" and "gd merge *" to sandbox.excludedCommands`)
+}
+
 // checkoutOf gives the working tree that is on a branch, or the zero Repo.
 func (r Repo) checkoutOf(ctx context.Context, branch string) (Repo, error) {
 	// git lists a main working tree by its git folder if that folder is elsewhere, as a submodule's is.
@@ -43,7 +63,7 @@ func (r Repo) checkoutOf(ctx context.Context, branch string) (Repo, error) {
 	}
 	trees, err := r.worktrees(ctx)
 	if i := slices.IndexFunc(trees, func(w worktree) bool { return w.branch == branch && !w.missing }); i >= 0 {
-		return Repo{Dir: trees[i].dir}, nil
+		return r.at(trees[i].dir), nil
 	}
 	return Repo{}, err
 }
@@ -78,6 +98,9 @@ func realPath(path string) string {
 // AddWorktree checks branch out at dir, unless that is done already. A new branch begins at start; one that exists
 // keeps its commits. One that a crash left half made is made again.
 func (r Repo) AddWorktree(ctx context.Context, dir, branch string, start OID) error {
+	if err := r.checkUnfrozen(); err != nil {
+		return err
+	}
 	unfinished := r.beside(dir, "unfinished")
 	if r.stat(unfinished) != nil {
 		if err := r.dropWorktree(ctx, dir); err != nil {
@@ -89,11 +112,16 @@ func (r Repo) AddWorktree(ctx context.Context, dir, branch string, start OID) er
 	case err != nil:
 		return err
 	case w.missing:
-		if err := r.DiscardWorktree(ctx, dir); err != nil {
+		if err := r.forgetWorktree(ctx, dir); err != nil {
 			return err
 		}
 	case w.dir != "" && w.branch == branch:
 		return nil
+	case w.dir == "" && r.stat(filepath.Join(dir, ".git")) != nil && store.GitDir(r.abs(dir)) == "": // git has pruned its record
+		stale, _ := filepath.Rel(r.Dir, r.abs(dir))
+		if err := r.GiveUp(ctx, event.InTheWay, []File{{Path: filepath.ToSlash(stale)}}); err != nil {
+			return err
+		}
 	}
 	head, err := r.BranchHead(ctx, branch)
 	if err != nil {
@@ -104,7 +132,7 @@ func (r Repo) AddWorktree(ctx context.Context, dir, branch string, start OID) er
 			return refuse(Uncommitted, "a branch needs a commit to start from", "make the repository's first commit")
 		}
 		if _, err := r.run(ctx, "branch", "--no-track", "--", branch, string(start)); err != nil {
-			return err
+			return refuseExit(err, Conflict, "the branch "+branch+" cannot be made", "rename the branch that is in its way, and try again")
 		}
 	}
 	// A folder that is there already is not gd's to drop. git refuses it, unless it is empty.
@@ -116,6 +144,7 @@ func (r Repo) AddWorktree(ctx context.Context, dir, branch string, start OID) er
 	if _, err = r.run(ctx, "worktree", "add", "--", dir, branch); ctx.Err() != nil {
 		return ctx.Err()
 	}
+	err = refuseExit(err, Conflict, "the worktree cannot be made", "move away what git names, or switch that checkout to another branch, and try again")
 	return errors.Join(err, os.RemoveAll(unfinished))
 }
 
@@ -125,7 +154,7 @@ func (r Repo) beside(dir, suffix string) string {
 	return parent + "." + name + "." + suffix
 }
 
-// dropWorktree can be cut short and repeated, which `git worktree remove` cannot: a half-deleted tree looks like
+// dropWorktree removes a working tree that holds nothing of the user's. It can be cut short and repeated, which `git worktree remove` cannot: a half-deleted tree looks like
 // uncommitted work.
 func (r Repo) dropWorktree(ctx context.Context, dir string) error {
 	gone, unfinished := r.beside(dir, "gone"), r.beside(dir, "unfinished")
@@ -163,7 +192,7 @@ func (r Repo) forgetWorktree(ctx context.Context, dir string) error {
 }
 
 // RemoveWorktree removes the working tree at dir, if there is one, unless it holds uncommitted work. Ignored files go
-// with it. Its branch stays.
+// to GiveUp. Its branch stays.
 func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 	w, err := r.worktreeAt(ctx, dir)
 	if err != nil || w.dir == "" {
@@ -173,7 +202,10 @@ func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 		return refuse(Uncommitted, dir+" is locked", "run `git worktree unlock` on it and try again")
 	}
 	if !w.missing {
-		work, err := Repo{Dir: w.dir}.uncommitted(ctx)
+		if w.branch == "" {
+			return refuse(Uncommitted, dir+" is on no branch", "remove it with `git worktree remove`, once you have its commits")
+		}
+		work, err := r.at(w.dir).uncommitted(ctx)
 		if err != nil {
 			return err
 		}
@@ -181,7 +213,7 @@ func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 			return refuse(Uncommitted, dir+" holds uncommitted work", "commit or delete it and try again", work...)
 		}
 	}
-	return r.dropWorktree(ctx, dir)
+	return r.DiscardWorktree(ctx, dir, "HEAD")
 }
 
 // uncommitted also finds edits that git's own check misses because of settings or index bits.
@@ -199,14 +231,24 @@ func (r Repo) uncommitted(ctx context.Context) ([]string, error) {
 		paths = append(paths, c.Path())
 	}
 	slices.Sort(paths)
-	return slices.Compact(paths), err
+	return slices.DeleteFunc(slices.Compact(paths), litter.Is), err
 }
 
-// DiscardWorktree removes the working tree at dir, if there is one, with whatever work it holds.
-func (r Repo) DiscardWorktree(ctx context.Context, dir string) error {
+// DiscardWorktree removes the working tree at dir, if there is one. Whatever is in it and not in held, a commit or a
+// pinned snapshot, goes to GiveUp.
+func (r Repo) DiscardWorktree(ctx context.Context, dir string, held OID) error {
 	w, err := r.worktreeAt(ctx, dir)
 	if err != nil || w.dir == "" {
 		return errors.Join(err, os.RemoveAll(r.beside(dir, "gone")))
+	}
+	if link := r.stat(filepath.Join(dir, ".git")); link != nil && link.Mode().IsRegular() {
+		if store.WorktreesAreFrozen(r.Dir) {
+			return refuse(Sandboxed, "the sandbox lets nobody remove a worktree", "remove it with `git worktree remove` in your own terminal")
+		}
+		if err := r.at(w.dir).giveUpAll(ctx, held); err != nil {
+			return err
+		}
+		_ = os.Remove(store.WorkFolder(w.dir)) // unless it still holds something
 	}
 	return r.dropWorktree(ctx, dir)
 }

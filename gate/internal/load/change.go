@@ -51,11 +51,13 @@ func (c *Change) appendTo(it *flow.Item, data []event.Data) error {
 	if !ok {
 		return errors.New("no ledger can be called " + string(it.ID))
 	}
+	var judged map[string][]byte
 	if slices.ContainsFunc(data, func(d event.Data) bool { _, is := d.(event.Checked); return is }) {
-		for _, document := range [][]byte{it.Plan.Canonical, it.Spec.Canonical, it.Decompose.Canonical, it.Design.Canonical} {
-			if _, err := c.Store.Keep(document); err != nil {
-				return err
-			}
+		judged = map[string][]byte{it.Plan.Name: it.Plan.Canonical, it.Spec.Name: it.Spec.Canonical, it.Decompose.Name: it.Decompose.Canonical, it.Design.Name: it.Design.Canonical}
+	}
+	for _, document := range judged {
+		if _, err := c.Store.Keep(document); err != nil {
+			return err
 		}
 	}
 	if err := c.Writer.Mark(it.ID, true); err != nil {
@@ -66,6 +68,17 @@ func (c *Change) appendTo(it *flow.Item, data []event.Data) error {
 	}
 	it.Log, c.open = ledger.Log, nil
 	c.Forget()
+	for name, document := range judged {
+		if len(document) > 0 {
+			c.Store.KeepSpare(it.ID, store.Name(name), doc.Pretty(document))
+		}
+	}
+	if flow.Ended(it.Log) && !c.World.MayReopen(it) {
+		c.Store.DropSpare(it.ID)
+		for _, done := range event.All[event.TaskDone](it.Log) {
+			c.Store.DropSpare(done.Data.Plan)
+		}
+	}
 	if flow.Closed(it.Log) {
 		// Both are indexes. A marker that stays costs one read, and the event must not seem to have failed.
 		const remembered = 100

@@ -4,13 +4,14 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
-// Unrecorded lists the documents that have no ledger, in no order. They are a few among all that the line ever did,
+// Unrecorded lists the documents that have no ledger, and the items that have lost theirs. They are a few among all that the line ever did,
 // so the folders are listed side by side, and only those few names are parsed.
 func (r *Reader) Unrecorded() []doc.ID {
 	var recorded map[string]bool
@@ -26,7 +27,7 @@ func (r *Reader) Unrecorded() []doc.ID {
 	plans, errPlans := r.stems(store.Plans, ".json")
 	features, errFeatures := r.stems(store.Features, "")
 	r.Fail(errors.Join(<-listed, errPlans, errFeatures))
-	var ids []doc.ID
+	ids := r.Store.Lost()
 	for _, stem := range append(plans, features...) {
 		if recorded[stem] {
 			continue
@@ -35,7 +36,8 @@ func (r *Reader) Unrecorded() []doc.ID {
 			ids = append(ids, id)
 		}
 	}
-	return ids
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // stems lists the names in a folder that have the suffix, without it.

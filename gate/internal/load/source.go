@@ -93,6 +93,13 @@ func (r *Reader) Dirty(dir string) []string {
 	return dirty
 }
 
+// IsCommittable reports whether git would take one of gd's documents into a commit.
+func (r *Reader) IsCommittable(file string) bool {
+	public, err := git.Repo{Dir: r.Store.Root}.Committable(r.Ctx, []string{file})
+	r.Fail(err)
+	return len(public) > 0
+}
+
 // Kept gives a stored document or output by its hash.
 func (r *Reader) Kept(hash doc.Hash) []byte {
 	data, err := r.Store.Kept(hash)

@@ -29,7 +29,11 @@ func spendCard(w flow.World, it *flow.Item) view.Card {
 	r.add("Executor", executorWords(w, it)...)
 	r.say("May edit", view.Code, lists.Map(plan.Manifest, entryWords)...)
 	if spike := event.First[event.Inherited](it.Log); spike != nil {
-		r.say("Takes over", view.Warning, "the code that the spike "+string(spike.Data.From)+" wrote")
+		whose := "the spike " + string(spike.Data.From)
+		if spike.Data.From == it.ID {
+			whose = "its executors, before its ledger was repaired,"
+		}
+		r.say("Takes over", view.Warning, "the code that "+whose+" wrote")
 	}
 	r.say("gd runs", view.Code, w.Commands(it)...)
 	r.say("Probe", view.Muted, probePlanWords(w, it))

@@ -92,6 +92,7 @@ func cancelCard(w flow.World, it *flow.Item) view.Card {
 	switch b := it.Branched(); {
 	case b != nil:
 		r.say("Its work", view.Code, "branch "+b.Branch, b.Dir)
+		r.say("If removed", view.Muted, "gd keeps all of it, but for ignored folders that tools make again, such as node_modules and build")
 	case it.Base() != nil:
 		r.say("Its files", view.Code, lists.Map(it.Held().Manifest, entryWords)...)
 		if feature := w.Owner(it).Branched(); feature != nil && len(it.CommittedPaths()) > 0 {

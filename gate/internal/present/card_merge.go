@@ -13,6 +13,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 func mergeCard(w flow.World, it *flow.Item) view.Card {
@@ -34,6 +35,9 @@ func mergeCard(w flow.World, it *flow.Item) view.Card {
 	if event.Last(it.Log, func(v event.Verified) bool { return len(v.Relocked) > 0 }) != nil {
 		careful = append(careful, "the executor has added to a test since it was RED; nothing that was there has changed")
 	}
+	for _, plan := range w.Plans(it) {
+		careful = append(careful, cautions(plan)...)
+	}
 	r.say("Careful", view.Warning, careful...)
 	r.say("Executor says", view.Muted, accounts(w, it)...)
 	r.say("Left out", view.Warning, lists.AppendNew(it.Excusals().LeftOut, flow.Paths(it.Excusals().Left)...)...)
@@ -43,7 +47,7 @@ func mergeCard(w flow.World, it *flow.Item) view.Card {
 		}
 		return "  " + f.Path
 	})
-	if it.Kind == view.Plan {
+	if it.Kind == view.Plan && w.IsCommittable(flow.PlanFile(it.ID)) {
 		files = append(files, "  "+flow.PlanFile(it.ID))
 	}
 	r.say("Lands", view.Code, lists.Map(files, strings.TrimSpace)...)
@@ -56,6 +60,18 @@ func mergeCard(w flow.World, it *flow.Item) view.Card {
 	}
 	card.Rows = r
 	return card
+}
+
+// cautions says what has happened to a plan's files that their diff does not show.
+func cautions(it *flow.Item) []string {
+	said := lists.Map(it.LastVerified().Large, func(path string) string { return path + " is over 32 MiB, and would be in git's history for good" })
+	for _, k := range event.All(it.Log, func(k event.Kept) bool { return k.Cause == event.Overwritten }) {
+		said = append(said, KeptWords(k.Data))
+	}
+	for _, r := range event.All[event.Reformatted](it.Log) {
+		said = lists.AppendNew(said, "a commit hook has rewritten "+plain.Join(flow.Paths(r.Data.Files), ", ")+" since it was RED")
+	}
+	return said
 }
 
 func landingWords(w flow.World, it *flow.Item) string {

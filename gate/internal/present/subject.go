@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/view"
@@ -24,3 +25,29 @@ func CommitSubject(it *flow.Item) string {
 
 // OneLine makes a user's text fit for a subject or a title.
 func OneLine(text string) string { return view.Visible(strings.Join(strings.Fields(text), " ")) }
+
+// CommitBody wraps a user's text at 72 columns, as commit linters want it. No line but the first starts with a word
+// that could pass for a trailer, a comment or git's note of a revert.
+func CommitBody(text string) string {
+	const width = 72
+	var pieces []string
+	for i, word := range strings.Fields(OneLine(text)) {
+		if i > 0 && (strings.HasSuffix(word, ":") || strings.ContainsAny(word[:1], "#*-") || word == "reverts") {
+			pieces[len(pieces)-1] += " " + word
+			if n := len(pieces); word == "reverts" && n > 1 {
+				pieces = append(pieces[:n-2], pieces[n-2]+" "+pieces[n-1])
+			}
+			continue
+		}
+		pieces = append(pieces, word)
+	}
+	var lines []string
+	for _, piece := range pieces {
+		if n := len(lines); n > 0 && utf8.RuneCountInString(lines[n-1]+piece) < width {
+			lines[n-1] += " " + piece
+		} else {
+			lines = append(lines, piece)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
@@ -116,6 +117,9 @@ func personWords(data event.Data) view.Text {
 		}
 		return by(view.Plain, "incident closed", d.By)
 	case event.Repaired:
+		if d.SetAside == "" {
+			return said(view.Warning, "ledger started again, since it was gone")
+		}
 		return said(view.Warning, "ledger repaired; the damaged file is %s", d.SetAside)
 	}
 	return view.Text{}
@@ -172,6 +176,10 @@ func landWords(data event.Data) view.Text {
 	switch d := data.(type) {
 	case event.Graduated:
 		return said(view.Plain, "graduated to %s", d.To)
+	case event.Kept:
+		return said(view.Warning, "%s", KeptWords(d))
+	case event.Reformatted:
+		return said(view.Warning, "a commit hook rewrote %s, which is locked as it is now", plain.Join(flow.Paths(d.Files), ", "))
 	case event.Inherited:
 		return said(view.Plain, "took over the code of %s", d.From)
 	case event.Branched:

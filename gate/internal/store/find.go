@@ -9,8 +9,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -34,9 +36,8 @@ func Find(dir string) (Store, error) {
 	}
 	var submodule *Store
 	for at := Resolve(dir); ; at = filepath.Dir(at) {
-		if gitDir, ok := gitDirOf(at); ok {
-			s := describe(at, gitDir)
-			nested := s.Root == at && gitDir != filepath.Join(at, ".git")
+		if s, ok := describe(at); ok {
+			nested := s.Root == at && s.Common != filepath.Join(at, ".git") && s.Common == GitDir(at)
 			switch {
 			case s.Armed(), !nested && submodule == nil:
 				return s, nil
@@ -56,46 +57,95 @@ func Find(dir string) (Store, error) {
 	return Store{}, fmt.Errorf("%s is %w", dir, ErrNoRepository)
 }
 
-func describe(checkout, gitDir string) Store {
-	s := Store{Root: checkout, Checkout: checkout, Common: gitDir}
-	if common, ok := pointer(filepath.Join(gitDir, "commondir"), ""); ok {
-		s.Common = common
-		s.Root = cmp.Or(mainCheckout(common, checkout), checkout)
+// describe gives the store of a folder that is the top of a checkout.
+func describe(checkout string) (Store, bool) {
+	// gd's and Claude Code's worktrees belong to the checkout that they lie in. After a copy or a rename, what they
+	// say themselves is wrong.
+	folder := filepath.Dir(checkout)
+	if owner := filepath.Base(filepath.Dir(folder)); filepath.Base(folder) == "worktrees" && (owner == string(Planning) || owner == ".claude") {
+		if _, linked := pointer(filepath.Join(checkout, ".git"), "gitdir:"); linked {
+			if s, ok := describe(filepath.Dir(filepath.Dir(folder))); ok {
+				s.Checkout = checkout
+				return s, true
+			}
+		}
 	}
-	return s
+	gitDir := GitDir(checkout)
+	s := Store{Root: checkout, Checkout: checkout, Common: commonOf(gitDir)}
+	switch {
+	case gitDir == "":
+		return Store{}, false
+	case s.Common == gitDir:
+		return s, s.Armed() || !isBare(gitDir)
+	case !isBare(s.Common):
+		s.Root = cmp.Or(mainCheckout(s.Common, checkout), checkout)
+	}
+	return s, true
 }
 
 // mainCheckout finds the working tree of a git folder. One that lies apart, as a submodule's does, may not say where
-// that is, but gd's and Claude Code's linked working trees lie inside it.
+// that is, but a linked working tree may lie inside it.
 func mainCheckout(common, linked string) string {
 	if filepath.Base(common) == ".git" {
 		return filepath.Dir(common)
 	}
 	for at := linked; at != filepath.Dir(at); at = filepath.Dir(at) {
-		if gitDir, _ := gitDirOf(at); gitDir == common {
+		if GitDir(at) == common {
 			return at
 		}
 	}
 	return ""
 }
 
-// GitDir is a checkout's own git folder, or is empty if there is none.
+// isBare reports whether a repository has no main checkout. Each of its working trees then has a line of its own.
+func isBare(common string) bool {
+	return slices.ContainsFunc([]string{"config", "config.worktree"}, func(name string) bool {
+		text, _ := os.ReadFile(filepath.Join(common, name))
+		return strings.Contains(string(text), "\tbare = true")
+	})
+}
+
+// GitDir is a checkout's own git folder. It is empty if there is none, or none that git would take for one.
 func GitDir(checkout string) string {
-	dir, _ := gitDirOf(checkout)
+	dir := filepath.Join(checkout, ".git")
+	if info, err := os.Stat(dir); err != nil {
+		return ""
+	} else if !info.IsDir() {
+		dir, _ = pointer(dir, "gitdir:")
+	}
+	if _, err := os.Lstat(filepath.Join(dir, "HEAD")); dir == "" || errors.Is(err, fs.ErrNotExist) {
+		return ""
+	}
 	return dir
 }
 
-func gitDirOf(checkout string) (string, bool) {
-	dotGit := filepath.Join(checkout, ".git")
-	info, err := os.Stat(dotGit)
-	if err != nil {
-		return "", false
+// commonOf is the git folder that a checkout shares with the repository's others.
+func commonOf(gitDir string) string {
+	if gitDir == "" {
+		return ""
 	}
-	if info.IsDir() {
-		return dotGit, true
-	}
-	return pointer(dotGit, "gitdir:")
+	common, _ := pointer(filepath.Join(gitDir, "commondir"), "")
+	return cmp.Or(common, gitDir)
 }
+
+// WorkFolder is where gd holds what it has taken out of a checkout for a while. A linked worktree's own git folder
+// would not do, since Claude Code's sandbox makes that read-only. It is empty if there is no such checkout.
+func WorkFolder(checkout string) string {
+	gitDir := GitDir(checkout)
+	if common := commonOf(gitDir); common != gitDir {
+		return filepath.Join(common, "gd-work", filepath.Base(gitDir))
+	}
+	return gitDir
+}
+
+// WorktreesAreFrozen reports whether git's records of linked worktrees are read-only though the rest is not.
+func WorktreesAreFrozen(checkout string) bool {
+	common := commonOf(GitDir(checkout))
+	return DiskFault(filepath.Join(common, "worktrees")) != "" && DiskFault(common) == ""
+}
+
+// KeptFolder holds what gd has taken out of a checkout's way. `git clean` does not reach it.
+func KeptFolder(checkout string) string { return filepath.Join(commonOf(GitDir(checkout)), "gd-kept") }
 
 // pointer reads one of git's one-line files that name a folder.
 func pointer(file, prefix string) (string, bool) {
@@ -139,45 +189,4 @@ func Resolve(path string) string {
 func (s Store) Armed() bool {
 	_, err := os.Lstat(s.Path(Settings))
 	return err == nil || errors.Is(err, os.ErrPermission)
-}
-
-// Abs gives a checkout's path from its name in the ledger.
-func (s Store) Abs(dir string) string {
-	if dir = filepath.FromSlash(dir); filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(s.Root, dir)
-}
-
-// Rel gives a checkout's name in the ledger, which survives a move of the repository. The main one is ".".
-func (s Store) Rel(checkout string) string {
-	rel, err := filepath.Rel(s.Root, checkout)
-	if err != nil {
-		return checkout
-	}
-	return filepath.ToSlash(rel)
-}
-
-// HeadFiles are the files that change when the main checkout's HEAD moves.
-func (s Store) HeadFiles() []string {
-	gitDir, _ := gitDirOf(s.Root)
-	return []string{filepath.Join(gitDir, "HEAD"), filepath.Join(gitDir, "logs", "HEAD")}
-}
-
-// IsCheckout reports whether dir, as the ledger names it, is still there.
-func (s Store) IsCheckout(dir string) bool {
-	_, ok := gitDirOf(s.Abs(dir))
-	return ok
-}
-
-// Branch reads the branch that a checkout is on from its HEAD file. It is empty for a detached HEAD. Where
-// references are not kept in files, ok is false and git has to be asked.
-func (s Store) Branch(dir string) (branch string, ok bool) {
-	gitDir, _ := gitDirOf(s.Abs(dir))
-	data, err := os.ReadFile(filepath.Join(gitDir, "HEAD"))
-	branch, onBranch := strings.CutPrefix(strings.TrimSpace(string(data)), "ref: refs/heads/")
-	if !onBranch {
-		return "", err == nil
-	}
-	return branch, branch != ".invalid"
 }

@@ -32,27 +32,37 @@ repo top; arm top; repo lib; repo plain; repo top/clone; mkdir -p top/a/b; ln -s
 git -C top worktree add -q ../linked; git -C top worktree add -q .planning/worktrees/w; arm linked
 git -C top submodule add -q ../lib sub; git -C top submodule add -q ../lib own; arm top/own
 git -C plain submodule add -q ../lib sub
-git init -q --separate-git-dir apart.git apart`)
+git init -q --separate-git-dir apart.git apart; git -C apart commit -q --allow-empty -m Start; git -C apart worktree add -q .claude/worktrees/w
+cp -a top copy; mkdir .git top/a/.git
+git clone -q --bare lib hub/.bare; echo 'gitdir: ./.bare' >hub/.git; git -C hub worktree add -q main; git -C hub/main worktree add -q .planning/worktrees/w
+git clone -q --bare lib dot/.git; git -C dot worktree add -q main`)
 	for from, want := range map[string]Store{
-		"top":                       {"top", "top", "top/.git"},
-		"top/a/b":                   {"top", "top", "top/.git"},
-		"top/a/not/there":           {"top", "top", "top/.git"},
-		"link/b":                    {"top", "top", "top/.git"},
-		"linked":                    {"top", "linked", "top/.git"},
-		"top/.planning/worktrees/w": {"top", "top/.planning/worktrees/w", "top/.git"},
-		"top/sub":                   {"top", "top", "top/.git"},
-		"top/own":                   {"top/own", "top/own", "top/.git/modules/own"},
-		"top/clone":                 {"top/clone", "top/clone", "top/clone/.git"},
-		"plain/sub":                 {"plain/sub", "plain/sub", "plain/.git/modules/sub"},
-		"apart":                     {"apart", "apart", "apart.git"},
+		"top":                            {"top", "top", "top/.git"},
+		"top/a/b":                        {"top", "top", "top/.git"},
+		"top/a/not/there":                {"top", "top", "top/.git"},
+		"link/b":                         {"top", "top", "top/.git"},
+		"linked":                         {"top", "linked", "top/.git"},
+		"top/.planning/worktrees/w":      {"top", "top/.planning/worktrees/w", "top/.git"},
+		"top/sub":                        {"top", "top", "top/.git"},
+		"top/own":                        {"top/own", "top/own", "top/.git/modules/own"},
+		"top/clone":                      {"top/clone", "top/clone", "top/clone/.git"},
+		"plain/sub":                      {"plain/sub", "plain/sub", "plain/.git/modules/sub"},
+		"apart":                          {"apart", "apart", "apart.git"},
+		"apart/.claude/worktrees/w":      {"apart", "apart/.claude/worktrees/w", "apart.git"},
+		"copy/.planning/worktrees/w":     {"copy", "copy/.planning/worktrees/w", "copy/.git"},
+		"hub/main":                       {"hub/main", "hub/main", "hub/.bare"},
+		"hub/main/.planning/worktrees/w": {"hub/main", "hub/main/.planning/worktrees/w", "hub/.bare"},
+		"dot/main":                       {"dot/main", "dot/main", "dot/.git"},
 	} {
 		want = Store{filepath.Join(dir, want.Root), filepath.Join(dir, want.Checkout), filepath.Join(dir, want.Common)}
 		if got, err := Find(filepath.Join(dir, from)); err != nil || got != want {
 			t.Errorf("from %s: %+v, %v; want %+v", from, got, err, want)
 		}
 	}
-	if _, err := Find(dir); !errors.Is(err, ErrNoRepository) {
-		t.Errorf("outside: %v", err)
+	for _, from := range []string{".", "hub", "dot"} {
+		if _, err := Find(filepath.Join(dir, from)); !errors.Is(err, ErrNoRepository) {
+			t.Errorf("from %s: %v", from, err)
+		}
 	}
 }
 

@@ -75,6 +75,9 @@ func (s Store) Read(key Key, id doc.ID) *Ledger {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return &Ledger{ID: id, Damage: err}
 	}
+	if err != nil && s.HasSpare(id) {
+		return &Ledger{ID: id, Damage: event.ErrLost}
+	}
 	return parse(key, id, data)
 }
 

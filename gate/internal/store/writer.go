@@ -155,16 +155,15 @@ func (w *Writer) Mark(id doc.ID, isOpen bool) error {
 	return nil
 }
 
-// SetAside copies a damaged ledger to a file beside it, and lets the next Append drop the damaged part.
-func (w *Writer) SetAside(l *Ledger, at time.Time) (Name, error) {
-	data, err := os.ReadFile(w.store.Path(LedgerFile(l.ID)))
+// SetAside copies a damaged ledger to a file beside it, before an Append drops the damaged part.
+func (w *Writer) SetAside(id doc.ID, at time.Time) (Name, error) {
+	data, err := os.ReadFile(w.store.Path(LedgerFile(id)))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	aside := Ledgers.In("damaged").In(string(l.ID) + at.UTC().Format(".20060102T150405.000") + ".jsonl")
+	aside := Ledgers.In("damaged").In(string(id) + at.UTC().Format(".20060102T150405.000") + ".jsonl")
 	if err := w.store.Write(aside, data); err != nil {
 		return "", unwritable(err)
 	}
-	l.Damage = nil
 	return aside, nil
 }

@@ -26,7 +26,7 @@ type Job struct {
 	Replay bool
 	// Wait makes a ci job ask again for as long as CI is pending.
 	Wait bool
-	// Subject replaces the request as the first line of a commit that the job makes.
+	// Subject replaces the request as the first line of a commit that the job makes. Further lines replace the claim.
 	Subject string
 	// Wake tells the item's session when the job ends, as a job that follows a decision must.
 	Wake bool

@@ -17,5 +17,6 @@ func ciCommand(a *app) *cobra.Command {
 skipped. Pending CI exits 1.`,
 	})
 	cmd.Flags().BoolVar(&job.Wait, "wait", false, "keep asking while CI is pending")
+	cmd.Flags().StringVarP(&job.Subject, "message", "m", "", "the `MESSAGE` of the commit that it makes on the item's own branch")
 	return cmd
 }

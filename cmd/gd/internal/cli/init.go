@@ -25,7 +25,7 @@ project. It runs none of them, and never changes a gd.json that is there already
 				a.out.Line(screen.Plain("%s", note))
 			}
 			a.out.Steps([]gate.Step{
-				{Text: "read .planning/gd.json, and commit it with .planning/.gitignore"},
+				{Text: "read that file, and commit it with the .gitignore beside it"},
 				{Text: "run `gd install`, if Claude Code does not have the plugin yet"},
 				{Text: "open `gd tui` beside Claude Code, and ask Claude for a change"},
 			})

@@ -17,6 +17,6 @@ func mergeCommand(a *app) *cobra.Command {
 		Long: `Needs a person's merge go on this very content. It lands as gd.json's land says, and leaves other
 dirty or staged files alone.`,
 	})
-	cmd.Flags().StringVarP(&job.Subject, "message", "m", "", "the commit's `SUBJECT`, in place of the plan's title or request")
+	cmd.Flags().StringVarP(&job.Subject, "message", "m", "", "the commit's `MESSAGE`: a subject in place of the title or request, and any further lines in place of the claim")
 	return cmd
 }

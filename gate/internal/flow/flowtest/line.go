@@ -133,6 +133,7 @@ func (s source) Begun() []doc.ID                             { return s.Open() }
 func (s source) IsCheckout(dir string) bool                  { return !slices.Contains(s.l.Gone, dir) }
 func (s source) Branch(string) string                        { return s.l.OnBranch }
 func (s source) Abs(dir string) string                       { return path.Join("/repo", dir) }
+func (s source) IsCommittable(string) bool                   { return true }
 func (s source) Dirty(string) []string                       { return nil }
 func (s source) Doing(id doc.ID) string                      { return s.l.state(id).doing }
 func (s source) LastAlive(id doc.ID) time.Time               { return s.l.state(id).alive }
