@@ -58,7 +58,7 @@ func (l *Line) History(ctx context.Context) (History, error) {
 		if ledger.Damage != nil {
 			h.Damaged = append(h.Damaged, id)
 		}
-		stories, shared := measure.Stories(id, ledger.Log)
+		stories, shared := measure.Stories(id, ledger.Log, route.Files{Tests: r.World.Settings.Tests})
 		if c := event.First[event.Checked](ledger.Log); c != nil && c.Data.Docs != nil {
 			features[id], h.Features = shared, append(h.Features, shared)
 			_, outcomes[id] = measure.Units(id, ledger.Log)

@@ -40,6 +40,7 @@ type Settings struct {
 	Checks            Checks          `json:"checks,omitempty"`
 	Format            string          `json:"format,omitempty"`
 	Generated         []string        `json:"generated,omitempty"`
+	Tests             []string        `json:"tests,omitempty"`
 	Setup             string          `json:"setup,omitempty"`
 	Glossary          string          `json:"glossary,omitempty"`
 	CI                CI              `json:"ci,omitzero"`

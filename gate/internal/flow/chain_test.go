@@ -1,6 +1,7 @@
 package flow_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -103,4 +104,18 @@ func TestWorkNeedsItsCheckout(t *testing.T) {
 		{"the checkout that it began in is gone", After{UpToExecutor, startedIn, gone("other")}, "execute blocked, WRONG_TREE -> person: gd cancel cart"},
 		{"it is a spike, which never gets a branch", After{withPR, spike}, needsExecutor},
 	}.ask(t, stands)
+}
+
+func TestAPlanKeepsTheTierOfItsGo(t *testing.T) {
+	const specs = "src/spec/**"
+	asTests, asCode := Set(doc.Settings{Tests: []string{specs}}), Set(doc.Settings{})
+	table{
+		{"before a go, it grows", After{asTests, Approved, Checked, asCode}, "complex sonnet, needs a go: true"},
+		{"its tests become code", After{asTests, UpToExecutor, asCode}, "medium haiku, needs a go: false"},
+		{"and it is checked again", After{asTests, UpToExecutor, asCode, Checked}, "medium haiku, needs a go: false"},
+		{"its code becomes tests", After{UpToExecutor, asTests}, "complex sonnet, needs a go: false"},
+		{"a new version is measured afresh", After{asTests, UpToExecutor, asCode, Amended}, "complex sonnet, needs a go: true"},
+	}.ask(t, func(l *Line) string {
+		return fmt.Sprintf("%s %s, needs a go: %v", l.It.Route.Tier, l.It.Route.Executor, l.NeedsSpendGo(l.It) != nil)
+	}, Touches(specs))
 }

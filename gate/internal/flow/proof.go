@@ -5,7 +5,6 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
-	"github.com/gated-downshift/gd/gate/internal/route"
 )
 
 // ProofKey names what a criterion predicts of the code before the change.
@@ -93,9 +92,7 @@ func (it *Item) Against(c doc.Criterion) event.OID {
 }
 
 // IsTestSide reports whether a file belongs to the tests, and so may change before RED and stays for a replay.
-func (it *Item) IsTestSide(path string) bool {
-	return it.Plan.Value.IsTest(path) || route.IsTest(path)
-}
+func (it *Item) IsTestSide(path string) bool { return it.Route.Files.IsTest(path) }
 
 // IsInline reports whether a file holds both a failing test and the code that it tests.
 func (it *Item) IsInline(path string) bool {

@@ -84,6 +84,16 @@ type Write struct {
 // Shadow reports whether the whole line only records.
 func (w World) Shadow() bool { return w.Settings.Mode == doc.Shadow }
 
+// RouteBy routes a plan. A version that has had a go keeps its tier, so that a change in what counts as a test cannot
+// pick another executor and lapse the go.
+func (it *Item) RouteBy(routing doc.Routing, settings doc.Settings) route.Route {
+	given := event.Last(it.Log, func(g event.Go) bool { return g.Hash == it.Plan.Hash })
+	if c := event.Last(it.Log, func(c event.Checked) bool { return given != nil && c.Hash == it.Plan.Hash && c.Tier != "" }); c != nil {
+		return route.At(c.Data.Tier, it.Plan.Value, routing, settings)
+	}
+	return route.For(it.Plan.Value, routing, settings)
+}
+
 // Docs names the version of a feature's documents. It is nil for a plan.
 func (it *Item) Docs() *event.Docs {
 	if it.Kind != view.Feature {

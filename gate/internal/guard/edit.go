@@ -73,7 +73,7 @@ func MayReplay(it *flow.Item) []rule.Finding {
 
 // Unplanned judges an edit that no executor makes, in a repository that has asked for the edit gate.
 func Unplanned(w flow.World, dir, path string) []rule.Finding {
-	if !route.IsProduction(path) || doc.Protected(path) || doc.MatchAny(w.Settings.Generated, path) {
+	if !(route.Files{Tests: w.Settings.Tests}).IsProduction(path) || doc.Protected(path) || doc.MatchAny(w.Settings.Generated, path) {
 		return nil
 	}
 	for _, id := range w.Open() {

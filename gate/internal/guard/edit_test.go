@@ -67,6 +67,9 @@ func TestWhatAnExecutorMayEdit(t *testing.T) {
 		{"a test outside the manifest", nil, "pay_test.go", "OUT_OF_MANIFEST"},
 		{"code that holds its test, before RED", After{Inline}, "cart.go", ""},
 		{"a refactor's code, before its tests have run", After{Refactor}, "cart.go", "RED_FIRST"},
+		{"code in a folder called spec, before RED", After{Touches("src/spec/parser.ts")}, "src/spec/parser.ts", "RED_FIRST"},
+		{"a Cypress test, before RED", After{Touches("fee.cy.ts")}, "fee.cy.ts", ""},
+		{"what the settings call a test, before RED", After{Set(doc.Settings{Tests: []string{"qa"}}), Touches("qa/run.go")}, "qa/run.go", ""},
 		{"a generated file, before RED", After{generated("gen/**")}, "gen/api.go", ""},
 		{"a locked test that is also generated", After{generated("*_test.go"), Red}, "cart_test.go", "TEST_LOCKED"},
 		{"the settings, when all is generated", After{generated("**"), Red}, ".planning/gd.json", "OUT_OF_MANIFEST"},
@@ -93,6 +96,8 @@ func TestTheEditGateWantsAPlanWithAGo(t *testing.T) {
 		{"the plan's ledger is damaged", After{UpToExecutor, Damaged}, ".", "cart.go", "EDIT_UNPLANNED"},
 		{"it is no production code", nil, ".", "README.md", ""},
 		{"it is generated", After{generated("gen")}, ".", "gen/api.go", ""},
+		{"the settings call it a test", After{Set(doc.Settings{Tests: []string{"qa"}})}, ".", "qa/run.go", ""},
+		{"the settings say that it is no test", After{Set(doc.Settings{Tests: []string{"!e2e"}})}, ".", "e2e/crypt.go", "EDIT_UNPLANNED"},
 		{"it is gd's own", nil, ".", ".planning/tool.go", ""},
 	} {
 		refused(t, c.name, guard.Unplanned(Play(c.after...).World, c.dir, c.path), c.want)

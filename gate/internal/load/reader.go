@@ -188,7 +188,7 @@ func (r *Reader) LoadDocuments(it *flow.Item) {
 			r.validSettings = s.Data.Grant.Settings
 		}
 		r.configure()
-		it.Route = route.For(it.Plan.Value, r.Routing, r.World.Settings)
+		it.Route = it.RouteBy(r.Routing, r.World.Settings)
 	case view.Feature:
 		it.Spec = readFile[doc.Spec](r.Store, store.FeatureFile(it.ID, doc.KindSpec), docs.Spec)
 		it.Decompose = readFile[doc.Decompose](r.Store, store.FeatureFile(it.ID, doc.KindDecompose), docs.Decompose)

@@ -15,7 +15,7 @@ import (
 )
 
 // Stories tells the story of each of an item's units, and of a feature as a whole.
-func Stories(id doc.ID, log event.Log) (stories []flow.Story, feature flow.Story) {
+func Stories(id doc.ID, log event.Log, files route.Files) (stories []flow.Story, feature flow.Story) {
 	t := tally{id: id, contents: map[doc.Hash]*spc.Unit{}, now: &spc.Unit{Stations: map[string]spc.Outcome{}}}
 	told := map[*spc.Unit]*flow.Story{}
 	of := func(u *spc.Unit) *flow.Story {
@@ -42,7 +42,7 @@ func Stories(id doc.ID, log event.Log) (stories []flow.Story, feature flow.Story
 				blocked.Dispute = &flow.Dispute{Rules: texts(d.Rules), Channel: string(d.Channel), Note: d.Note}
 			}
 		}
-		addEvent(of(about), e.Data)
+		addEvent(of(about), e.Data, files)
 	}
 	units, _ := Units(id, log)
 	for i, u := range t.units {
@@ -56,14 +56,20 @@ func Stories(id doc.ID, log event.Log) (stories []flow.Story, feature flow.Story
 	return stories, feature
 }
 
-func addEvent(s *flow.Story, data event.Data) {
+func addEvent(s *flow.Story, data event.Data, files route.Files) {
 	switch d := data.(type) {
 	case event.Checked:
 		addCheck(s, d)
 	case event.Spawned:
 		if d.Grant != nil {
 			paths := doc.Plan{Manifest: d.Grant.Manifest}.Paths()
-			s.Paths = append([]string{}, slices.DeleteFunc(paths, func(p string) bool { return !route.IsProduction(p) })...)
+			s.Paths = append([]string{}, slices.DeleteFunc(paths, func(p string) bool { return !files.IsProduction(p) })...)
+		}
+	case event.Red: // what it locks is a test, whatever its name
+		for _, proof := range d.Proofs {
+			s.Paths = slices.DeleteFunc(s.Paths, func(p string) bool {
+				return slices.ContainsFunc(proof.Locks, func(f event.File) bool { return f.Path == p })
+			})
 		}
 	case event.Reviewed:
 		if d.Review.Verdict == doc.Revise {

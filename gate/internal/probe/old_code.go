@@ -20,7 +20,7 @@ type File struct {
 // IsCode reports whether a file is production code. Of the generated files only source code is, since the rest may
 // be the tests' snapshots.
 func (f File) IsCode() bool {
-	return !f.Test && route.IsProduction(f.Path) && (!f.Generated || mutant.Knows(f.Path))
+	return !f.Test && route.IsCode(f.Path) && (!f.Generated || mutant.Knows(f.Path))
 }
 
 // Sides divides a change for the run on the old code.

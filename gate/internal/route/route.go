@@ -26,6 +26,8 @@ type Route struct {
 	Waivable bool
 	// Visual is set if the verifier must look at a running page.
 	Visual bool
+	// Files tells the plan's tests from its production code.
+	Files Files
 }
 
 // VerifyRequired reports whether a model must verify, on top of gd's own checks.
@@ -42,14 +44,20 @@ func (r Route) Verifier(executor Model) Model { return firstOther(r.Verifiers, e
 
 // For routes a plan. A zero plan, as from a file with problems, gets a zero route.
 func For(plan doc.Plan, routing doc.Routing, settings doc.Settings) Route {
+	return At(tierForSize(plan, routing, settings), plan, routing, settings)
+}
+
+// At routes a plan whose tier is settled already.
+func At(tier doc.Tier, plan doc.Plan, routing doc.Routing, settings doc.Settings) Route {
+	files := Files{plan, settings.Tests}
 	switch plan.Complexity {
 	case "":
 		return Route{}
 	case doc.Explore:
-		return Route{Tier: doc.Explore, Prototype: true, SkipReview: true, Executor: Model(routing.Tiers[doc.Explore].Executor)}
+		return Route{Tier: doc.Explore, Prototype: true, SkipReview: true, Executor: Model(routing.Tiers[doc.Explore].Executor), Files: files}
 	}
-	r := ofTier(tierForSize(plan, routing), routing)
-	r.Raised = r.Tier != plan.Complexity
+	r := ofTier(tier, routing)
+	r.Raised, r.Files = r.Tier != plan.Complexity, files
 	r.Visual = plan.UISurface != nil
 	r.SkipReview = settings.SkipTrivialReview && r.Tier == doc.Trivial &&
 		len(plan.Manifest) == 1 && !plan.Manifest[0].IsGlob()

@@ -121,19 +121,3 @@ func TestJudgesDifferFromMakers(t *testing.T) {
 		t.Error("only a known model can be the same as another")
 	}
 }
-
-func TestIsProduction(t *testing.T) {
-	for want, paths := range map[bool][]string{
-		true: {"cart/cart.go", "src/latest.ts", "contest/a.py", "src/docs/render.go", "db/001.sql", "src/config.py", "web/app.css", "bin/run"},
-		false: {
-			"a_test.go", "src/a.spec.tsx", "test_a.py", "src/test/java/A.java", "CartTest.kt", "x/testdata/a.go",
-			"README.md", "docs/a.svg", "LICENSE", "package.json", ".eslintrc", "vite.config.ts", "Makefile", "go.sum",
-		},
-	} {
-		for _, path := range paths {
-			if IsProduction(path) != want {
-				t.Errorf("%s: want %v", path, want)
-			}
-		}
-	}
-}

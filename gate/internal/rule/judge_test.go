@@ -211,6 +211,7 @@ func TestSettings(t *testing.T) {
 		`"checks": {"a/b": {"run": "x", "cwd": "../web"}}`:                            "PATH_UNSAFE at /checks/a~1b/cwd",
 		`"checks": {"a": {"run": "x", "cwd": "/"}}`:                                   "is absolute",
 		`"checks": {"a": {"run": "x", "paths": ["web\\*.ts"]}}`:                       "PATH_UNSAFE at /checks/a/paths/0",
+		`"tests": ["qa", "!../spec"]`:                                                 "PATH_UNSAFE at /tests/1",
 		`"generated": [".planning/**"]`:                                               "PATH_UNSAFE at /generated/0",
 		`"glossary": "/srv/terms.md"`:                                                 "PATH_UNSAFE at /glossary",
 		`"land": "push"`:                                                              "SCHEMA_INVALID at /land: gd.json:1",

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
-	"github.com/gated-downshift/gd/gate/internal/route"
 )
 
 var pathNotFound = Rule{
@@ -78,7 +77,7 @@ var overbuiltUnjustified = Rule{
 	Why: "Many new files for a small change are the usual sign of a design bigger than its problem.",
 	check: func(p *pass) {
 		created := slices.DeleteFunc(slices.Clone(p.plan.Manifest), func(e doc.Entry) bool { return e.Action != doc.Create })
-		n, most := route.ProductionFiles(created), p.routing.Tiers[p.route.Tier].MaxNewFiles
+		n, most := p.route.Files.CountProduction(created), p.routing.Tiers[p.route.Tier].MaxNewFiles
 		if most > 0 && n > most && blank(p.plan.SimplicityJustification) {
 			p.report("/simplicity_justification", fmt.Sprintf("%s may create %d production files, and this one creates %d", p.tier(), most, n),
 				`create fewer, or say in "simplicity_justification" why each is needed`)

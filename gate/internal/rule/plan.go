@@ -57,12 +57,13 @@ var failingTestMissing = Rule{
 					`for a refactor, set "preserves_behavior": true`)
 		}
 		allLocked := tested && !slices.ContainsFunc(p.plan.Paths(), func(file string) bool { return !p.plan.IsTest(file) })
+		withoutPlan := route.Files{Tests: p.route.Files.Tests} // since the plan's own word is what is in doubt
 		for pointer, file := range testFiles(p.plan) {
 			switch {
 			case p.inspect(file).fault != nil:
 			case !p.plan.Covers(file):
 				p.report(pointer, "the test file "+doc.Quote(file)+" is not in the manifest", `add it to "file_manifest", or correct the path`)
-			case allLocked && route.IsProduction(file):
+			case allLocked && withoutPlan.IsProduction(file):
 				p.report(pointer, "RED would lock "+doc.Quote(file)+" and leave no file to make the change in",
 					`name only the test's own files, or set "inline": true if the test lives in this one`)
 			}

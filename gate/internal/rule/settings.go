@@ -31,6 +31,9 @@ func JudgeSettings(file doc.File[doc.Settings]) []Finding {
 	for i, glob := range file.Value.Generated {
 		checkPath(at("generated", i), glob)
 	}
+	for i, glob := range file.Value.Tests {
+		checkPath(at("tests", i), strings.TrimPrefix(glob, "!"))
+	}
 	for _, check := range file.Value.Checks {
 		pointer := string(jsontext.Pointer("/checks").AppendToken(check.Name))
 		checkPath(pointer+"/cwd", check.Cwd)

@@ -70,7 +70,7 @@ func (l *Line) Then(acts ...Act) *Line {
 				from = flow.Item{}
 			}
 			it.Plan, it.Spec, it.Decompose, it.Design = from.Plan, from.Spec, from.Decompose, from.Design
-			if it.Route = route.For(it.Plan.Value, routing(), l.Settings); it.Kind == view.Feature {
+			if it.Route = it.RouteBy(routing(), l.Settings); it.Kind == view.Feature {
 				it.Route = route.ForFeature(it.Spec.Value, routing())
 			}
 		}
