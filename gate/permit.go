@@ -3,6 +3,8 @@ package gate
 import (
 	"cmp"
 	"context"
+	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +41,7 @@ type Permission struct {
 // Permit judges a tool call. For a caller with no role it reads no ledger, unless the call names an item or the
 // edit gate is armed.
 func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
+	call = guard.IgnoreScratch(call, l.isScratch)
 	guarded := guard.Protected{
 		Ledger: l.store.Path(store.Ledgers), Key: l.store.KeyPath(), Refs: filepath.Join(l.store.Common, "refs", "gd"),
 		Settings: []string{l.store.Path(store.Settings), l.store.Path(store.Routing), l.store.Path(store.EnforceEdits)},
@@ -68,6 +71,17 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 		l.noteAuthor(ctx, id, route.Model(call.Model()), call.Session)
 	}
 	return p, nil
+}
+
+// isScratch reports whether a folder lies in the system's temporary folder, and in no checkout of the line's repository.
+func (l *Line) isScratch(dir string) bool {
+	dir = RealPath(dir)
+	under := func(parent string) bool { return strings.HasPrefix(dir, RealPath(parent)+string(filepath.Separator)) }
+	if !under(os.TempDir()) && !under("/tmp") || under(l.store.Root) || under(l.store.Common) || dir == RealPath(l.store.Common) {
+		return false
+	}
+	at, err := store.Find(dir)
+	return errors.Is(err, store.ErrNoRepository) || err == nil && RealPath(at.Common) != RealPath(l.store.Common)
 }
 
 func (l *Line) recorded(id ID) bool { return l.store.Has(store.LedgerFile(id)) }

@@ -103,10 +103,15 @@ func (v *invocation) describeShell(script shell.Script) *gate.Shell {
 	for _, gd := range script.GD {
 		s.GD = append(s.GD, gate.Command{Name: gd.Command, Args: gd.Args, Unknown: gd.Unknown, Dynamic: gd.Dynamic})
 	}
+	placed := true
 	for _, git := range script.Git {
 		if git.Mutates {
 			s.Moves, s.Pins = cmp.Or(s.Moves, git.Command), s.Pins || git.MovesGDRefs()
+			s.MovesIn, placed = append(s.MovesIn, git.Dirs...), placed && len(git.Dirs) > 0
 		}
+	}
+	if !placed {
+		s.MovesIn = nil
 	}
 	return s
 }

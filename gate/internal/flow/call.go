@@ -48,6 +48,8 @@ type Shell struct {
 	// Moves is a git command in it that moves a ref or discards work. Pins says that one moves a ref of gd's.
 	Moves string
 	Pins  bool
+	// MovesIn lists the folders in which all such commands act, and is empty unless each is known.
+	MovesIn []string
 	// Keys is the text that it types into other terminals.
 	Keys []string
 }

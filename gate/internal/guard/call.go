@@ -15,6 +15,18 @@ import (
 // Acts reports whether the call can change anything.
 func Acts(c flow.Call) bool { return c.Edit != "" || c.Shell != nil || c.External || c.Delegates }
 
+// IgnoreScratch gives the call without its git commands if all of them act on throw-away repositories, which are no
+// concern of the line's. isScratch says whether a folder is one.
+func IgnoreScratch(c flow.Call, isScratch func(dir string) bool) flow.Call {
+	if c.Shell == nil || len(c.Shell.MovesIn) == 0 || slices.ContainsFunc(c.Shell.MovesIn, func(dir string) bool { return !isScratch(dir) }) {
+		return c
+	}
+	shell := *c.Shell
+	shell.Moves, shell.MovesIn, shell.Pins = "", nil, false
+	c.Shell = &shell
+	return c
+}
+
 // BeyondRole says why one of the line's agents may not make a call, whatever its plan says.
 func BeyondRole(c flow.Call) []rule.Finding {
 	no := func(what, fix string) []rule.Finding {
@@ -33,7 +45,9 @@ func BeyondRole(c flow.Call) []rule.Finding {
 	case c.Shell.Err != nil:
 		return no("run what gd cannot follow: "+c.Shell.Err.Error(), "write it as plain Bash, one step to a call")
 	case c.Shell.Moves != "":
-		return no("move git's refs or discard work, as `git "+c.Shell.Moves+"` may", "leave the work in the tree: gd commits it after a person's go")
+		return no("move git's refs or discard work, as `git "+c.Shell.Moves+"` may",
+			"leave the work in the tree: gd commits it after a person's go. For a throw-away repository, make a folder "+
+				"with `mktemp -d`, and in a later call give its full path to `git -C`; never push")
 	}
 	for _, run := range c.Shell.GD {
 		if audienceOf(run) != anyAgent {

@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -41,6 +42,21 @@ func TestEachRoleKeepsToItsWork(t *testing.T) {
 		}
 	}
 	refused(t, "a message to an agent", []rule.Finding{guard.Resumed()}, "NO_GRANT")
+}
+
+func TestGitIsFreeInThrowAwayRepositoriesOnly(t *testing.T) {
+	for _, c := range []struct {
+		dirs []string
+		want string
+	}{
+		{[]string{"/scratch", "/scratch"}, ""},
+		{[]string{"/scratch", "/repo"}, "ROLE_EXCEEDED"},
+		{nil, "ROLE_EXCEEDED"},
+	} {
+		call := flow.Call{Role: event.Executor, Shell: &flow.Shell{Moves: "commit", MovesIn: c.dirs}}
+		call = guard.IgnoreScratch(call, func(dir string) bool { return dir == "/scratch" })
+		refused(t, fmt.Sprint("a commit in ", c.dirs), guard.BeyondRole(call), c.want)
+	}
 }
 
 func TestAnExecutorProvesOnlyItsOwnPlan(t *testing.T) {

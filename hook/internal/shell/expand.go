@@ -14,7 +14,7 @@ func (s *scanner) fields(words ...*syntax.Word) []string {
 		if w == nil {
 			continue
 		}
-		braced := &syntax.Word{Parts: slices.Clone(w.Parts)} // a loop expands w again
+		braced := &syntax.Word{Parts: s.withoutGroups(w.Parts)} // a copy, since a loop expands w again
 		syntax.SplitBraces(braced)
 		for _, parts := range s.unbrace(braced.Parts) {
 			fields = s.split(fields, parts)
@@ -144,6 +144,9 @@ func (s *scanner) expansion(part syntax.WordPart) string {
 	case *syntax.ParamExp:
 		value = s.parameter(p)
 	case *syntax.ExtGlob:
+		if p.Op == syntax.GlobZeroOrMore { // which zsh reads as a * with qualifiers
+			s.group(p.Pattern.Value, true)
+		}
 		value = anyText
 	default:
 		s.within(part)
@@ -155,7 +158,7 @@ func (s *scanner) expansion(part syntax.WordPart) string {
 }
 
 func (s *scanner) parameter(p *syntax.ParamExp) string {
-	if p.Param == nil || p.Excl || p.Length || p.Slice != nil || p.Repl != nil || p.Index != nil && !wholeArray(p) {
+	if s.zshChanges(p) || p.Param == nil || p.Excl || p.Length || p.Slice != nil || p.Repl != nil || p.Index != nil && !wholeArray(p) {
 		s.within(p)
 		return unknown
 	}

@@ -9,7 +9,9 @@ import (
 type GitCall struct {
 	Command string // * when it is known only at run time
 	Args    []string
-	Dir     string // where it runs, after any -C
+	// Dirs are where it runs, after any -C, and any other folders in which it is told to find its repository. It is
+	// empty if one of them is not known for sure, or if the command may change another repository.
+	Dirs []string
 	// Mutates says that it may move a ref, or discard or stash work. Staging does
 	// not count, and the user's own aliases are not known.
 	Mutates bool
@@ -41,7 +43,7 @@ func (s *scanner) git(args []string, stdin string) string {
 	command, args := args[0], args[1:]
 	o := anywhere(args, valuedInGit(command))
 	call := GitCall{
-		Command: shown(command), Args: allShown(args), Dir: shown(s.dir),
+		Command: shown(command), Args: allShown(args), Dirs: s.gitDirs(command, global),
 		Mutates: !isLiteral(command) || mutates(command, o) && !o.has("--help -h"),
 		GDRefs:  command != "grep" && slices.ContainsFunc(o.operands, namesGDRef),
 	}
@@ -50,10 +52,32 @@ func (s *scanner) git(args []string, stdin string) string {
 	}
 	s.Git = append(s.Git, call)
 	s.gitFiles(command, o, call.Mutates)
+	if command == "init" || command == "clone" {
+		s.makes(after(o.operands, max(len(o.operands)-1, 0))...)
+	}
 	if call.GDRefs {
 		return gdRefs + "/" + unknown + "\n" // so that a later update-ref is seen to get them
 	}
 	return unknown
+}
+
+func (s *scanner) gitDirs(command string, global options) []string {
+	if s.lost || s.certainty != sure || command == "push" || !isLiteral(command) {
+		return nil
+	}
+	dirs := append([]string{"."}, global.values("--git-dir --work-tree")...)
+	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"} {
+		if dir, set := s.vars[name]; set {
+			dirs = append(dirs, dir)
+		}
+	}
+	for i, dir := range dirs {
+		if dir = s.resolve(dir); !isLiteral(dir) {
+			return nil
+		}
+		dirs[i] = native(dir)
+	}
+	return dirs
 }
 
 // valuedInGit lists the flags whose values would otherwise be taken for refs or paths.

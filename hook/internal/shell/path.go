@@ -186,6 +186,14 @@ func join(dir, name string) string {
 	return path.Clean(name)
 }
 
+// native undoes join's spelling of a drive.
+func native(name string) string {
+	if filepath.Separator == '\\' && len(name) > 2 && name[2] == '/' {
+		name = name[1:2] + ":" + name[2:]
+	}
+	return filepath.FromSlash(name)
+}
+
 func (s *scanner) paths(e extent, names ...string) (paths Paths) {
 	for _, name := range names {
 		if name == "" || name == "-" || strings.HasPrefix(name, piped) || !s.spend(fieldCost) {

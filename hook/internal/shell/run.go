@@ -42,8 +42,9 @@ func (s *scanner) run(argv []string, stdin string) string {
 	return unknown
 }
 
-// programName ignores case, as macOS and Windows do.
+// programName ignores case, as macOS and Windows do. In zsh, =NAME is the path of the program NAME.
 func programName(word string) string {
+	word = strings.TrimPrefix(word, "=")
 	return strings.TrimSuffix(strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:]), ".exe")
 }
 
@@ -51,9 +52,11 @@ func programName(word string) string {
 func (s *scanner) builtin(name string, args []string, stdin string) (out string, ok bool) {
 	switch name {
 	case "cd", "pushd":
-		s.chdir(cmp.Or(first(leading(args, "").operands), unknown))
+		s.cd(cmp.Or(first(leading(args, "").operands), unknown))
 	case "popd":
 		s.chdir("-")
+	case "set":
+		s.exitsOnError = (s.exitsOnError || leading(args, "-o").has("-e")) && !slices.Contains(args, "+e")
 	case "pwd":
 		return s.dir + "\n", true
 	case "echo":
@@ -118,8 +121,8 @@ func (s *scanner) printf(o options) string {
 // reader follows a program that is not known to write, and returns its output.
 func (s *scanner) reader(name string, args []string, stdin string) string {
 	switch name {
-	case "mktemp": // a new name, so nothing that exists lies under it
-		return "/tmp/tmp." + unknown + "\n"
+	case "mktemp":
+		return s.mktemp(args)
 	case "ls":
 		return strings.Join(append(anywhere(args, "-I").operands, unknown), "\n")
 	case "test", "[", anyOf, ":", "true", "false", "stat", "du", "df", "tree", "type", "basename", "dirname":

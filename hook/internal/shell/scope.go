@@ -2,6 +2,7 @@ package shell
 
 import (
 	"maps"
+	"os"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -10,6 +11,8 @@ import (
 // scope is the state that a subshell cannot change for its parent.
 type scope struct {
 	dir, lastDir string
+	certainty    certainty
+	exitsOnError bool // set -e
 	vars         map[string]string
 }
 
@@ -49,8 +52,11 @@ func (s *scanner) get(name string) string {
 	if value, ok := s.vars[name]; ok {
 		return value
 	}
-	if name == "PWD" {
+	switch name {
+	case "PWD":
 		return s.dir
+	case "TMPDIR":
+		return rooted(os.TempDir())
 	}
 	return unknown
 }
@@ -77,15 +83,4 @@ func (s *scanner) assign(a *syntax.Assign) {
 		s.spend(len(value))
 	}
 	s.set(a.Name.Value, value)
-}
-
-func (s *scanner) chdir(dir string) {
-	if dir == "-" {
-		s.dir, s.lastDir = s.lastDir, s.dir
-		if s.dir == "" {
-			s.dir = unknown
-		}
-		return
-	}
-	s.dir, s.lastDir = s.resolve(dir), s.dir
 }

@@ -1,9 +1,10 @@
-// Package shell reports what a command line would do, by parsing it as Bash and
-// following it as far as its text allows. It runs nothing and opens no file, so
-// it cannot see into a script file, a make target, an alias or a symbolic link.
+// Package shell reports what a command line would do, by parsing it as Bash, or else
+// as zsh, and following it as far as its text allows. It runs nothing and opens no file,
+// so it cannot see into a script file, a make target, an alias or a symbolic link.
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,7 +14,7 @@ import (
 
 // Script is what a line may do. Every branch is taken to run.
 type Script struct {
-	// Err says that the line, or a script inside it, is not valid Bash or is too complex to follow. The other fields
+	// Err says that the line, or a script inside it, is neither Bash nor zsh, or cannot be followed. The other fields
 	// hold what was found in spite of that.
 	Err error
 	// Opaque says that it runs a program or a script known only at run time.
@@ -45,6 +46,7 @@ const (
 func Scan(line, cwd string) Script {
 	s := scanner{left: budget}
 	s.dir = rooted(cwd)
+	s.start = s.dir
 	s.source(line, unknown)
 	return s.Script
 }
@@ -54,6 +56,12 @@ type scanner struct {
 	scope
 	left  int
 	depth int
+
+	start string   // the folder in which the line begins
+	made  []string // the folders that it has created
+	// lost says that no folder is sure any more: a function may move the shell, or a new link or copy may lead back
+	// into the project.
+	lost bool
 }
 
 // spend takes cost from the scan's budget, and reports whether the scan may go on.
@@ -75,14 +83,30 @@ func (s *scanner) source(code, stdin string) string {
 	if !s.spend(commandCost + len(code)) {
 		return unknown
 	}
-	var stmts []*syntax.Stmt
-	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(code)) {
-		if err != nil && s.Err == nil {
-			s.Err = fmt.Errorf("the command is not valid Bash: %w", err)
+	stmts, err := parse(code, syntax.LangBash)
+	if err != nil && s.spend(len(code)) {
+		// The host runs the user's own shell, which on macOS is zsh.
+		inZsh, errZsh := parse(code, syntax.LangZsh)
+		if errZsh != nil {
+			s.fail(fmt.Errorf("the command is not valid Bash: %w", err))
 		}
-		if stmt != nil && err == nil {
-			stmts = append(stmts, stmt)
+		if errZsh == nil || len(inZsh) > len(stmts) {
+			stmts = inZsh
 		}
 	}
 	return s.list(stmts, stdin)
 }
+
+// parse gives the statements before the first error.
+func parse(code string, language syntax.LangVariant) (stmts []*syntax.Stmt, _ error) {
+	for stmt, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(code)) {
+		if err != nil {
+			return stmts, err
+		}
+		stmts = append(stmts, stmt)
+	}
+	return stmts, nil
+}
+
+// fail keeps the first reason why the line cannot be followed.
+func (s *scanner) fail(err error) { s.Err = cmp.Or(s.Err, err) }

@@ -76,13 +76,13 @@ func TestRecognisedCommands(t *testing.T) {
 }
 
 func TestCallsCarryTheirArguments(t *testing.T) {
-	s := Scan(`gd -C 'a b' doctor --repair; gd red "x$n"; gd; cd a; git -C b log -1; tmux send-keys go Enter`, "/project")
+	s := Scan(`gd -C 'a b' doctor --repair; gd red "x$n"; gd; cd a && git -C b log -1; tmux send-keys go Enter`, "/project")
 	gd := []GDCall{
 		{Command: "doctor", Args: []string{"-C", "a b", "--repair"}},
 		{Command: "red", Args: []string{"x*"}, Dynamic: true},
 		{Args: []string{}},
 	}
-	git := []GitCall{{Command: "log", Args: []string{"-1"}, Dir: "/project/a/b"}}
+	git := []GitCall{{Command: "log", Args: []string{"-1"}, Dirs: []string{"/project/a/b"}}}
 	if !reflect.DeepEqual(s.GD, gd) || !reflect.DeepEqual(s.Git, git) || !slices.Equal(s.Keys, []string{"go\n"}) {
 		t.Errorf("got %+v", s)
 	}

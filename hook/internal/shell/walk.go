@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -23,7 +25,7 @@ func (s *scanner) statement(stmt *syntax.Stmt, stdin string) string {
 	if !s.spend(commandCost) {
 		return unknown
 	}
-	if stmt.Background {
+	if stmt.Background || stmt.Disown {
 		defer s.subshell()()
 	}
 	for _, r := range stmt.Redirs {
@@ -54,23 +56,41 @@ func (s *scanner) command(cmd syntax.Command, stdin string) string {
 		s.loop(c, stdin)
 	case *syntax.WhileClause:
 		defer s.branch()()
+		defer s.doubtMove(s.dir)
 		s.list(c.Cond, stdin)
 		s.list(c.Do, stdin)
 	case *syntax.FuncDecl:
-		defer s.subshell()()
-		s.vars = nil // they may change before it is called
-		s.within(c)
+		s.function(c)
 	default:
 		defer s.branch()()
+		defer s.doubtMove(s.dir)
 		s.within(c)
 	}
 	return unknown
 }
 
+func (s *scanner) function(c *syntax.FuncDecl) {
+	args, from := s.fields(c.Args...), s.dir // zsh calls one that has no name at once
+	defer s.subshell()()
+	s.vars, s.certainty = nil, unsure // they may change before it is called
+	for i, arg := range args {
+		s.set(strconv.Itoa(i+1), arg)
+	}
+	s.statement(c.Body, unknown)
+	s.lost = s.lost || s.dir != from
+}
+
 // within follows the statements anywhere inside a node.
 func (s *scanner) within(node syntax.Node) {
+	from := s.dir
 	syntax.Walk(node, func(n syntax.Node) bool {
 		switch n := n.(type) {
+		case *syntax.IfClause, *syntax.CaseItem: // it runs in place of the branch before it
+			s.doubtMove(from)
+			return s.spend(1)
+		case *syntax.ParamExp:
+			s.zshChanges(n)
+			return s.spend(1)
 		case *syntax.CmdSubst, *syntax.ProcSubst:
 			s.expansion(n.(syntax.WordPart))
 		case *syntax.Stmt:
@@ -86,7 +106,8 @@ func (s *scanner) within(node syntax.Node) {
 // undone here so that a long run does not count as deep.
 func (s *scanner) chain(c *syntax.BinaryCmd, stdin string) string {
 	if isPipe(c) {
-		for _, stmt := range links(c) {
+		stmts, _ := links(c)
+		for _, stmt := range stmts {
 			restore := s.subshell()
 			stdin = s.statement(stmt, stdin)
 			restore()
@@ -94,20 +115,23 @@ func (s *scanner) chain(c *syntax.BinaryCmd, stdin string) string {
 		return stdin
 	}
 	defer s.branch()()
-	return s.list(links(c), stdin)
+	return s.andOr(c, stdin)
 }
 
 func isPipe(c *syntax.BinaryCmd) bool { return c.Op == syntax.Pipe || c.Op == syntax.PipeAll }
 
-func links(c *syntax.BinaryCmd) []*syntax.Stmt {
+// links gives the statements of a chain, and the operators between them.
+func links(c *syntax.BinaryCmd) ([]*syntax.Stmt, []syntax.BinCmdOperator) {
 	if left, ok := c.X.Cmd.(*syntax.BinaryCmd); ok && isPipe(left) == isPipe(c) && len(c.X.Redirs) == 0 {
-		return append(links(left), c.Y)
+		stmts, ops := links(left)
+		return append(stmts, c.Y), append(ops, c.Op)
 	}
-	return []*syntax.Stmt{c.X, c.Y}
+	return []*syntax.Stmt{c.X, c.Y}, []syntax.BinCmdOperator{c.Op}
 }
 
 func (s *scanner) loop(c *syntax.ForClause, stdin string) {
 	defer s.branch()()
+	defer s.doubtMove(s.dir)
 	iter, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
 		s.within(c)
@@ -117,8 +141,14 @@ func (s *scanner) loop(c *syntax.ForClause, stdin string) {
 	if len(items) == 0 {
 		items = []string{unknown}
 	}
-	for _, item := range items {
-		s.set(iter.Name.Value, item)
+	names := iter.Names // zsh may take several items at a time
+	if iter.Name != nil {
+		names = []*syntax.Lit{iter.Name}
+	}
+	for turn := range slices.Chunk(items, max(len(names), 1)) {
+		for i, name := range names {
+			s.set(name.Value, first(after(turn, i)))
+		}
 		s.list(c.Do, stdin)
 	}
 }

@@ -10,8 +10,13 @@ import (
 func (s *scanner) wrapper(name string, args []string, stdin string) (out string, ok bool) {
 	var inner []string
 	switch name {
-	case "nohup", "setsid", "unbuffer", "chronic", "busybox", "winpty", "noglob":
+	case "nohup", "setsid", "unbuffer", "chronic", "busybox", "winpty", "noglob", "nocorrect":
 		inner = leading(args, "").operands
+	case "repeat": // a word of zsh's that also parses as a Bash command
+		inner = after(args, 1)
+		if first(inner) == "{" {
+			inner = inner[1:]
+		}
 	case "exec":
 		inner = leading(args, "-a").operands
 	case "time":

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -11,7 +12,11 @@ func (s *scanner) writer(name string, args []string) bool {
 	case "rm", "trash":
 		o := anywhere(args, "")
 		s.write(extentIf(name == "trash" || o.has("-r -R --recursive"), everything), o.operands...)
-	case "rmdir", "unlink", "mkdir", "mkfifo", "tee", "sponge", "touch", "truncate", "shred":
+	case "mkdir":
+		dirs := anywhere(args, "-m").operands
+		s.write(itself, dirs...)
+		s.makes(dirs...)
+	case "rmdir", "unlink", "mkfifo", "tee", "sponge", "touch", "truncate", "shred":
 		s.write(itself, anywhere(args, "-r --reference").operands...)
 	case "chmod", "chown", "chgrp", "chattr", "chflags", "setfacl":
 		o := anywhere(args, "")
@@ -24,9 +29,11 @@ func (s *scanner) writer(name string, args []string) bool {
 	case "sed", "gsed":
 		o := anywhere(args, "-e -f --expression --file")
 		s.filter(o.has("-i -I --in-place"), inputs(o, "-e -f --expression --file"))
-	case "jq", "yq":
-		o := anywhere(args, "")
-		s.filter(o.has("-i --inplace --in-place"), after(o.operands, 1))
+	case "jq":
+		s.read(itself, after(anywhere(args, "").operands, 1)...)
+	case "yq": // its expression may be left out
+		o := anywhere(args, "-o -p -I")
+		s.filter(o.has("-i --inplace --in-place"), after(o.operands, min(1, max(len(o.operands)-1, 0))))
 	case "cp", "mv", "ln", "install":
 		s.transfer(name, anywhere(args, "-t -m -o -g -S --target-directory"))
 	case "rsync", "scp":
@@ -83,6 +90,10 @@ func (s *scanner) transfer(name string, o options) {
 		sources, dest = sources[:last], sources[last]
 	}
 	s.read(children, sources...)
+	// The copy of a worktree shares its repository.
+	s.lost = s.lost || name == "ln" || slices.ContainsFunc(sources, func(source string) bool {
+		return strings.HasPrefix(s.start+"/", s.resolve(source)+"/") || path.Base(source) == ".git"
+	})
 	switch {
 	case name == "mv", o.has("--remove-source-files"):
 		s.write(everything, sources...)
