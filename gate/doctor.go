@@ -54,6 +54,10 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 			ofLine = append(ofLine, Diagnosis{"disk", HealthFault, cause, fix})
 		}
 	}
+	if _, err := proc.ShellPath(); err != nil {
+		cause, fix, _ := strings.Cut(err.Error(), ": ")
+		ofLine = append(ofLine, Diagnosis{"sh", HealthFault, cause, fix})
+	}
 	if gh.Health == HealthFault && !needsGH {
 		gh.Health, gh.Message = HealthWarning, gh.Message+"; only pull requests and CI on GitHub need it"
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/proc"
 )
 
 // probeScript tries two writes with nothing but the shell, so that a missing tool cannot pass for a denial.
@@ -25,7 +27,11 @@ func (Host) Probe(ctx context.Context, write bool) error {
 	if write {
 		args, want = []string{"sandbox", "-c", writeProfile, "-P", "gd"}, "WROTE DENIED"
 	}
-	out, err := call(ctx, dir, append(args, "--", "sh", "-c", probeScript)...)
+	sh, err := proc.ShellPath()
+	if err != nil {
+		return err
+	}
+	out, err := call(ctx, dir, append(args, "--", sh, "-c", probeScript)...)
 	if err != nil {
 		return err
 	}

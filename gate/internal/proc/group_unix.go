@@ -12,6 +12,9 @@ import (
 
 const shell = "/bin/sh"
 
+// ShellPath finds the POSIX shell.
+func ShellPath() (string, error) { return shell, nil }
+
 // guardScript learns a group's id, then waits for its input to end, which it does when gd dies, however it dies.
 const guardScript = `read -r group || exit; read -r _; kill -s KILL -- "-$group"`
 

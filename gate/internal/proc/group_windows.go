@@ -1,16 +1,26 @@
 package proc
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
+	"sync"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
 
-// shell comes with Git for Windows.
-const shell = "sh"
+var foundShell = sync.OnceValues(func() (string, error) {
+	return windowsShell(exec.LookPath, func() string {
+		out, _ := Run(context.Background(), Program{Path: "git", Args: []string{"--exec-path"}, Timeout: 10 * time.Second})
+		return string(out.Stdout)
+	})
+})
+
+// ShellPath finds the POSIX shell.
+func ShellPath() (string, error) { return foundShell() }
 
 // A group is a job object. Windows ends its members when gd's handle closes, so it needs no guard.
 type group struct{ job windows.Handle }

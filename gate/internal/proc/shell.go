@@ -54,7 +54,11 @@ func Shell(ctx context.Context, c Command) (Result, error) {
 			return Result{Exit: notFound, Output: err.Error() + "\n", Saw: make([]bool, len(c.Watch))}, nil //nolint:nilerr // a result, as it would be after cd
 		}
 	}
-	cmd := exec.Command(shell, "-c", "--", c.Line)
+	sh, err := ShellPath()
+	if err != nil {
+		return Result{}, err
+	}
+	cmd := exec.Command(sh, "-c", "--", c.Line)
 	cmd.Dir = c.Dir
 	cmd.Env = environment(cmd, c.Env)
 	text := newTranscript(c.Watch, c.Progress)
