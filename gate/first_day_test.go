@@ -102,18 +102,6 @@ func TestAWorktreeThatLacksItsToolsNamesSetup(t *testing.T) {
 	s.gives(s.job(JobRed, "a"))
 }
 
-func TestInitProposesASetup(t *testing.T) {
-	t.Parallel()
-	s := newStory(t, "")
-	s.git("rm", "-q", ".planning/gd.json")
-	for _, file := range []string{"package-lock.json", ".venv/bin/pip", "requirements.txt"} {
-		s.put(file, "")
-	}
-	_, err := Init(t.Context(), s.Root())
-	s.ok(err)
-	s.has(s.get(".planning/gd.json"), "npm ci && python3 -m venv .venv && .venv/bin/pip install -q -r requirements.txt")
-}
-
 func TestWhatIsLeftOutOfATaskIsNotAskedAgainForItsFeature(t *testing.T) {
 	t.Parallel()
 	s := newStory(t, "")

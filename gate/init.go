@@ -25,7 +25,7 @@ func Init(_ context.Context, dir string) (notes []string, err error) {
 	if s.Armed() {
 		return []string{string(store.Settings) + " is there already"}, nil
 	}
-	settings := detect.Settings(s.Root)
+	settings, gaps := detect.Settings(s.Root)
 	text, err := json.Marshal(settings, jsontext.WithIndent("  "))
 	if err != nil {
 		return nil, err
@@ -36,6 +36,9 @@ func Init(_ context.Context, dir string) (notes []string, err error) {
 	}
 	if settings.Setup != "" {
 		notes = append(notes, "setup of a worktree: "+settings.Setup)
+	}
+	if notes = append(notes, gaps...); len(gaps) > 0 {
+		notes = append(notes, "to get what was left out, install what is missing, delete "+string(store.Settings)+" and run `gd init` again")
 	}
 	if len(settings.Checks) == 0 {
 		notes = append(notes, `found no checks: until "checks" names some, only a plan's own criteria are run`)

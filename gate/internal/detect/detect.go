@@ -2,191 +2,97 @@
 package detect
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/gated-downshift/gd/gate/internal/doc"
-	"github.com/gated-downshift/gd/gate/plain"
 )
 
-// Settings suggests the first gd.json of the project in root.
-func Settings(root string) doc.Settings {
-	return doc.Settings{Version: 1, Checks: project(root).checks(), Setup: project(root).setup()}
+// A role is what a command is for. All but setup are the names of checks.
+type role string
+
+const (
+	build     role = "build"
+	lint      role = "lint"
+	test      role = "test"
+	typecheck role = "typecheck"
+	setup     role = "setup"
+)
+
+// A command is one that the project's files call for.
+type command struct {
+	role role
+	run  string
+	// needs is the program that it cannot run without. It is empty if the project brings all that it needs.
+	needs string
 }
 
-// A project is a repository's root folder.
-type project string
+// plainCommand is a command that needs the program with which it starts.
+func plainCommand(r role, run string) command { return command{r, run, strings.Fields(run)[0]} }
 
-// checks takes the Makefile's word for each role that it has a target for, since that is how the project's own
-// people run it. A role that several languages fill is named for each.
-func (p project) checks() doc.Checks {
-	checks := runnable(p.makefile())
-	made := slices.Clone(checks)
-	languages := map[string]doc.Checks{"go": p.golang(), "node": p.node(), "python": p.python(), "rust": p.rust()}
-	fillers := map[string]int{}
-	for language, found := range languages {
-		languages[language] = runnable(found)
-		for _, check := range languages[language] {
-			fillers[check.Name]++
-		}
-	}
-	for language, found := range languages {
-		for _, check := range found {
-			if slices.ContainsFunc(made, func(c doc.Check) bool { return c.Name == check.Name }) {
-				continue
-			}
-			if fillers[check.Name] > 1 {
-				check.Name += "-" + language
-			}
-			checks = append(checks, check)
-		}
-	}
-	slices.SortFunc(checks, func(a, b doc.Check) int { return strings.Compare(a.Name, b.Name) })
-	return checks
+func (c command) runnable() bool { return c.needs == "" || installed(c.needs) }
+
+// ecosystems are in the order in which their setups run.
+var ecosystems = []struct {
+	name     string
+	commands func(project) []command
+}{
+	{"node", project.node},
+	{"python", project.python},
+	{"ruby", project.ruby},
+	{"php", project.php},
+	{"go", project.golang},
+	{"rust", project.rust},
+	{"jvm", project.jvm},
+	{"dotnet", project.dotnet},
+	{"cmake", project.cmake},
 }
 
-// setup installs what git ignores, which a new worktree lacks.
-func (p project) setup() string {
+// Settings suggests the first gd.json of the project in root. Each gap names a program that is missing, and what was
+// left out for want of it.
+//
+// The Makefile's word goes for each role that it has a target for, since that is how the project's own people run
+// it. A role that several ecosystems fill is named for each.
+func Settings(root string) (settings doc.Settings, gaps []string) {
+	p, lacking := project(root), map[string][]string{}
+	usable := func(c command) bool {
+		if !c.runnable() {
+			lacking[c.needs] = append(lacking[c.needs], fmt.Sprintf("%s `%s`", c.role, c.run))
+		}
+		return c.runnable()
+	}
+	settings.Version = 1
+	made := map[role]bool{}
+	for _, c := range p.makefile() {
+		if made[c.role] = usable(c); made[c.role] {
+			settings.Checks = append(settings.Checks, doc.Check{Name: string(c.role), Run: c.run})
+		}
+	}
 	var steps []string
-	for _, family := range [][][2]string{
-		{{"pnpm-lock.yaml", "pnpm install --frozen-lockfile"}, {"yarn.lock", "yarn install --frozen-lockfile"}, {"bun.lock", "bun install"}, {"package-lock.json", "npm ci"}},
-		{{"uv.lock", "uv sync"}, {"poetry.lock", "poetry install"}, {".venv/bin/pip", p.venv()}},
-	} {
-		if i := slices.IndexFunc(family, func(way [2]string) bool { return p.has(way[0]) && way[1] != "" }); i >= 0 {
-			steps = append(steps, family[i][1])
+	filled := map[role]doc.Checks{}
+	for _, e := range ecosystems {
+		for _, c := range e.commands(p) {
+			switch {
+			case made[c.role] || !usable(c):
+			case c.role == setup:
+				steps = append(steps, c.run)
+			default:
+				filled[c.role] = append(filled[c.role], doc.Check{Name: string(c.role) + "-" + e.name, Run: c.run})
+			}
 		}
 	}
-	return strings.Join(steps, " && ")
-}
-
-func (p project) venv() string {
-	wanted := ""
-	for _, file := range []string{"requirements.txt", "requirements-dev.txt"} {
-		if p.has(file) {
-			wanted += " -r " + file
+	for r, checks := range filled {
+		if len(checks) == 1 {
+			checks[0].Name = string(r)
 		}
+		settings.Checks = append(settings.Checks, checks...)
 	}
-	if wanted == "" && p.has("pyproject.toml") {
-		wanted = " -e ."
-		for _, check := range p.python() {
-			wanted += " " + strings.TrimPrefix(strings.Fields(check.Run)[0], ".venv/bin/")
-		}
+	slices.SortFunc(settings.Checks, func(a, b doc.Check) int { return strings.Compare(a.Name, b.Name) })
+	settings.Setup = strings.Join(steps, " && ")
+	for _, program := range slices.Sorted(maps.Keys(lacking)) {
+		gaps = append(gaps, program+" is not on PATH, so gd left out "+strings.Join(lacking[program], ", "))
 	}
-	if wanted == "" {
-		return ""
-	}
-	return "python3 -m venv .venv && .venv/bin/pip install -q" + wanted
-}
-
-func runnable(checks doc.Checks) doc.Checks {
-	return slices.DeleteFunc(checks, func(c doc.Check) bool {
-		program := strings.Fields(c.Run)[0]
-		return !strings.Contains(program, "/") && !installed(program) // a path is one that was seen in the project
-	})
-}
-
-func installed(program string) bool {
-	_, err := exec.LookPath(program)
-	return err == nil
-}
-
-func (p project) has(files ...string) bool {
-	return slices.ContainsFunc(files, func(file string) bool {
-		_, err := os.Stat(filepath.Join(string(p), file))
-		return err == nil
-	})
-}
-
-// text joins those of the files that can be read.
-func (p project) text(files ...string) (all []byte) {
-	for _, file := range files {
-		data, _ := os.ReadFile(filepath.Join(string(p), file))
-		all = append(append(all, plain.Decode(data)...), '\n')
-	}
-	return all
-}
-
-func (p project) makefile() (checks doc.Checks) {
-	text := p.text("GNUmakefile", "makefile", "Makefile")
-	for _, role := range []string{"lint", "test", "typecheck"} {
-		if regexp.MustCompile(`(?m)^([\w.-]+ +)*` + role + `( +[\w.-]+)* *::?([^:=]|$)`).Match(text) {
-			checks = append(checks, doc.Check{Name: role, Run: "make " + role})
-		}
-	}
-	return checks
-}
-
-func (p project) golang() doc.Checks {
-	if !p.has("go.mod") {
-		return nil
-	}
-	lint := "go vet ./..."
-	if p.has(".golangci.yml", ".golangci.yaml", ".golangci.toml") && installed("golangci-lint") {
-		lint = "golangci-lint run"
-	}
-	return doc.Checks{{Name: "lint", Run: lint}, {Name: "test", Run: "go test ./..."}}
-}
-
-func (p project) node() (checks doc.Checks) {
-	var manifest struct {
-		Scripts map[string]string `json:"scripts"`
-	}
-	if json.Unmarshal(p.text("package.json"), &manifest) != nil {
-		return nil
-	}
-	runner := "npm"
-	switch {
-	case p.has("pnpm-lock.yaml"):
-		runner = "pnpm"
-	case p.has("yarn.lock"):
-		runner = "yarn"
-	case p.has("bun.lock", "bun.lockb"):
-		runner = "bun"
-	}
-	for _, role := range []string{"lint", "test", "typecheck"} {
-		// npm init writes a test script that only fails.
-		if script := manifest.Scripts[role]; script != "" && !strings.Contains(script, "no test specified") {
-			checks = append(checks, doc.Check{Name: role, Run: runner + " run " + role})
-		}
-	}
-	return checks
-}
-
-func (p project) python() (checks doc.Checks) {
-	named := p.text("pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt")
-	add := func(role, run string, ownFiles ...string) {
-		tool := strings.Fields(run)[0]
-		switch {
-		case !p.has(ownFiles...) && !regexp.MustCompile(`\b`+tool+`\b`).Match(named):
-			return
-		case p.has("uv.lock"):
-			run = "uv run " + run
-		case p.has("poetry.lock"):
-			run = "poetry run " + run
-		case p.has(".venv/bin/" + tool):
-			run = ".venv/bin/" + run
-		}
-		checks = append(checks, doc.Check{Name: role, Run: run})
-	}
-	add("lint", "ruff check .", "ruff.toml", ".ruff.toml")
-	add("test", "pytest", "pytest.ini", "conftest.py", "tests/conftest.py")
-	add("typecheck", "mypy .", "mypy.ini")
-	return checks
-}
-
-func (p project) rust() doc.Checks {
-	switch test := (doc.Check{Name: "test", Run: "cargo test"}); {
-	case !p.has("Cargo.toml"):
-		return nil
-	case installed("cargo-clippy"):
-		return doc.Checks{{Name: "lint", Run: "cargo clippy"}, test}
-	default:
-		return doc.Checks{test}
-	}
+	return settings, gaps
 }

@@ -13,8 +13,9 @@ func initCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init",
 		Short: "Set gd up in this repository",
-		Long: `Writes .planning/gd.json, with the checks that it finds for a Go, Node, Python, Rust or Make
-project. It runs none of them, and never changes a gd.json that is there already.`,
+		Long: `Writes .planning/gd.json, with the checks that it finds for Make, Go, Node, Python, Rust, Maven,
+Gradle, Ruby, PHP, .NET and CMake. It runs none of them, and never changes a gd.json that is there
+already. A command whose program is not installed is left out, and named.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			notes, err := gate.Init(cmd.Context(), ".")
