@@ -1,29 +1,26 @@
 package e2e
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/gated-downshift/gd/cmd/internal/rig"
 )
 
-const sandboxOn = `{"sandbox": {"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false, "excludedCommands": [%s]}}`
+const sandboxOn = `{"sandbox": {"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false}}`
 
 // The sandbox mounts /dev/null over dotfiles, tracked ones too. It also keeps git's records of worktrees read-only, so
-// it is the person's go that makes a worktree and lands it, unless their settings let those commands out.
+// it is the person's go that makes a worktree and lands it.
 func TestAChangeLandsWithTheSandboxOn(t *testing.T) {
 	t.Parallel()
-	for name, c := range map[string]struct{ land, excluded string }{
-		"checkout": {"commit", ""}, "worktree": {"branch", ""}, "let out": {"branch", `"gd branch *", "gd rebase *", "gd ci *", "gd merge *"`},
-	} {
-		t.Run(name, func(t *testing.T) {
+	for _, land := range []string{"commit", "branch"} {
+		t.Run(land, func(t *testing.T) {
 			if t.Parallel(); !rig.Enter(t) {
 				return
 			}
 			const id = "a"
 			s := newShop(t)
-			s.write(".planning/gd.json", `{"version": 1, "land": "`+c.land+`", "checks": {"sandboxed": "test -c .zshrc || test -c ../../../.zshrc"}}`)
+			s.write(".planning/gd.json", `{"version": 1, "land": "`+land+`", "checks": {"sandboxed": "test -c .zshrc || test -c ../../../.zshrc"}}`)
 			s.write(".bash_profile", "# tracked\n")
 			s.gd("init")
 			s.write("src/a.sh", "echo old\n")
@@ -32,13 +29,13 @@ func TestAChangeLandsWithTheSandboxOn(t *testing.T) {
 			s.write(".planning/plans/a.json", s.example("../words/project/.planning/plans/a.json"))
 			s.review(id)
 			s.giveGo(id)
-			byPerson := c.land == "branch" && c.excluded == ""
+			byPerson := land == "branch"
 
 			checkout := s.dir
-			if c.land == "branch" {
+			if land == "branch" {
 				checkout = s.path(".planning/worktrees/" + id)
 			}
-			r := s.claude(rig.Options{Settings: fmt.Sprintf(sandboxOn, c.excluded), Scripts: []rig.Script{
+			r := s.claude(rig.Options{Settings: sandboxOn, Scripts: []rig.Script{
 				{Name: "try", When: func(r rig.Request) bool { return strings.Contains(r.Prompt(), "try it yourself") }, Turns: []rig.Turn{rig.Bash("gd branch " + id)}},
 				{Name: "main", When: rig.Main, Then: s.conductor(nil)},
 				{Name: "executor", When: executorOf(id), Turns: []rig.Turn{
@@ -48,7 +45,7 @@ func TestAChangeLandsWithTheSandboxOn(t *testing.T) {
 			}})
 			if byPerson {
 				r.Print("try it yourself")
-				s.holds(r.Results("try")[0].Text, "WRONG_TREE", "sandbox.excludedCommands")
+				s.holds(r.Results("try")[0].Text, "WRONG_TREE", "own terminal")
 				s.gd("branch", id)
 			}
 			r.Print("renew a", "--max-turns", "20")

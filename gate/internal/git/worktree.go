@@ -52,7 +52,7 @@ func (r Repo) checkUnfrozen() error {
 		return nil
 	}
 	return refuse(Sandboxed, "git's records of worktrees are read-only here, as they are in Claude Code's sandbox",
-		`ask the person to run this command in their own terminal; they can also add "gd branch *", "gd rebase *", "gd ci *" and "gd merge *" to sandbox.excludedCommands`)
+		"ask the person to run this command in their own terminal, or to let the dashboard run the line")
 }
 
 // checkoutOf gives the working tree that is on a branch, or the zero Repo.
