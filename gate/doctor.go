@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/bill"
+	"github.com/gated-downshift/gd/gate/internal/codex"
 	"github.com/gated-downshift/gd/gate/internal/detect"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -18,9 +21,11 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/measure"
 	"github.com/gated-downshift/gd/gate/internal/proc"
 	"github.com/gated-downshift/gd/gate/internal/store"
 	"github.com/gated-downshift/gd/gate/plain"
+	"github.com/gated-downshift/gd/spc"
 )
 
 // Health is how one part of a set-up stands.
@@ -53,7 +58,7 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 	} else {
 		r := l.load.Read(ctx)
 		needsGH = r.World.Settings.Land == doc.LandPR || r.World.Settings.Project != nil
-		ofLine = slices.Concat(diagnoseSettings(r), diagnoseLedgers(r), diagnoseRepository(r))
+		ofLine = slices.Concat(diagnoseSettings(r), diagnoseLedgers(r), diagnoseRepository(r), diagnosePrices(r))
 		if cause, fix, faulty := strings.Cut(store.DiskFault(l.Planning()), ": "); faulty {
 			ofLine = append(ofLine, Diagnosis{"disk", HealthFault, cause, fix})
 		}
@@ -147,6 +152,27 @@ func diagnoseLedgers(r *load.Reader) []Diagnosis {
 	return []Diagnosis{keyFound, {"ledgers", HealthOK, fmt.Sprintf("%d sound, %d of them open", len(recorded), len(open)), ""}}
 }
 
+// diagnosePrices names the models that are routed to, or have run lately, and have no price.
+func diagnosePrices(r *load.Reader) []Diagnosis {
+	models := slices.Concat(r.Routing.Ladder, slices.Collect(maps.Values(r.World.Settings.Run.Posts)))
+	for _, tier := range r.Routing.Tiers {
+		models = slices.Concat(models, []string{tier.Executor}, tier.Reviewers, tier.Verifiers)
+	}
+	runs := bill.Apart(r.Store)
+	for _, it := range append(lists.Map(r.Open(), r.Item), r.Lately()...) {
+		runs = append(runs, measure.AgentRuns(it)...)
+	}
+	prices, _ := r.Prices()
+	models = lists.Filter(append(models, lists.Map(runs, func(run spc.Run) string { return run.Model })...), func(model string) bool {
+		return model != "" && model != string(codex.Host{}.Model()) && !prices.Has(model)
+	})
+	if len(models) == 0 {
+		return nil
+	}
+	slices.Sort(models)
+	return []Diagnosis{{"prices", HealthWarning, "no price for " + strings.Join(slices.Compact(models), ", ") + ", so `gd cost` leaves that out", "add it to " + string(store.Pricing)}}
+}
+
 // diagnoseRepository names what git's own folder, or the layout of the checkout, holds for the person to know.
 func diagnoseRepository(r *load.Reader) (found []Diagnosis) {
 	lost := r.Store.Lost()
@@ -155,8 +181,10 @@ func diagnoseRepository(r *load.Reader) (found []Diagnosis) {
 	}
 	orphans, _ := evidence.Orphans(r.Ctx, r.Store.Root) // git's own row says if it does not run
 	for _, id := range lists.Filter(orphans, func(id ID) bool { return !slices.Contains(lost, id) }) {
-		found = append(found, Diagnosis{"refs", HealthWarning, fmt.Sprintf("refs/gd/%s holds snapshots of an item that has no ledger", id),
-			fmt.Sprintf("if it is unfinished, write its plan again, and %s; or else `git for-each-ref --format='delete %%(refname)' refs/gd/%s | git update-ref --stdin`", runRepair, id)})
+		found = append(found, Diagnosis{
+			"refs", HealthWarning, fmt.Sprintf("refs/gd/%s holds snapshots of an item that has no ledger", id),
+			fmt.Sprintf("if it is unfinished, write its plan again, and %s; or else `git for-each-ref --format='delete %%(refname)' refs/gd/%s | git update-ref --stdin`", runRepair, id),
+		})
 	}
 	worktrees := false
 	for _, id := range r.Open() {

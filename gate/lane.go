@@ -6,9 +6,15 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gated-downshift/gd/gate/internal/brief"
 	"github.com/gated-downshift/gd/gate/internal/codex"
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/guard"
 	"github.com/gated-downshift/gd/gate/internal/lane"
+	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -43,7 +49,7 @@ func (l *Line) Codex(ctx context.Context, want Lane) (Outcome, error) {
 	if _, err := doc.ParseID(string(want.ID)); err != nil {
 		return Outcome{}, err
 	}
-	return lane.Line{Host: host, Gate: laneGate{l}, Load: l.load, Progress: want.Progress}.Run(ctx, want.Role, want.ID)
+	return lane.Line{Host: host, Gate: laneGate{l}, Load: l.load, Progress: want.Progress}.Run(ctx, lane.Agent{Role: want.Role, ID: want.ID})
 }
 
 // skeleton starts the plan for a task, unless an earlier pass has left its skeleton.
@@ -60,13 +66,36 @@ func (l *Line) skeleton(ctx context.Context, want *Lane) error {
 // A laneGate answers a lane with the same calls that the hook makes for a session's agents.
 type laneGate struct{ *Line }
 
-func (g laneGate) Admit(ctx context.Context, a lane.Agent) (string, []Finding, error) {
-	admission, err := g.Spawn(ctx, Spawn{Role: a.Role, ID: string(a.Spawn), Dir: a.Dir, PlanID: string(a.ID), on: a.Model})
-	return admission.Brief, admission.Failures, err
+func (g laneGate) Admit(ctx context.Context, a lane.Agent) (string, route.Model, []Finding, error) {
+	if a.Terms.Post != "" {
+		return g.takePost(ctx, a)
+	}
+	admission, err := g.Spawn(ctx, Spawn{Role: a.Role, ID: string(a.Spawn), Dir: a.Dir, PlanID: string(a.ID), on: a.Model, terms: &a.Terms, resumes: a.Resume})
+	return admission.Brief, route.Model(admission.Model), admission.Failures, err
 }
 
 func (g laneGate) Report(ctx context.Context, a lane.Agent, text string) (*doc.BadReport, error) {
-	return g.report(ctx, Report{Spawn: string(a.Spawn), Model: string(a.Model), Text: &text})
+	return g.report(ctx, Report{Spawn: string(a.Spawn), Model: string(cmp.Or(a.Ran, a.Model)), Text: &text})
+}
+
+// takePost claims a staged task for an agent, unless gd run holds it already, and records the agent's start.
+func (g laneGate) takePost(ctx context.Context, a lane.Agent) (text string, model route.Model, failures []Finding, err error) {
+	post, who := a.Terms.Post, Identity{Session: a.Session, Name: guard.RunnerAs(a.Terms.Post)}
+	r := g.load.Read(ctx)
+	if it := r.Item(a.ID); !flow.IsHeld(r.World.Stage(it)) {
+		if moved, err := g.Move(ctx, Move{Kind: MoveClaim, ID: a.ID, Post: post, Who: who}); err != nil || !moved.Pass {
+			return "", "", moved.Failures, err
+		}
+	}
+	err = g.load.Change(ctx, func(c *load.Change) error {
+		it := c.Item(a.ID)
+		if move := it.LastMove(); move == nil || !move.Data.Who.Is(who) || c.World.Taken(it) != nil {
+			return nil
+		}
+		text, model = brief.ForPost(c.World, post, it), c.World.PostModel(it, post)
+		return c.Append(flow.Write{ID: it.ID, Data: event.Spawned{Spawn: a.Spawn, Role: a.Role, Model: model, Unattended: &a.Terms}})
+	})
+	return text, model, nil, err
 }
 
 // Preflight tries, with no model, whether Codex is there and both of its sandboxes hold. It needs no repository.

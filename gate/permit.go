@@ -36,6 +36,8 @@ type Permission struct {
 	// Own says that each gd in its command line names a command that gd has, and Routine that none of them needs
 	// a permission prompt.
 	Own, Routine bool
+	// Covered says that the person need not be asked: the call is on a spend card that has its go, or writes a plan.
+	Covered bool
 }
 
 // Permit judges a tool call. For a caller with no role it reads no ledger, unless the call names an item or the
@@ -51,16 +53,18 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 		l.refuse(ctx, call, forbidden, false)
 		return Permission{Failures: forbidden}, nil
 	}
-	if findings, err := l.judgeCall(ctx, call); err != nil || len(findings) > 0 {
+	covered, findings, err := l.judgeCall(ctx, call)
+	if err != nil || len(findings) > 0 {
 		return Permission{Failures: findings}, err
 	}
 	if doubts := guard.NeedsAsking(call, guarded); len(doubts) > 0 {
 		// The line's agents work in the background, and nothing in their briefs calls for such a thing.
 		return Permission{Failures: doubts, Ask: call.Role == ""}, nil
 	}
-	var p Permission
+	p := Permission{Covered: covered}
 	if p.Own, p.Routine = guard.Known(call.Shell); p.Own && call.Role == "" {
 		l.noteLastSession(call.Session)
+		l.serve(ctx, call.Session, guard.Mentions(call.Shell)...)
 		for _, id := range guard.TakesUp(call.Shell) {
 			if l.recorded(id) {
 				l.noteAuthor(ctx, id, "", call.Session)
@@ -69,6 +73,8 @@ func (l *Line) Permit(ctx context.Context, call Call) (Permission, error) {
 	}
 	if id := l.documentOf(call.Edit); id != "" && call.Role == "" && call.Model != nil {
 		l.noteAuthor(ctx, id, route.Model(call.Model()), call.Session)
+		l.serve(ctx, call.Session, id)
+		p.Covered = true
 	}
 	return p, nil
 }
@@ -87,61 +93,87 @@ func (l *Line) isScratch(dir string) bool {
 func (l *Line) recorded(id ID) bool { return l.store.Has(store.LedgerFile(id)) }
 
 // judgeCall applies the rules that settings can turn to shadow, and gives the findings that block.
-func (l *Line) judgeCall(ctx context.Context, call Call) ([]Finding, error) {
+func (l *Line) judgeCall(ctx context.Context, call Call) (covered bool, findings []Finding, err error) {
 	if !guard.Acts(call) || call.Role == "" && !call.Resumes && (call.Edit == "" || !l.store.Has(store.EnforceEdits)) {
-		return nil, nil
+		return false, nil, nil
 	}
 	r, items := l.load.ReadSpawn(ctx, event.SpawnID(call.Spawn))
-	var findings []Finding
+	var spawn event.Spawned
+	var it *flow.Item
+	if len(items) > 0 {
+		if it = items[0]; it.SpawnOf(event.SpawnID(call.Spawn)) != nil {
+			spawn = it.SpawnOf(event.SpawnID(call.Spawn)).Data
+		}
+	}
 	switch {
 	case call.Resumes:
 		findings = []Finding{guard.Resumed()}
 	case call.Role == "":
 		findings = unplannedEdit(r, call.Edit)
-	case call.Role == RoleExecutor:
-		findings = executorCall(r, call, items)
 	default:
-		findings = guard.BeyondRole(call)
+		covered, findings = agentCall(r, call, it, spawn)
 	}
 	if r.Err != nil && !call.Resumes { // whose sender has no role, so an error would not stop it
-		return nil, r.Err
+		return false, nil, r.Err
 	}
 	if len(findings) > 0 {
-		blocks := guard.Blocks(r.World, findings)
+		blocks := guard.Blocks(r.World, findings) || spawn.Unattended != nil
 		if l.refuse(ctx, call, findings, !blocks); blocks {
-			return findings, nil
+			return false, findings, nil
 		}
 	}
 	for _, it := range items {
 		l.store.NoteAlive(it.ID, r.World.Now)
 	}
-	return nil, nil
+	return covered, nil, nil
 }
 
-func executorCall(r *load.Reader, call Call, items []*flow.Item) []Finding {
-	var it *flow.Item
-	if len(items) > 0 {
-		it = items[0]
+// agentCall judges a call by one of the line's agents. The item is nil if gd did not start it on one that is open.
+func agentCall(r *load.Reader, call Call, it *flow.Item, spawn event.Spawned) (covered bool, findings []Finding) {
+	w, executes := r.World, call.Role == RoleExecutor
+	if executes {
+		findings = guard.Granted(w, it, event.SpawnID(call.Spawn))
 	}
-	if findings := guard.Granted(r.World, it, event.SpawnID(call.Spawn)); len(findings) > 0 {
-		return findings
+	if len(findings) == 0 {
+		findings = guard.BeyondRole(call, guard.PostOf(spawn) != "")
 	}
-	if findings := guard.BeyondRole(call); len(findings) > 0 {
-		return findings
+	if len(findings) == 0 && executes && call.Shell != nil {
+		findings = guard.MayRun(w, it, call.Shell, r.Store.CurrentID)
 	}
-	if call.Shell != nil {
-		return guard.MayRun(r.World, it, call.Shell, r.Store.CurrentID)
+	switch {
+	case len(findings) > 0 || it == nil:
+		return false, findings
+	case call.Edit != "":
+		return edit(r, it, spawn, call.Edit)
+	case call.Shell == nil:
+		return false, nil
+	case spawn.Unattended == nil:
+		return guard.HasGo(it, spawn) && guard.IsApproved(w, it, call.Shell), nil
 	}
-	for _, file := range tree.Meanings(call.Edit) {
+	return guard.Unattended(w, it, spawn, *call.Shell, func(path string) bool {
+		if !filepath.IsAbs(path) {
+			path = call.Shell.Dir + string(filepath.Separator) + path
+		}
+		covered, _ := edit(r, it, spawn, path)
+		return covered
+	})
+}
+
+// edit judges an executor's change to a file.
+func edit(r *load.Reader, it *flow.Item, spawn event.Spawned, absolute string) (covered bool, findings []Finding) {
+	covered = spawn.Unattended != nil || guard.HasGo(it, spawn)
+	for _, file := range tree.Meanings(absolute) {
 		path, inside := tree.Within(r.Abs(r.World.Dir(it)), file)
-		if !inside {
-			return []Finding{guard.Outside(r.World, it, file)}
+		listed := inside && it.Plan.Value.Covers(path)
+		if !inside || !listed && spawn.Unattended != nil {
+			return false, []Finding{guard.Outside(r.World, it, file)}
 		}
 		if findings := guard.MayEdit(r.World, it, path); len(findings) > 0 {
-			return findings
+			return false, findings
 		}
+		covered = covered && listed
 	}
-	return nil
+	return covered, nil
 }
 
 // unplannedEdit has no objection while the settings are broken, since that must not stop the user's own work.

@@ -39,7 +39,7 @@ func (l *Line) Work(ctx context.Context, drafts bool) ([]Item, error) {
 // Next lists the steps of some items, or of all open ones, in the order in which to take them.
 func (l *Line) Next(ctx context.Context, ids ...ID) ([]Step, error) {
 	r := l.load.ReadAll(ctx)
-	steps := r.World.Next(ids...)
+	steps := l.stepsFor(r, ids...)
 	return steps, r.Err
 }
 

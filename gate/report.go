@@ -48,6 +48,15 @@ type Usage struct {
 	// Long is the part of Tokens from requests with a prompt of over 100,000 tokens.
 	Tokens, Long spc.Tokens
 	LowerBound   bool
+	// Requests counts its calls of the model, and Cold says that the first found nothing in the cache.
+	Requests int
+	Cold     bool
+}
+
+func used(spawn event.SpawnID, usage []Usage) []event.Used {
+	return lists.Map(usage, func(u Usage) event.Used {
+		return event.Used{Spawn: spawn, Model: route.Model(u.Model), Tokens: u.Tokens, Long: u.Long, LowerBound: u.LowerBound, Requests: u.Requests, Cold: u.Cold}
+	})
 }
 
 // Report seals a judge's verdict to the content that it was handed, stores a planner's plan, or ends an executor's
@@ -66,9 +75,7 @@ func (l *Line) Report(ctx context.Context, report Report) (sendBack string, err 
 
 func (l *Line) report(ctx context.Context, report Report) (bad *doc.BadReport, err error) {
 	spawn, ran := event.SpawnID(report.Spawn), route.Model(report.Model)
-	usage := lists.Map(report.Usage, func(u Usage) event.Used {
-		return event.Used{Spawn: spawn, Model: route.Model(u.Model), Tokens: u.Tokens, Long: u.Long, LowerBound: u.LowerBound}
-	})
+	usage := used(spawn, report.Usage)
 	err = l.load.Change(ctx, func(c *load.Change) error {
 		items := c.SpawnedFor(spawn)
 		if report.Text != nil {
@@ -103,6 +110,9 @@ func deliver(c *load.Change, items []*flow.Item, id event.SpawnID, ran route.Mod
 
 // mayMend counts one malformed report of an agent, and says whether it gets another try.
 func (l *Line) mayMend(c *load.Change, agent event.Spawned) bool {
+	if agent.Unattended != nil { // whose lane counts for itself
+		return true
+	}
 	s := l.Session(agent.Session)
 	note := s.note()
 	if note.SentBack == nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/dispatch"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -96,6 +97,8 @@ func (j *jobRun) run() ([]Outcome, error) {
 		it := j.Item(id)
 		if landed := flow.Landed(it.Log); landed != nil && j.job.Kind == JobMerge {
 			outcomes = append(outcomes, view.Yes(id, "it has landed already, as "+landed.Data.Commit.Short()))
+		} else if j.job.IfDue && !dispatch.IsJobDue(j.World, it, j.job.Kind) {
+			outcomes = append(outcomes, view.Yes(id, "that has been done meanwhile"))
 		} else if findings := j.May(j.job.Kind, it); len(findings) > 0 {
 			outcomes = append(outcomes, view.No(id, findings...))
 		} else {

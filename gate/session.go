@@ -3,8 +3,14 @@ package gate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/bill"
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/load"
@@ -85,4 +91,58 @@ func (s Session) leave(ctx context.Context, last func(*flow.Item) []flow.Write) 
 		*note = sessionNote{Ended: true}
 		return c.Append(slices.Concat(lists.Map(open, func(id ID) []flow.Write { return last(c.Item(id)) })...)...)
 	})
+}
+
+// Use tells a new session when to take work down the line, unless the person has to ask for that.
+func (s Session) Use(ctx context.Context) string {
+	if s.line.load.Read(ctx).World.Settings.Use == doc.WhenAsked {
+		return "This repository uses gd only when the person asks for it."
+	}
+	return "This repository uses gd. Take any change of behaviour down its line, whether or not the person mentions gd: load the " +
+		"plan-author skill, and do not edit the code yourself. Only a small, fully specified edit, such as a typo or a rename, skips it."
+}
+
+// Next gives the steps that follow an agent's report, as text, so that the session need not ask for them.
+func (s Session) Next(ctx context.Context, spawn string) (string, error) {
+	r := s.line.load.Read(ctx)
+	ids := lists.Map(r.SpawnedFor(event.SpawnID(spawn)), func(it *flow.Item) ID { return it.ID })
+	if len(ids) == 0 {
+		return "", r.Err
+	}
+	s.line.serve(ctx, s.name, ids...)
+	var b strings.Builder
+	for _, step := range s.line.stepsFor(r, ids...) {
+		for _, f := range step.Findings {
+			fmt.Fprintf(&b, "gd: %s: %s\n", step.ID, f)
+		}
+		fmt.Fprintf(&b, "gd: next for %s: %s\n", step.ID, step.Text)
+	}
+	return b.String(), r.Err
+}
+
+func (s Session) bill() bill.Session { return bill.Session{Load: s.line.load, Name: s.name} }
+
+// serve notes that a session's turn works on some items. Without the note, its tokens are only shown apart.
+func (l *Line) serve(ctx context.Context, session string, ids ...ID) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_ = l.Session(session).bill().Serve(ctx, ids...)
+}
+
+// TurnStart is where in its transcript the session's turn began, if BeginTurn has said.
+func (s Session) TurnStart() (offset int64, known bool) { return s.bill().Offset() }
+
+// BeginTurn notes that a prompt has started a turn, at an offset of the transcript.
+func (s Session) BeginTurn(ctx context.Context, offset int64, byPerson bool) error {
+	return s.bill().Begin(ctx, offset, byPerson)
+}
+
+// CountTurn bills all that the turn which began at an offset has used so far to the items that it has served.
+func (s Session) CountTurn(ctx context.Context, offset int64, usage []Usage) error {
+	return s.bill().Count(ctx, offset, used("", usage))
+}
+
+// CountHelper adds all that one of the session's own subagents has used to its turn.
+func (s Session) CountHelper(ctx context.Context, agent string, usage []Usage) error {
+	return s.bill().Help(ctx, agent, used("", usage))
 }

@@ -36,6 +36,15 @@ func (l *Line) settle(r *load.Reader, it *flow.Item) (notes []string, err error)
 	if it.Damage != nil {
 		return nil, nil //nolint:nilerr // the item itself shows its damage, and the other items are still settled
 	}
+	if s := event.Last(it.Log, func(s event.Spawned) bool { return s.Unattended != nil }); s != nil && it.Awaits(s.Data.Spawn) && r.World.Taken(it) == nil {
+		defer l.store.Sweep()
+		return nil, l.load.Change(r.Ctx, func(c *load.Change) error {
+			if !c.Item(it.ID).Awaits(s.Data.Spawn) { // it has ended well just now
+				return nil
+			}
+			return c.Append(flow.Write{ID: it.ID, Data: event.Stopped{Spawn: s.Data.Spawn, Ending: event.Interrupted, Why: "the gd that started it was killed"}})
+		})
+	}
 	if dir := r.World.Dir(it); l.store.IsAstray(dir) {
 		return []string{"the repository has been moved or copied, so " + dir + " is tied to it again; run `gd branch " + string(r.World.Owner(it).ID) + "` if what its setup installed no longer works"}, l.store.Reconnect(dir)
 	}

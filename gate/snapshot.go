@@ -6,11 +6,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/bill"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/measure"
 	"github.com/gated-downshift/gd/gate/internal/present"
+	"github.com/gated-downshift/gd/gate/internal/store"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -27,6 +29,7 @@ type Snapshot struct {
 	// Recent holds the newest events, oldest first.
 	Recent []Entry
 
+	store   store.Store
 	at      time.Time
 	targets spc.Targets
 	prices  spc.Prices
@@ -122,5 +125,7 @@ func (s *Snapshot) Board(o spc.Options) spc.Board {
 
 // Costs prices every run by the project's price list.
 func (s *Snapshot) Costs() spc.Costs {
-	return s.pastCosts().Plus(spc.Cost(runsOf(s.present), s.prices))
+	costs := s.pastCosts().Plus(spc.Cost(runsOf(s.present), s.prices))
+	costs.Apart = spc.Cost(bill.Apart(s.store), s.prices).Total
+	return costs
 }

@@ -105,6 +105,7 @@ func fill(r *load.Reader, s *Snapshot, ids []ID) error {
 	s.prices, badPrices = r.Prices()
 	targets, badTargets := load.ReadTargets(r.Store.Path(store.Targets))
 	s.Project, s.Branch, s.Shadow, s.at, s.targets = filepath.Base(r.Store.Root), r.Branch(flow.Main), r.World.Shadow(), r.World.Now, targets
+	s.store = r.Store
 	s.Problems = slices.Concat(r.World.Problems, badPrices, badTargets)
 	return cmp.Or(r.Err, r.Ctx.Err())
 }

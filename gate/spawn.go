@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gated-downshift/gd/gate/internal/brief"
+	"github.com/gated-downshift/gd/gate/internal/dispatch"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -53,6 +54,9 @@ type Spawn struct {
 
 	// on is the model of a runtime that gd does not route, or is empty.
 	on route.Model
+	// terms are set for an agent that gd starts itself, and resumes for a planner that is asked again.
+	terms   *event.Unattended
+	resumes bool
 }
 
 // An Admission is the gate's answer to a spawn.
@@ -85,6 +89,7 @@ func (l *Line) Spawn(ctx context.Context, s Spawn) (Admission, error) {
 			return err
 		})
 		if err != nil || wanted == nil {
+			l.serve(ctx, s.Session, admission.IDs...)
 			return admission, err
 		}
 		// A snapshot is slow, so it is taken outside the lock and the chain is judged again with it in hand.
@@ -101,6 +106,10 @@ func admit(c *load.Change, s Spawn, launch flow.Launch, base *event.Base) (Admis
 	w := c.World
 	items, findings := guard.Bind(w, s.Role, guard.Naming{PlanID: s.PlanID, PlanPath: s.PlanPath, Prompt: s.Prompt, Current: c.Store.CurrentID()})
 	admission := Admission{Failures: findings}
+	byRunner := s.terms != nil && s.terms.Budget != ""
+	if byRunner && len(items) > 0 && !dispatch.IsDue(w, items[0], s.Role) { // another has been quicker
+		return Admission{}, nil, nil
+	}
 	for _, it := range items {
 		admission.IDs = append(admission.IDs, it.ID)
 		refusal, err := judgeSpawn(c, s, launch, it)
@@ -108,7 +117,7 @@ func admit(c *load.Change, s Spawn, launch flow.Launch, base *event.Base) (Admis
 			return Admission{}, nil, err
 		}
 	}
-	admission.Pass = len(admission.Failures) == 0 || w.Shadow()
+	admission.Pass = len(admission.Failures) == 0 || w.Shadow() && !byRunner && !slices.ContainsFunc(items, func(it *flow.Item) bool { return w.Taken(it) != nil })
 	if s.Role == RoleExecutor {
 		publish(c, admission, items)
 	}
@@ -122,14 +131,20 @@ func admit(c *load.Change, s Spawn, launch flow.Launch, base *event.Base) (Admis
 	// An executor's brief tells what went wrong last, which its own start would hide.
 	admission.Brief = s.brief(w, items)
 	for _, it := range items {
-		spawned := w.Spawned(event.Spawned{Spawn: event.SpawnID(s.ID), Role: s.Role, Session: s.Session, Asked: s.Asked}, it)
+		spawned := w.Spawned(event.Spawned{Spawn: event.SpawnID(s.ID), Role: s.Role, Session: s.Session, Asked: s.Asked, Unattended: s.terms}, it)
 		switch s.Role {
 		case RoleExecutor:
 			spawned.Grant.Base, spawned.Grant.Unapproved = *base, len(admission.Failures) > 0
+			if byRunner {
+				s.terms.Setbacks = w.Setbacks(it)
+			}
 		case RoleVerifier:
-			spawned.Model = flow.ModelFor(s.Role, items...)
+			spawned.Model = w.ModelFor(s.Role, items...)
 		case RolePlanner:
 			spawned.Model = route.Model(c.Routing.Ladder[0])
+			if byRunner { // which is the author, and not a cheap first draft
+				spawned.Model = route.Model(c.Routing.Ladder[len(c.Routing.Ladder)-1])
+			}
 		}
 		spawned.Model = cmp.Or(s.on, spawned.Model)
 		if err := c.Append(flow.Write{ID: it.ID, Data: spawned}); err != nil {
@@ -144,6 +159,9 @@ func admit(c *load.Change, s Spawn, launch flow.Launch, base *event.Base) (Admis
 }
 
 func (s Spawn) brief(w flow.World, items []*flow.Item) string {
+	if s.resumes {
+		return brief.Mend(w, items[0])
+	}
 	if s.Role == RoleExecutor && s.on != "" {
 		return brief.ForLane(w, items[0])
 	}

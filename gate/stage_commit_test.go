@@ -29,7 +29,7 @@ func TestAStagedTaskGetsPastAHookThatRefusesItsSubject(t *testing.T) {
 	s.move(claimOf("a", "debugger", debugger), "Debugging")
 	s.put(s.dir("a")+"/src/a.sh", "echo new, mended\n")
 	done := doneOf("a", debugger)
-	s.has(s.move(done, "Debugging", "LAND_REFUSED").Failures[0].Fix, "`gd stage done a -m SUBJECT`")
+	s.has(s.move(done, "Debugging", "LAND_REFUSED").Failures[0].Fix, "`gd stage done a -m MESSAGE`")
 	done.Subject = "fix: say new"
 	s.move(done, "Review Ready")
 }

@@ -91,6 +91,8 @@ func (s Session) Prompted(ctx context.Context, prompt Prompt) (text string, err 
 	if note := s.note(); !note.heeds(isGo) {
 		return "", nil
 	}
+	var served []ID
+	defer func() { s.line.serve(ctx, s.name, served...) }()
 	err = s.amend(ctx, func(c *load.Change, note *sessionNote) error {
 		if isGo { // whose line in the transcript would else confirm an earlier go, on an earlier card
 			note.Typed = nil
@@ -106,7 +108,7 @@ func (s Session) Prompted(ctx context.Context, prompt Prompt) (text string, err 
 		if note.Shown.Buried = true; !isGo || len(card.Subjects) == 0 {
 			return nil
 		}
-		note.Typed = &typedGo{prompt, card}
+		note.Typed, served = &typedGo{prompt, card}, lists.Map(card.Subjects, func(s Subject) ID { return s.ID })
 		text = fmt.Sprintf("gd takes this as a go on %s once the transcript shows that a person typed it. Run `gd next` to see whether it counted, and what follows.", card)
 		return nil
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/load"
+	"github.com/gated-downshift/gd/gate/internal/loop"
 	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
@@ -40,6 +41,15 @@ func (l *Line) listener(r *load.Reader, it *flow.Item) string {
 	return name
 }
 
+func (g laneGate) HasSession(r *load.Reader, it *flow.Item) bool {
+	name := cmp.Or(it.Session(), r.World.Owner(it).Session())
+	return name != "" && !g.Session(name).note().Ended
+}
+
+func (g laneGate) Tell(ctx context.Context, id ID, known int) {
+	g.tryChange(ctx, func(c *load.Change) error { g.tell(c, c.Item(id), known, true); return nil })
+}
+
 // tell leaves word of a decision for the item's listener. The decision stands whether or not anyone can be told.
 func (l *Line) tell(c *load.Change, it *flow.Item, known int, ring bool) {
 	if name := l.listener(c.Reader, it); name != "" {
@@ -61,7 +71,7 @@ func (s *sessionNote) learn(id ID, known int) {
 }
 
 // Wake gives the session the decisions that it has not heard of, each with its next step, and is empty if there are
-// none. Each is given once.
+// none. Each is given once. While a runner takes an item's steps, it is told only of those that need its judgment.
 func (s Session) Wake(ctx context.Context) (news string, err error) {
 	if len(s.note().News) == 0 {
 		return "", nil
@@ -69,10 +79,14 @@ func (s Session) Wake(ctx context.Context) (news string, err error) {
 	err = s.amend(ctx, func(c *load.Change, note *sessionNote) error {
 		var b strings.Builder
 		for _, id := range slices.Sorted(maps.Keys(note.News)) {
+			steps := s.line.stepsFor(c.Reader, id)
+			if loop.Covers(c.Reader, c.Item(id)) && !slices.ContainsFunc(steps, func(step Step) bool { return step.Action != ActionWait && step.Action != ActionDecide }) {
+				continue
+			}
 			for _, entry := range present.Entries(id, c.Item(id).Log.After(note.News[id])) {
 				fmt.Fprintf(&b, "%s: %s\n", id, entry.Text)
 			}
-			for _, step := range c.World.Next(id) {
+			for _, step := range steps {
 				fmt.Fprintf(&b, "next for %s: %s\n", step.ID, step.Text)
 			}
 		}

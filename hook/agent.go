@@ -45,6 +45,10 @@ func (v *invocation) findAgent(id, givenName string) agent {
 	return agent{found, cmp.Or(roleOf(found.Type), roleOf(givenName))}
 }
 
+// isOwnSession reports whether the whole session is one of gd's agents. gd run names such a session as its spawn, and
+// reads its report and its tokens itself.
+func (v *invocation) isOwnSession() bool { return v.AgentID == "" && v.caller.role != "" }
+
 // spawning is the role of the agent that the call would start, if the gate has to admit it.
 func (v *invocation) spawning() gate.Role {
 	if in, ok := v.Input.(wire.Spawn); ok {

@@ -36,7 +36,12 @@ func (v *invocation) guard(call gate.Call) (wire.Answer, error) {
 	case v.spawning() != "":
 		return v.spawn(v.spawning(), v.Input.(wire.Spawn))
 	case permission.Own && v.Tool == wire.ToolBash && v.binary() != "" && !v.Clipped:
-		return v.rewrite(call.Shell.GD, permission.Routine)
+		if answer, err := v.rewrite(call.Shell.GD, permission.Routine || permission.Covered); err != nil || !answer.Input.IsZero() {
+			return answer, err
+		}
+	}
+	if permission.Covered && v.PermissionMode != "plan" && !v.Clipped {
+		return wire.Allow("a plan of gd's, or a part of one that has your go"), nil
 	}
 	return wire.Answer{}, nil
 }
@@ -61,7 +66,7 @@ func (v *invocation) rewrite(commands []gate.Command, routine bool) (answer wire
 
 // isSlow reports whether a gd command may take minutes, because it runs the project's commands or waits.
 func isSlow(c gate.Command) bool {
-	return slices.Contains([]string{"red", "verify", "ci", "merge", "branch", "rebase", "wait", "lane", "preflight", "audit"}, c.Name)
+	return slices.Contains([]string{"red", "verify", "ci", "merge", "branch", "rebase", "wait", "lane", "preflight", "audit", "stage", "run"}, c.Name)
 }
 
 // call says what the tool would do, in the gate's terms.
@@ -69,6 +74,9 @@ func (v *invocation) call() gate.Call {
 	call := gate.Call{Role: v.caller.role, Session: v.SessionID, Model: v.model}
 	if call.Role != "" {
 		call.Spawn = v.caller.ToolUseID
+	}
+	if v.isOwnSession() {
+		call.Spawn = v.SessionID
 	}
 	switch in := v.Input.(type) {
 	case wire.Edit:
@@ -81,6 +89,9 @@ func (v *invocation) call() gate.Call {
 		script := shell.Scan(in.Line, v.Cwd)
 		writes, names := script.Writes.Followed(gate.RealPath), script.Interpreted.Followed(gate.RealPath)
 		call.Shell, call.Writes, call.Names, call.Reads = v.describeShell(script), writes, names, script.Reads.Followed(gate.RealPath)
+		if call.Role != "" && v.Tool == wire.ToolBash {
+			call.Shell.Line, call.Shell.Dir, call.Shell.Plain = in.Line, gate.RealPath(v.Cwd), shell.Plain(in.Line)
+		}
 		call.Unhooks, call.Forges = script.RemovesPlugin || v.disablesHooks(slices.Concat(writes, names), in.Line), v.touchesTranscripts(writes)
 	case wire.Message:
 		call.Delegates, call.Resumes = true, v.findAgent(in.To, "").role != ""

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/hook/internal/transcript"
 	"github.com/gated-downshift/gd/hook/internal/wire"
 )
 
@@ -71,10 +72,14 @@ func (v *invocation) answer(readErr error) (answer wire.Answer, err error) {
 		return wire.Answer{WatchPaths: v.watched()}, nil
 	case v.line == nil:
 		return v.withoutLine(), nil
+	case v.isOwnSession() && v.Event != wire.PreToolUse:
+		return wire.Answer{}, nil
 	}
 	switch v.Event {
 	case wire.PreToolUse:
 		return v.beforeTool()
+	case wire.PostToolUse:
+		return v.spawnReturned()
 	case wire.PostToolUseFailure:
 		return wire.Answer{}, v.spawnFailed()
 	case wire.SubagentStop:
@@ -82,11 +87,15 @@ func (v *invocation) answer(readErr error) (answer wire.Answer, err error) {
 	case wire.UserPromptSubmit:
 		return v.prompted()
 	case wire.Stop:
-		return v.showWaitingCard(), nil
+		answer := v.showWaitingCard()
+		if err := v.countTurn(min(v.transcriptWait(), transcript.ShortWait)); err != nil {
+			answer.Message = lines(answer.Message, "gd could not count this turn's tokens: "+err.Error())
+		}
+		return answer, nil
 	case wire.FileChanged:
 		return v.wake()
 	case wire.SessionEnd:
-		return wire.Answer{}, v.end()
+		return wire.Answer{}, errors.Join(v.end(), v.countTurn(0))
 	}
 	return wire.Answer{}, nil
 }

@@ -20,12 +20,15 @@ func (a agent) startedByGate() bool { return a.role != "" && a.ToolUseID != "" }
 // report reads the agent's model and tokens from its transcript, and waits up to wait for its last message. Unreadable
 // tokens are left out, so that the verdict is still recorded.
 func (a agent) report(wait time.Duration) gate.Report {
-	usage, _ := transcript.ReadUsage(a.Transcript, wait)
-	report := gate.Report{Spawn: a.ToolUseID, Model: cmp.Or(usage.Last, a.Model)}
+	usage, _ := transcript.ReadUsage(a.Transcript, 0, wait)
+	return gate.Report{Spawn: a.ToolUseID, Model: cmp.Or(usage.Last, a.Model), Usage: usageOf(usage)}
+}
+
+func usageOf(usage transcript.Usage) (all []gate.Usage) {
 	for _, m := range usage.Models {
-		report.Usage = append(report.Usage, gate.Usage{Model: m.Model, Tokens: tokens(m.Total), Long: tokens(m.Long), LowerBound: usage.LowerBound})
+		all = append(all, gate.Usage{Model: m.Model, Tokens: tokens(m.Total), Long: tokens(m.Long), LowerBound: usage.LowerBound, Requests: m.Requests, Cold: usage.Cold})
 	}
-	return report
+	return all
 }
 
 func tokens(t transcript.Tokens) spc.Tokens {
@@ -49,7 +52,7 @@ func (v *invocation) handedBack(in wire.Handback) (wire.Answer, error) {
 
 func (v *invocation) agentStopped() (wire.Answer, error) {
 	if !v.caller.startedByGate() {
-		return wire.Answer{}, nil
+		return wire.Answer{}, v.countHelper()
 	}
 	report := v.caller.report(max(v.transcriptWait(), transcript.ShortWait))
 	switch {
@@ -76,20 +79,24 @@ func (v *invocation) resumesCaller(task wire.Task) bool {
 		len(shell.Scan(task.Command, v.Cwd).GD) > 0 && transcript.Contains(v.caller.Transcript, task.ID, 0)
 }
 
-// reportStopped records the end of agents that Claude Code killed or that failed. No SubagentStop comes for those.
-func (v *invocation) reportStopped(notices []wire.Notice) (err error) {
+// reported gives the steps that follow the agents which have ended. It first records the end of those that Claude Code
+// killed or that failed, since no SubagentStop comes for them.
+func (v *invocation) reported(notices []wire.Notice) (next string, err error) {
 	for _, notice := range notices {
-		if notice.Status != "killed" && notice.Status != "failed" {
+		a := v.findAgent(notice.TaskID, "")
+		if !a.startedByGate() {
 			continue
 		}
-		if a := v.findAgent(notice.TaskID, ""); a.startedByGate() {
+		if notice.Status == "killed" || notice.Status == "failed" {
 			report := a.report(0)
 			report.Ending = gate.EndingKilled
 			_, failed := v.line.Report(v.ctx, report)
 			err = errors.Join(err, failed)
 		}
+		steps, failed := v.session().Next(v.ctx, a.ToolUseID)
+		next, err = lines(next, steps), errors.Join(err, failed)
 	}
-	return err
+	return next, err
 }
 
 // buildRetro brings the lessons up to date in a process that the host does not wait for. If it fails, the next agent's

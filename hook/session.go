@@ -31,7 +31,7 @@ func (v *invocation) start() wire.Answer {
 	}
 	if v.line != nil && v.caller.role == "" {
 		items, failed := v.session().Start(v.ctx)
-		answer.Context, err = lines(describeOpenItems(items), v.digest()), errors.Join(err, failed)
+		answer.Context, err = lines(v.session().Use(v.ctx), describeOpenItems(items), v.digest()), errors.Join(err, failed)
 	}
 	if err != nil {
 		answer.Message = fmt.Sprintf("gd: %v. Run `gd doctor`.", err)

@@ -54,3 +54,12 @@ func (v *invocation) spawnFailed() error {
 	_, err := v.line.Report(v.ctx, report)
 	return err
 }
+
+// spawnReturned gives the next step with the report of an agent that ran in the foreground.
+func (v *invocation) spawnReturned() (wire.Answer, error) {
+	if v.spawning() == "" || v.Response.Status != "completed" {
+		return wire.Answer{}, nil
+	}
+	next, err := v.session().Next(v.ctx, v.ToolUseID)
+	return wire.Answer{Context: next}, err
+}

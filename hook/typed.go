@@ -10,12 +10,17 @@ import (
 )
 
 func (v *invocation) prompted() (wire.Answer, error) {
-	if notices := wire.Notices(v.Prompt); len(notices) > 0 || strings.HasPrefix(v.Prompt, "<agent-message") {
-		return wire.Answer{}, v.reportStopped(notices)
-	}
+	notices := wire.Notices(v.Prompt)
+	byPerson := len(notices) == 0 && !strings.HasPrefix(v.Prompt, "<agent-message")
 	offset, err := transcript.Offset(v.TranscriptPath)
 	if err != nil {
 		return wire.Answer{}, err
+	}
+	v.beginTurn(offset, byPerson)
+	if !byPerson {
+		notices = append(notices, wire.HandedBack(v.Prompt)...)
+		next, err := v.reported(notices)
+		return wire.Answer{Context: next}, err
 	}
 	text, err := v.session().Prompted(v.ctx, gate.Prompt{Text: v.Prompt, Offset: offset})
 	return wire.Answer{Context: text}, err

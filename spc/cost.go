@@ -10,7 +10,7 @@ import (
 // A Run is the work of one agent on one item.
 type Run struct {
 	ID     string    `json:"id"`   // the item's
-	Role   string    `json:"role"` // "executor", or a role that checks: "reviewer", "verifier"
+	Role   string    `json:"role"` // "author", "planner", "reviewer", "executor" or "verifier"
 	Model  string    `json:"model"`
 	Routed string    `json:"routed"`           // the model that gd asked for, usually as an alias
 	Author string    `json:"author,omitempty"` // the model that wrote the plan, if known
@@ -19,7 +19,13 @@ type Run struct {
 	Tokens
 	Long       Tokens `json:"long,omitzero"`         // the part of Tokens from requests with a prompt over 100K
 	LowerBound bool   `json:"lower_bound,omitempty"` // some of its tokens could not be read
+	// Requests counts its calls of the model, if that is known. Cold says that the first found nothing in the cache.
+	Requests int  `json:"requests,omitempty"`
+	Cold     bool `json:"cold,omitempty"`
 }
+
+// RoleAuthor is the role of whoever writes an item's documents and conducts it: a session, or a headless author.
+const RoleAuthor = "author"
 
 func (r *Run) executes() bool { return strings.HasPrefix(r.Role, "executor") }
 
@@ -54,7 +60,7 @@ func (r *PricedRun) total() Total {
 
 func (t Total) plus(more Total) Total {
 	t.Runs += more.Runs
-	t.add(more.Tokens)
+	t.Tokens = t.Tokens.Plus(more.Tokens)
 	t.Unpriced += more.Unpriced
 	t.NotHeld += more.NotHeld
 	t.LowerBound = t.LowerBound || more.LowerBound
@@ -73,6 +79,8 @@ type Costs struct {
 	ByModel []Total     `json:"by_model"`
 	ByItem  []Total     `json:"by_item"`
 	Savings Savings     `json:"savings_estimate"`
+	// Apart is what sessions used for no item. It is in no other figure.
+	Apart Total `json:"apart"`
 }
 
 // Cost prices each run by the model that ran it, and adds them up.

@@ -1,34 +1,63 @@
 package spc
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// Savings estimates what the downshift saved, in USD: the executors' tokens priced on the author's model, less
-// what they cost, less all review and verification. The author's model might have needed other tokens.
+// Savings estimates what the line saved, in USD: what the author's model would have cost to do the work alone, less
+// all that was spent. For the first it takes an item's last executor, at the author's prices and with Claude Code's
+// full prompt. The author's model might have needed other tokens.
 type Savings struct {
-	USD      *float64 `json:"usd"` // Gross - Overhead, which may be negative; nil if no run was compared
+	USD      *float64 `json:"usd"` // Gross - Overhead, which is negative if the line cost more; nil if no run was compared
 	Gross    float64  `json:"gross_usd"`
-	Overhead float64  `json:"overhead_usd"` // review and verification, also of plans that never ran
-	Compared int      `json:"compared"`     // executor runs on the routed model; no other run can add to Gross
-	LeftOut  int      `json:"left_out"`     // items with an unpriced run, or an unknown or unpriced author
+	Overhead float64  `json:"overhead_usd"` // the author, review and verification, also of plans that never ran
+	Compared int      `json:"compared"`     // items whose last executor ran on the routed model; no other run can add to Gross
+	LeftOut  int      `json:"left_out"`     // items with an unpriced run, or an author that is unknown, unpriced or not counted
+	// NoAuthor counts those of them for which gd has not recorded the author's tokens.
+	NoAuthor int `json:"author_not_counted"`
 }
 
+// hostPrompt is how many more tokens Claude Code's own prompt and tools take than those of gd's executor: 38 KB.
+const hostPrompt = 9500
+
 func estimateSavings(runs []PricedRun, prices Prices) Savings {
-	// An item is left out whole, since its overhead alone, or its saving alone, would bias the estimate.
-	leftOut := map[string]bool{}
+	type item struct {
+		author, executor *PricedRun
+		unpriced         bool
+	}
+	items := map[string]*item{}
 	for i := range runs {
-		if r := &runs[i]; r.USD == nil || r.executes() && prices.usd(&r.Run, r.Author) == nil {
-			leftOut[r.ID] = true
+		r := &runs[i]
+		it := cmp.Or(items[r.ID], &item{})
+		items[r.ID], it.unpriced = it, it.unpriced || r.USD == nil || r.executes() && prices.usd(&r.Run, r.Author) == nil
+		if r.executes() {
+			it.executor = r
+		} else if r.Role == RoleAuthor && it.author == nil {
+			it.author = r
 		}
 	}
-	s := Savings{LeftOut: len(leftOut)}
+	// An item is left out whole, since its overhead alone, or its saving alone, would bias the estimate.
+	var s Savings
+	for _, it := range items {
+		if it.author == nil {
+			s.NoAuthor++
+		}
+		if it.author == nil || it.unpriced {
+			s.LeftOut++
+		}
+	}
 	for i := range runs {
-		switch r := &runs[i]; {
-		case leftOut[r.ID]:
+		r := &runs[i]
+		switch it := items[r.ID]; {
+		case it.author == nil || it.unpriced:
 		case !r.executes():
 			s.Overhead += *r.USD
+		case r != it.executor: // an attempt that was not enough saves nothing
+			s.Gross -= *r.USD
 		case r.Held != nil && *r.Held:
 			s.Compared++
-			s.Gross += *prices.usd(&r.Run, r.Author) - *r.USD
+			s.Gross += *prices.usd(alone(r.Run, it.author.Cold), r.Author) - *r.USD
 		default: // not known to be the routed model: count a loss, but no saving
 			s.Gross += min(0, *prices.usd(&r.Run, r.Author)-*r.USD)
 		}
@@ -36,11 +65,32 @@ func estimateSavings(runs []PricedRun, prices Prices) Savings {
 	return s.net()
 }
 
+// alone is an executor's run as a session would have made it. The first request writes the host's prompt to the
+// cache only if the author, who started when that session would have, found the cache cold.
+func alone(r Run, cold bool) *Run {
+	r.CacheRead += hostPrompt * int64(r.Requests)
+	if cold && r.Requests > 0 {
+		r.CacheRead, r.CacheWrite = r.CacheRead-hostPrompt, r.CacheWrite+hostPrompt
+	}
+	return &r
+}
+
 func (s Savings) plus(more Savings) Savings {
 	return Savings{
 		Gross: s.Gross + more.Gross, Overhead: s.Overhead + more.Overhead,
-		Compared: s.Compared + more.Compared, LeftOut: s.LeftOut + more.LeftOut,
+		Compared: s.Compared + more.Compared, LeftOut: s.LeftOut + more.LeftOut, NoAuthor: s.NoAuthor + more.NoAuthor,
 	}.net()
+}
+
+// Words says what the estimate comes to, with amounts written by dollars.
+func (s Savings) Words(dollars func(float64) string) string {
+	switch {
+	case s.USD == nil:
+		return "no estimate"
+	case *s.USD < 0:
+		return "cost more by " + dollars(-*s.USD)
+	}
+	return "saved " + dollars(*s.USD)
 }
 
 func (s Savings) net() Savings {

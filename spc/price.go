@@ -16,12 +16,9 @@ type Tokens struct {
 	CacheWriteHour int64 `json:"cache_write_hour,omitempty"` // the part of CacheWrite kept for an hour
 }
 
-func (t *Tokens) add(more Tokens) {
-	t.Input += more.Input
-	t.Output += more.Output
-	t.CacheRead += more.CacheRead
-	t.CacheWrite += more.CacheWrite
-	t.CacheWriteHour += more.CacheWriteHour
+// Plus adds up two counts.
+func (t Tokens) Plus(more Tokens) Tokens {
+	return Tokens{t.Input + more.Input, t.Output + more.Output, t.CacheRead + more.CacheRead, t.CacheWrite + more.CacheWrite, t.CacheWriteHour + more.CacheWriteHour}
 }
 
 // A Price is in USD per million tokens.
@@ -77,9 +74,16 @@ func isModel(id, name string) bool {
 	return id == name
 }
 
-// bareModel is id without its context size and its date.
+// Has reports whether a model, or an alias, has a price.
+func (ps Prices) Has(model string) bool { return ps.usd(&Run{}, model) != nil }
+
+// bareModel is id without its context size and its date, and without what Bedrock puts around it, as in
+// us.anthropic.claude-haiku-4-5-20251001-v1:0.
 func bareModel(id string) string {
 	id = strings.TrimSuffix(id, longContext)
+	if _, rest, onBedrock := strings.Cut(id, "anthropic."); onBedrock {
+		id, _, _ = strings.Cut(rest, "-v")
+	}
 	if i := strings.LastIndexAny(id, "-@"); i > 0 {
 		if date := id[i+1:]; len(date) == len("20060102") && strings.Trim(date, "0123456789") == "" {
 			return id[:i]

@@ -105,3 +105,11 @@ func (p *page) output(ran event.Ran) {
 	p.line("\n%s, exit %d:", ran.Label, ran.Exit)
 	p.quote("", "$ "+ran.Command+"\n"+text)
 }
+
+// Unattended ends the brief of an agent that can run commands, and has nobody to ask.
+func Unattended() string {
+	p := &page{}
+	p.heading("Nobody is watching")
+	p.standing("unattended")
+	return p.String()
+}

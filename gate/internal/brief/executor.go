@@ -18,6 +18,10 @@ func (p *page) executor(it *flow.Item) {
 		p.line("%d. %s", i+1, step)
 	}
 	p.plan(it)
+	p.cited(it)
+	if it.Interrupted() != nil {
+		p.line("\nAn executor before you was interrupted. Its work is in the files: see how far it got, and go on from there.")
+	}
 	p.setbacks(it)
 }
 
@@ -51,7 +55,7 @@ func steps(it *flow.Item) []string {
 	}
 	steps = append(steps, change)
 	if len(it.Plan.Value.Commands()) > 0 {
-		steps = append(steps, "Run each criterion's `verify_command` until it passes. Leave `gd verify` to the conductor.")
+		steps = append(steps, "Run each criterion's `verify_command` until it passes. Do not run `gd verify`: that follows your report.")
 	}
 	return append(steps, "Report.")
 }

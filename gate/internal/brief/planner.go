@@ -11,6 +11,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
 // planner writes what a read-only planner starts from: the request, the plan so far, and the schema's gist.
@@ -21,11 +23,7 @@ func (p *page) planner(it *flow.Item) {
 	p.quote("", it.Plan.Value.Request)
 	p.plan(it)
 	if !it.IsSkeleton() {
-		var held []string
-		for _, f := range p.HeldAgainst(it) {
-			held = append(held, fmt.Sprintf("%s %s: %s", f.Rule, f.Path, f.Message))
-		}
-		p.list("What is held against that version", held)
+		p.held(it)
 	}
 	p.heading("A plan's fields")
 	var root gist
@@ -108,4 +106,19 @@ func LaneReply() string {
 	p.heading("In this runtime")
 	p.standing("codex-reply")
 	return p.String()
+}
+
+// Mend is all that a planner needs who is asked again in the conversation in which it wrote the plan.
+func Mend(w flow.World, it *flow.Item) string {
+	p := &page{World: w}
+	p.held(it)
+	p.line("\nCheck each against the code. Mend those that are right, and answer one that is wrong with a cited ground.")
+	p.standing("planner-report")
+	return strings.TrimSpace(p.String())
+}
+
+func (p *page) held(it *flow.Item) {
+	p.list("What is held against that version", lists.Map(p.HeldAgainst(it), func(f rule.Finding) string {
+		return fmt.Sprintf("%s %s: %s", f.Rule, f.Path, f.Message) + map[bool]string{true: ". Fix: " + f.Fix}[strings.HasPrefix(f.Path, "/")]
+	}))
 }

@@ -36,6 +36,7 @@ func (p *page) reviewer(it *flow.Item) {
 		p.quote("json", string(doc.Pretty(it.Decompose.Canonical)))
 	} else {
 		p.plan(it)
+		p.cited(it)
 		p.catalogue()
 	}
 	if last := event.Last[event.Reviewed](it.Log); last != nil && last.Data.Review.Verdict == doc.Revise {

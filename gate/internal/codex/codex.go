@@ -82,7 +82,7 @@ func (Host) Run(ctx context.Context, p lane.Pass) (lane.Result, error) {
 		return result, fmt.Errorf("codex was still at work after %v", timeout)
 	case unread != nil:
 		return result, fmt.Errorf("codex could not be run: %s", lastLine(ran.Output))
-	case fault == nil && !result.Completed:
+	case fault == nil && result.Usage[0].LowerBound:
 		said, _ := os.ReadFile(stderr)
 		return result, fmt.Errorf("codex ended before its turn did: %s", lastLine(string(said)))
 	}

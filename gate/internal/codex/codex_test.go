@@ -57,7 +57,7 @@ func TestSchemasKeepToStrictMode(t *testing.T) {
 func TestASandboxThatFailsHalfWayIsAFault(t *testing.T) {
 	const command = `{"type":"item.completed","item":{"type":"command_execution","aggregated_output":"bwrap: loopback: Failed RTM_NEWADDR\n","status":"failed"}}`
 	const end = "\n" + `{"type":"turn.completed","usage":{"input_tokens":10,"cached_input_tokens":4,"output_tokens":1}}`
-	if result, fault := read([]byte(command + end)); !errors.Is(fault, ErrSandbox) || result.Tokens.Input != 6 {
+	if result, fault := read([]byte(command + end)); !errors.Is(fault, ErrSandbox) || result.Usage[0].Tokens.Input != 6 {
 		t.Errorf("got %+v, %v", result, fault)
 	}
 	// A file that Codex reads may start the same way.

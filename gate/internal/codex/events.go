@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	ledger "github.com/gated-downshift/gd/gate/internal/event"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -50,12 +52,14 @@ func parse(line []byte) event {
 }
 
 func read(stream []byte) (result lane.Result, fault error) {
+	// Only a turn that ends reports its tokens.
+	used := ledger.Used{Model: Host{}.Model(), LowerBound: true}
 	for line := range bytes.Lines(stream) {
 		switch e := parse(line); {
 		case e.Type == "turn.completed":
 			u := e.Usage // whose input counts the cached tokens too
-			result.Completed = true
-			result.Tokens = spc.Tokens{Input: max(u.Input-u.Cached-u.CacheWrite, 0), Output: u.Output, CacheRead: u.Cached, CacheWrite: u.CacheWrite}
+			used.LowerBound = false
+			used.Tokens = spc.Tokens{Input: max(u.Input-u.Cached-u.CacheWrite, 0), Output: u.Output, CacheRead: u.Cached, CacheWrite: u.CacheWrite}
 		case e.Type == "turn.failed":
 			fault = cmp.Or(fault, errors.New("codex failed: "+e.cause()))
 		case e.Type != "item.completed":
@@ -65,6 +69,7 @@ func read(stream []byte) (result lane.Result, fault error) {
 			fault = fmt.Errorf("%w: %s", ErrSandbox, lastLine(e.Item.Output))
 		}
 	}
+	result.Usage = []ledger.Used{used}
 	return result, fault
 }
 

@@ -49,6 +49,8 @@ type Settings struct {
 	SkipTrivialReview bool            `json:"skip_trivial_review,omitzero"`
 	TimeoutSeconds    int             `json:"timeout_seconds,omitzero"`
 	Mutation          Mutation        `json:"mutation,omitzero"`
+	Use               Use             `json:"use,omitempty"`
+	Run               Run             `json:"run,omitzero"`
 	Project           *Project        `json:"project,omitempty"`
 }
 
@@ -78,6 +80,30 @@ func (m Mutation) Mutants() int {
 
 // Time is how long one verification may spend on them.
 func (m Mutation) Time() time.Duration { return time.Duration(cmp.Or(m.MaxSeconds, 120)) * time.Second }
+
+// Use says when a session takes work down the line.
+type Use string
+
+// WhenAsked leaves it to the person to ask for gd. Otherwise any change of behaviour goes down the line.
+const WhenAsked Use = "when_asked"
+
+// Run holds the limits of gd run.
+type Run struct {
+	BudgetUSD float64 `json:"budget_usd,omitzero"`
+	MaxTurns  int     `json:"max_turns,omitzero"`
+	// Allow lists more commands that an unattended agent may run. A last word of * stands for any further words.
+	Allow []string `json:"allow,omitempty"`
+	// Sandbox turns the host's sandbox off, if it is false.
+	Sandbox *bool `json:"sandbox,omitempty"`
+	// Posts names the model for each post of a staged task.
+	Posts map[string]string `json:"posts,omitempty"`
+}
+
+// Budget is the most that gd run spends, in USD, unless it is told otherwise.
+func (r Run) Budget() float64 { return cmp.Or(r.BudgetUSD, 5) }
+
+// Turns is how many requests one agent may make.
+func (r Run) Turns() int { return cmp.Or(r.MaxTurns, 60) }
 
 // CI says how the CI station gets its result.
 type CI struct {

@@ -4,6 +4,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -16,9 +17,11 @@ const (
 	Executor Role = "executor"
 	Verifier Role = "verifier"
 	Planner  Role = "planner"
+	// Author is the role under which a session's own tokens are billed, and those of a planner that gd run starts.
+	Author Role = spc.RoleAuthor
 )
 
-// A SpawnID is the host's id of the tool call that started an agent.
+// A SpawnID is the host's id of the tool call that started an agent, or of the session that gd started for it.
 type SpawnID string
 
 // Spawned says that gd let an agent start, and on what.
@@ -36,6 +39,20 @@ type Spawned struct {
 	Asked []string `json:"asked,omitempty"`
 	// Grant is set for an executor only.
 	Grant *Grant `json:"grant,omitempty"`
+	// Unattended is set for an agent that gd started itself, with nobody to ask for a permission.
+	Unattended *Unattended `json:"unattended,omitempty"`
+}
+
+// Unattended holds the terms on which gd started an agent.
+type Unattended struct {
+	// Budget names the budget of gd run that pays for it, which was Limit then. Share is the most that it may spend.
+	Budget string  `json:"budget,omitempty"`
+	Limit  float64 `json:"limit,omitzero"`
+	Share  float64 `json:"share,omitzero"`
+	// Post is set if it holds a staged task.
+	Post view.Post `json:"post,omitempty"`
+	// Setbacks are what an executor was started to mend, for the next one if it is interrupted.
+	Setbacks []rule.Finding `json:"setbacks,omitempty"`
 }
 
 // A Grant is an executor's leave to write.
@@ -88,6 +105,9 @@ const (
 	NeverStarted Ending = "never_started" // uses no attempt
 	// GaveUp ends an executor that reports that its plan cannot be done. It uses no attempt.
 	GaveUp Ending = "cannot_be_done"
+	// Interrupted ends an agent of gd run's through no fault of its own: a usage limit, an outage, the budget, a
+	// person or a crash. It uses no attempt.
+	Interrupted Ending = "interrupted"
 )
 
 // Stopped ends an agent's turn, and with it an executor's grant.
@@ -98,6 +118,8 @@ type Stopped struct {
 	Model route.Model `json:"model,omitempty"`
 	// Report is an executor's last message. It is shown to the person and is never evidence.
 	Report string `json:"report,omitempty"`
+	// Why says what cut it short.
+	Why string `json:"why,omitempty"`
 }
 
 // Used holds an agent's tokens on one model. A later event for the same spawn and model replaces it.
@@ -107,4 +129,11 @@ type Used struct {
 	Tokens     spc.Tokens  `json:"tokens"`
 	Long       spc.Tokens  `json:"long,omitzero"`
 	LowerBound bool        `json:"lower_bound,omitzero"`
+	// Role is Author for an item's share of one turn of a session. There is no such spawn then.
+	Role Role `json:"role,omitempty"`
+	// Requests counts its calls of the model, and Cold says that the first found nothing in the cache.
+	Requests int  `json:"requests,omitzero"`
+	Cold     bool `json:"cold,omitzero"`
+	// USD is what the host says that it cost. Only the budget looks at it.
+	USD float64 `json:"usd,omitzero"`
 }

@@ -12,6 +12,8 @@ type Drafted struct {
 	Session string      `json:"session,omitempty"`
 	// Fixes is the landed item whose incident this plan answers.
 	Fixes doc.ID `json:"fixes,omitempty"`
+	// Requested says that gd run is to write the plan from its request, and to mend it.
+	Requested bool `json:"requested,omitzero"`
 }
 
 // Checked is the gate's word on one version of the item's documents. It also holds what a finished item shows

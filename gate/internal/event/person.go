@@ -2,6 +2,7 @@ package event
 
 import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -20,6 +21,8 @@ type Seen struct {
 	Hash     doc.Hash `json:"sha256,omitempty"`
 	Docs     *Docs    `json:"docs,omitempty"`
 	Commands []string `json:"commands,omitempty"`
+	// LastModel is the model that a spend card named for the last attempt, if that is a stronger one.
+	LastModel route.Model `json:"last_model,omitempty"`
 	// Patch is the kept diff of a merge card.
 	Patch doc.Hash `json:"patch,omitempty"`
 }

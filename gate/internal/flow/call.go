@@ -40,6 +40,10 @@ type Files interface {
 
 // A Shell is what a command line would run.
 type Shell struct {
+	// Line is the command line, and Dir the folder that it starts in. Plain holds the words of each command in it, if
+	// it is nothing but commands with fixed words and no redirection to a file. They are set for the line's agents.
+	Line, Dir string
+	Plain     [][]string
 	// Err says why the line cannot be followed to its end.
 	Err error
 	GD  []Command

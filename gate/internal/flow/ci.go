@@ -75,7 +75,7 @@ func (w World) noRedNeighbour(it *Item) *Position {
 		return nil
 	}
 	other := string(w.Neighbours(it)[i].ID)
-	step := view.Step{ID: it.ID, Action: view.Wait, Text: "let " + other + " get GREEN, or run `" + CommandLine("branch", it.ID) + "` for a worktree of its own"}
+	step := view.Step{ID: it.ID, Action: view.Wait, Behind: doc.ID(other), Text: "let " + other + " get GREEN, or run `" + CommandLine("branch", it.ID) + "` for a worktree of its own"}
 	return blocked(rule.CI, step, rule.ChecksWaiting.At("", "CI waits, because "+other+" is RED in the same tree", step.Text)).saying("CI waits for " + other)
 }
 

@@ -151,7 +151,7 @@ func (w World) JobDue(it *Item) *view.Job {
 		return nil
 	}
 	due := *p.Steps[0].Job
-	due.Wake = true
+	due.Wake, due.IfDue = true, true
 	return &due
 }
 

@@ -20,7 +20,7 @@ func (w World) Cards(it *Item, p Position) map[view.CardKind]doc.Hash {
 		view.IncidentCard: len(Incidents(it.Log)) > 0,
 		view.DisputeCard:  it.disputable() != nil || w.blockedAfresh(it),
 		view.QuestionCard: sound && len(it.OpenQuestions()) > 0,
-		view.SpendCard:    sound && it.Kind == view.Plan && (w.OutOfAttempts(it) != nil || it.GaveUp() != nil) && len(w.Chain(it)) == 0,
+		view.SpendCard:    sound && it.Kind == view.Plan && (w.OutOfAttempts(it) != nil || it.GaveUp() != nil || it.Repeats() && p.Station == rule.Execute) && len(w.Chain(it)) == 0,
 		view.ExcuseCard: !ended && reading != nil && it.ciExcused() == nil &&
 			reading.Data.State != event.CIGreen && reading.Data.State != event.CISkipped,
 	}
@@ -88,7 +88,7 @@ func (w World) Seen(it *Item, card view.CardKind) event.Seen {
 	case view.DriftCard:
 		return event.Seen{Card: card, Digest: w.digest(it, card)}
 	}
-	return event.Seen{Card: card, Digest: w.Binding(it), Hash: it.Plan.Hash, Docs: it.Docs(), Commands: w.Commands(it)}
+	return event.Seen{Card: card, Digest: w.Binding(it), Hash: it.Plan.Hash, Docs: it.Docs(), Commands: w.Commands(it), LastModel: it.Route.Stronger}
 }
 
 // LastSeen is the card of this kind that a person last decided on, or nil.

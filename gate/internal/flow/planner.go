@@ -42,7 +42,7 @@ func (it *Item) IsSkeleton() bool { return doc.IsHint(it.Plan.Value.Claim) }
 
 // HeldAgainst lists what the plan gate, a reviewer or the person has against a plan or a feature as it is.
 func (w World) HeldAgainst(it *Item) []rule.Finding {
-	stages := []stage{w.planGate, w.review, w.NeedsSpendGo}
+	stages := []stage{w.planGate, w.review, w.NeedsSpendGo, w.unworkable}
 	if it.Kind == view.Feature {
 		stages = []stage{w.scope}
 	}

@@ -27,7 +27,10 @@ type Launch struct {
 
 // Admit says why an agent may not start on an item, or gives nothing if it may.
 func (w World) Admit(l Launch, it *Item) []rule.Finding {
-	var p *Position
+	p := w.Taken(it)
+	if p != nil {
+		return p.Refusal(it)
+	}
 	switch l.Role {
 	case event.Executor:
 		if findings := w.Chain(it); len(findings) > 0 {
@@ -63,6 +66,19 @@ func (w World) Briefable(role event.Role, it *Item) []rule.Finding {
 		return p.Refusal(it)
 	}
 	return nil
+}
+
+// Taken holds an item on which an agent that gd started is at work. No other may replace it.
+func (w World) Taken(it *Item) *Position {
+	s := event.Last(it.Log, func(s event.Spawned) bool { return s.Unattended != nil })
+	if s == nil || !it.Awaits(s.Data.Spawn) {
+		return nil
+	}
+	if _, alive := w.AgentDoing(s.Data.Spawn); !alive {
+		return nil
+	}
+	who := s.Data.Model.Family() + " is at work on it already"
+	return running(it, roleStation(s.Data.Role), who, who)
 }
 
 // idle holds an item whose files gd itself is working on, or has left half way.
@@ -139,7 +155,7 @@ func (w World) unjudged(l Launch) stage {
 
 // Spawned fills in the event for an agent that starts on an item. An executor's grant still lacks its base.
 func (w World) Spawned(s event.Spawned, it *Item) event.Spawned {
-	s.Model = ModelFor(s.Role, it)
+	s.Model = w.ModelFor(s.Role, it)
 	switch s.Role {
 	case event.Executor:
 		s.Subject, s.Asked = it.Plan.Hash, nil
@@ -157,11 +173,11 @@ func (w World) Spawned(s event.Spawned, it *Item) event.Spawned {
 }
 
 // ModelFor is the model that an agent runs on. A batch's verifier is the first that differs from all its executors.
-func ModelFor(role event.Role, items ...*Item) route.Model {
+func (w World) ModelFor(role event.Role, items ...*Item) route.Model {
 	first := items[0]
 	switch role {
 	case event.Executor:
-		return first.Route.Executor
+		return w.nextExecutor(first)
 	case event.Reviewer:
 		return first.Route.Reviewer(first.Author())
 	}

@@ -1,11 +1,13 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -63,6 +65,13 @@ func postFor(stage view.Stage) (post view.Post, ready, held view.Stage) {
 	return "", "", ""
 }
 
+// PostModel is the model on which gd run starts a post.
+func (w World) PostModel(it *Item, post view.Post) route.Model {
+	r := it.Route
+	routed := map[view.Post]route.Model{view.Debugger: r.Stronger, view.Reviewer: r.Verifier(r.Executor)}
+	return cmp.Or(route.Model(w.Settings.Run.Posts[string(post)]), routed[post], r.Executor)
+}
+
 // IsHeld reports whether a task at this stage has been claimed by a session.
 func IsHeld(stage view.Stage) bool {
 	_, _, held := postFor(stage)
@@ -112,7 +121,7 @@ func (w World) stagedTask(it *Item) *Position {
 			return p
 		}
 		step := run(it, claim, "take it as "+string(post))
-		step.Text = "in a session of its own, " + step.Text
+		step.Text, step.Post = "in a session of its own, "+step.Text, post
 		return ready(station, string(stage), step)
 	}
 	if v := event.Last[event.Verified](it.Log.After(move.Seq)); v != nil && len(v.Data.Failures) > 0 && len(Faults(v.Data)) == 0 && w.current(it, v) {

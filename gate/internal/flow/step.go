@@ -41,7 +41,7 @@ func (w World) write(it *Item, file, why string) view.Step {
 func (w World) spawn(it *Item, role event.Role, others ...*Item) view.Step {
 	items := append([]*Item{it}, others...)
 	step := view.Step{
-		ID: it.ID, Action: view.Spawn, Role: string(role), Model: string(ModelFor(role, items...)), Checkout: w.Abs(w.Dir(it)),
+		ID: it.ID, Action: view.Spawn, Role: string(role), Model: string(w.ModelFor(role, items...)), Checkout: w.Abs(w.Dir(it)),
 		Agent: Plugin + ":" + string(role), Prompt: PlanLine + " " + plain.Join(idsOf(items), " "),
 	}
 	if role == event.Verifier && it.Route.Visual {

@@ -72,8 +72,8 @@ func (w World) failed(it *Item, v *event.Record[event.Verified]) *Position {
 		return withFindings(waiting(it, rule.Verify, view.ExcuseCard, rule.CheckFailed, ""), failures)
 	}
 	if i := slices.IndexFunc(w.Neighbours(it), w.IsUnfinished); i >= 0 {
-		other := string(w.Neighbours(it)[i].ID)
-		return blocked(rule.Verify, view.Step{ID: it.ID, Action: view.Wait, Text: failures[0].Fix}, failures...).saying("checks wait for " + other)
+		other := w.Neighbours(it)[i].ID
+		return blocked(rule.Verify, view.Step{ID: it.ID, Action: view.Wait, Text: failures[0].Fix, Behind: other}, failures...).saying("checks wait for " + string(other))
 	}
 	return ready(rule.Verify, "checks can run now", job(it, view.VerifyJob, "run the checks that had to wait"))
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -25,10 +26,10 @@ func (it *Item) stopped(spawn event.SpawnID) *event.Record[event.Stopped] {
 	return event.Last(it.Log, func(s event.Stopped) bool { return s.Spawn == spawn })
 }
 
-// started is a condition on spawns: the host did start the agent.
+// started is a condition on spawns: the host did start the agent, and nothing else cut it short.
 func (it *Item) started(s event.Spawned) bool {
 	stop := it.stopped(s.Spawn)
-	return stop == nil || stop.Data.Ending != event.NeverStarted
+	return stop == nil || stop.Data.Ending != event.NeverStarted && stop.Data.Ending != event.Interrupted
 }
 
 // lastRun is the newest executor that was given the plan as it is now.
@@ -80,7 +81,14 @@ func (w World) atWork(it *Item, station rule.Station, role event.Role, subject d
 	if s == nil || it.stopped(s.Data.Spawn) != nil || it.gaveVerdict(s.Data.Spawn) {
 		return nil
 	}
-	if w.Now.Sub(s.At) < stallAfter || w.Now.Sub(w.LastAlive(it.ID)) < stallAfter {
+	alive := w.Now.Sub(s.At) < stallAfter || w.Now.Sub(w.LastAlive(it.ID)) < stallAfter
+	if s.Data.Unattended != nil {
+		var action string
+		if action, alive = w.AgentDoing(s.Data.Spawn); action != "" {
+			doing += " · " + action
+		}
+	}
+	if alive {
 		return running(it, station, s.Data.Model.Family()+" · "+doing, "the "+string(role)+" is at work")
 	}
 	step := w.spawn(it, role)
@@ -108,9 +116,11 @@ func (w World) work(it *Item) *Position {
 	}
 	last, reopened, red := it.lastRun(), event.Last[event.Reopened](it.Log), event.Last[event.Red](it.Log)
 	v := event.Last(it.Log, func(v event.Verified) bool { return v.Hash == it.Plan.Hash })
-	switch {
+	switch cut := it.Interrupted(); {
+	case cut.Order() > v.Order():
+		return w.execute(it, "its executor was interrupted", cut.Data.Unattended.Setbacks...)
 	case last == nil && v == nil:
-		return w.execute(it, "ready for "+string(it.Route.Executor))
+		return w.execute(it, "ready for "+string(w.nextExecutor(it)))
 	case it.Route.Prototype:
 		return &Position{Station: rule.Execute, State: view.Done, Summary: "prototype: graduate it or cancel it", Findings: []rule.Finding{cannotMerge(it)}}
 	case reopened.Order() > max(last.Order(), v.Order()):
@@ -132,6 +142,37 @@ func (w World) work(it *Item) *Position {
 		return w.execute(it, "the replay was not RED", red.Data.Failures...)
 	}
 	return nil
+}
+
+// Interrupted is the newest executor, if it was cut short on the plan as it is now.
+func (it *Item) Interrupted() *event.Record[event.Spawned] {
+	s := event.Last(it.Log, isGrant)
+	if s == nil || s.Data.Unattended == nil || s.Data.Subject != it.Plan.Hash {
+		return nil
+	}
+	if stop := it.stopped(s.Data.Spawn); stop == nil || stop.Data.Ending != event.Interrupted {
+		return nil
+	}
+	return s
+}
+
+// Repeats reports whether the last two executors under this go have ended with the same diff and the same failures.
+func (it *Item) Repeats() bool {
+	since := it.Log.After(max(event.Last[event.Go](it.Log).Order(), event.Last[event.Rejected](it.Log).Order()))
+	last := event.Last(since, isGrant, it.started)
+	if last == nil {
+		return false
+	}
+	before, after := event.Last[event.Verified](it.Log[since[0].Seq-1:last.Seq]), event.Last[event.Verified](since.After(last.Seq))
+	return before != nil && after != nil && before.Data.Content() == after.Data.Content() && rule.Names(before.Data.Failures) == rule.Names(after.Data.Failures)
+}
+
+// nextExecutor is the model of the next attempt. The last that a go pays for is a stronger one, if its card said so.
+func (w World) nextExecutor(it *Item) route.Model {
+	if given, _ := it.approval(view.SpendCard, w.Binding(it)); given != nil && w.attemptsUsed(it) == AttemptsPerGo-1 {
+		return cmp.Or(given.Data.LastModel, it.Route.Executor)
+	}
+	return it.Route.Executor
 }
 
 func cannotMerge(it *Item) rule.Finding {

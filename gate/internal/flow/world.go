@@ -57,10 +57,14 @@ type Source interface {
 	IsCommittable(file string) bool
 	// Doing says what a job is doing for the item, if one is at work.
 	Doing(id doc.ID) string
+	// AgentDoing says what an agent that gd started is doing. It is false if its process is gone.
+	AgentDoing(spawn event.SpawnID) (string, bool)
 	// LastAlive is when the item's agent last gave a sign of life.
 	LastAlive(id doc.ID) time.Time
 	// Kept reads a kept document or output. One that is lost reads as nothing.
 	Kept(hash doc.Hash) []byte
+	// Allowance is the budget of gd run, as it stands.
+	Allowance() view.Budget
 	// Similar is what plans like this one have cost to execute.
 	Similar(it *Item) (spc.Range, bool)
 }

@@ -27,8 +27,9 @@ func IgnoreScratch(c flow.Call, isScratch func(dir string) bool) flow.Call {
 	return c
 }
 
-// BeyondRole says why one of the line's agents may not make a call, whatever its plan says.
-func BeyondRole(c flow.Call) []rule.Finding {
+// BeyondRole says why one of the line's agents may not make a call, whatever its plan says. holdsPost says that gd run
+// has given it a post of a staged task.
+func BeyondRole(c flow.Call, holdsPost bool) []rule.Finding {
 	no := func(what, fix string) []rule.Finding {
 		return []rule.Finding{rule.RoleExceeded.At("", fmt.Sprintf("the %s may not %s", c.Role, what), fix)}
 	}
@@ -50,7 +51,8 @@ func BeyondRole(c flow.Call) []rule.Finding {
 				"with `mktemp -d`, and in a later call give its full path to `git -C`; never push")
 	}
 	for _, run := range c.Shell.GD {
-		if audienceOf(run) != anyAgent {
+		handsOn := holdsPost && run.Name == "stage" && !run.Dynamic && len(run.Args) > 0 && slices.Contains([]string{"done", "bounce", "status"}, run.Args[0])
+		if audienceOf(run) != anyAgent && !handsOn {
 			return no("run `gd "+run.Name+"`, which is the conductor's", report)
 		}
 	}

@@ -38,7 +38,7 @@ func TestEachRoleKeepsToItsWork(t *testing.T) {
 			event.Executor: c.executor, event.Verifier: c.verifier, event.Reviewer: c.readers, event.Planner: c.readers,
 		} {
 			c.call.Role = role
-			refused(t, c.name+" by the "+string(role), guard.BeyondRole(c.call), want)
+			refused(t, c.name+" by the "+string(role), guard.BeyondRole(c.call, false), want)
 		}
 	}
 	refused(t, "a message to an agent", []rule.Finding{guard.Resumed()}, "NO_GRANT")
@@ -55,7 +55,7 @@ func TestGitIsFreeInThrowAwayRepositoriesOnly(t *testing.T) {
 	} {
 		call := flow.Call{Role: event.Executor, Shell: &flow.Shell{Moves: "commit", MovesIn: c.dirs}}
 		call = guard.IgnoreScratch(call, func(dir string) bool { return dir == "/scratch" })
-		refused(t, fmt.Sprint("a commit in ", c.dirs), guard.BeyondRole(call), c.want)
+		refused(t, fmt.Sprint("a commit in ", c.dirs), guard.BeyondRole(call, false), c.want)
 	}
 }
 

@@ -55,7 +55,7 @@ func audienceOf(c flow.Command) audience {
 		return anyAgent
 	case "init", "new", "wait", "branch", "rebase", "ci", "merge", "retro", "export", "dispute", "incident", "preflight", "audit":
 		return conductor
-	case "tui", "demo", "lane", "stage", "statusline", "completion", "install", "uninstall":
+	case "tui", "demo", "run", "lane", "stage", "statusline", "completion", "install", "uninstall":
 		return outward
 	}
 	return unlisted
@@ -76,10 +76,19 @@ func TakesUp(s *flow.Shell) []doc.ID {
 	var ids []doc.ID
 	for _, run := range s.GD {
 		if slices.Contains([]string{"next", "check", "verify", "wait"}, run.Name) {
-			for _, arg := range run.Args {
-				if id, err := doc.ParseID(arg); err == nil {
-					ids = append(ids, id)
-				}
+			ids = append(ids, Mentions(&flow.Shell{GD: []flow.Command{run}})...)
+		}
+	}
+	return ids
+}
+
+// Mentions lists the words of a line's gd commands that may name an item.
+func Mentions(s *flow.Shell) []doc.ID {
+	var ids []doc.ID
+	for _, run := range s.GD {
+		for _, arg := range run.Args {
+			if id, err := doc.ParseID(arg); err == nil {
+				ids = append(ids, id)
 			}
 		}
 	}

@@ -43,7 +43,7 @@ func TestWhoEachCommandIsFor(t *testing.T) {
 	} {
 		for _, run := range runs {
 			call := flow.Call{Role: event.Executor, Shell: gd(run)}
-			got := audience{agent: guard.BeyondRole(call) == nil, personOnly: guard.Forbidden(call, protected) != nil}
+			got := audience{agent: guard.BeyondRole(call, false) == nil, personOnly: guard.Forbidden(call, protected) != nil}
 			if got.known, got.routine = guard.Known(call.Shell); got != want {
 				t.Errorf("gd %s: got %+v, want %+v", run, got, want)
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
@@ -26,12 +27,28 @@ func Granted(w flow.World, it *flow.Item, id event.SpawnID) []rule.Finding {
 	switch grant, spawn := w.Grant(it), it.SpawnOf(id); {
 	case grant != nil && grant.Data.Spawn == id && (!grant.Data.Grant.Unapproved || w.Shadow()):
 		return nil
+	case spawn != nil && PostOf(spawn.Data) != "":
+		if move := it.LastMove(); move != nil && move.Data.Who.Name == RunnerAs(PostOf(spawn.Data)) && flow.IsHeld(w.Stage(it)) && it.Awaits(id) {
+			return nil
+		}
+		return no("this agent no longer holds " + string(it.ID))
 	case spawn == nil || spawn.Data.Grant == nil:
 		return no("gd did not start this agent as an executor")
 	case !it.Plan.OK() || spawn.Data.Grant.Binding != w.Binding(it):
 		return no(fmt.Sprintf("%s, or something else that its go covered, has changed since this executor started", it.ID))
 	}
 	return no(fmt.Sprintf("this executor's grant on %s has ended", it.ID))
+}
+
+// RunnerAs is the name under which gd run holds a post. One agent can take over from another under it.
+func RunnerAs(post view.Post) string { return "gd run's " + string(post) }
+
+// PostOf is the post of a staged task for which gd run started an agent, or is empty.
+func PostOf(s event.Spawned) view.Post {
+	if s.Unattended == nil {
+		return ""
+	}
+	return s.Unattended.Post
 }
 
 // MayEdit judges a granted executor's edit of a path in the plan's checkout.

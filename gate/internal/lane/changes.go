@@ -22,7 +22,7 @@ type treeState struct {
 // offLimits reports whether a change is one that even a write pass may not make.
 func offLimits(changed string) bool { return strings.HasPrefix(changed, string(store.Planning)+"/") }
 
-func (s *agentRun) look() (now treeState, err error) {
+func (s *Running) look() (now treeState, err error) {
 	ctx, repo := context.WithoutCancel(s.ctx), git.Repo{Dir: s.Dir}
 	now.settings = map[store.Name]doc.Hash{}
 	for _, name := range []store.Name{store.Settings, store.Routing} {
@@ -35,7 +35,7 @@ func (s *agentRun) look() (now treeState, err error) {
 	return now, err
 }
 
-func (s *agentRun) since(before treeState) ([]string, error) {
+func (s *Running) since(before treeState) ([]string, error) {
 	now, err := s.look()
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/measure"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
@@ -72,6 +73,27 @@ func (r *Reader) Abs(dir string) string { return r.Store.Abs(dir) }
 // Doing says what one of gd's jobs is doing to the item, or is empty.
 func (r *Reader) Doing(id doc.ID) string { return r.Store.Doing(id) }
 
+// AgentDoing says what an agent that gd started is doing, and whether it still runs.
+func (r *Reader) AgentDoing(spawn event.SpawnID) (string, bool) {
+	note, alive := store.Present[view.AtWork](r.Store, store.Agents, string(spawn))
+	return note.Doing, alive
+}
+
+// Lately lists the items that closed last.
+func (r *Reader) Lately() []*flow.Item {
+	return lists.Map(store.ReadNote[[]doc.ID](r.Store, store.LastClosed), r.Item)
+}
+
+// Budget is the budget of gd run that pays for some open items, or for all.
+func (r *Reader) Budget(ids ...doc.ID) measure.Budget {
+	prices, _ := r.Prices()
+	open := lists.Map(r.Begun(), r.Item)
+	return measure.BudgetOf(r.World, prices, open, r.Lately, ids)
+}
+
+// Allowance implements flow.Source.
+func (r *Reader) Allowance() view.Budget { return r.Budget().Budget }
+
 // LastAlive is when the item's agent last showed that it is at work.
 func (r *Reader) LastAlive(id doc.ID) time.Time { return r.Store.LastAlive(id) }
 
@@ -112,8 +134,8 @@ func (r *Reader) Kept(hash doc.Hash) []byte {
 // Similar reads only the items that closed last, so that a card costs the same however long the history is.
 func (r *Reader) Similar(it *flow.Item) (spc.Range, bool) {
 	var runs []spc.Run
-	for _, id := range store.ReadNote[[]doc.ID](r.Store, store.LastClosed) {
-		runs = append(runs, measure.AgentRuns(r.Item(id))...)
+	for _, other := range r.Lately() {
+		runs = append(runs, measure.AgentRuns(other)...)
 	}
 	prices, _ := r.Prices()
 	return spc.Similar(runs, prices, string(it.Route.Tier), string(it.Route.Executor))

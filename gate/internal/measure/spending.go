@@ -2,7 +2,6 @@ package measure
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -46,28 +45,4 @@ func byPerson(data event.Data) bool {
 		return d.LeftBy == ""
 	}
 	return false
-}
-
-// AgentRuns lists what each of an item's agents used, by the model that ran.
-func AgentRuns(it *flow.Item) []spc.Run {
-	var runs []spc.Run
-	used := event.All[event.Used](it.Log)
-	for i, u := range used {
-		replaced := slices.ContainsFunc(used[i+1:], func(later event.Record[event.Used]) bool {
-			return later.Data.Spawn == u.Data.Spawn && later.Data.Model == u.Data.Model
-		})
-		spawn := it.SpawnOf(u.Data.Spawn)
-		if replaced || spawn == nil {
-			continue
-		}
-		run := spc.Run{
-			ID: string(it.ID), Role: string(spawn.Data.Role), Model: string(u.Data.Model), Routed: string(spawn.Data.Model),
-			Author: string(it.Author()), At: spawn.At, Tokens: u.Data.Tokens, Long: u.Data.Long, LowerBound: u.Data.LowerBound,
-		}
-		if c := event.Last[event.Checked](it.Log[:spawn.Seq]); c != nil {
-			run.Tier = string(c.Data.Tier)
-		}
-		runs = append(runs, run)
-	}
-	return runs
 }

@@ -27,6 +27,9 @@ func spendCard(w flow.World, it *flow.Item) view.Card {
 		r.say("Answer", view.Plain, q.Question+" → "+answer)
 	}
 	r.add("Executor", executorWords(w, it)...)
+	r.say("Verifier", view.Plain, verifierWords(w, it))
+	budget := w.Allowance()
+	r.say("At most", view.Plain, fmt.Sprintf("%s under `gd run`: what is left of its budget, for all open work and all roles. A session's own agents have no limit", plain.Dollars(budget.Left(), 2)))
 	r.say("May edit", view.Code, lists.Map(plan.Manifest, entryWords)...)
 	if spike := event.First[event.Inherited](it.Log); spike != nil {
 		whose := "the spike " + string(spike.Data.From)
@@ -46,6 +49,8 @@ func spendCard(w flow.World, it *flow.Item) view.Card {
 		r.say("So far", view.Bad, "the executor says that it cannot be done: "+stop.Report)
 	} else if w.OutOfAttempts(it) != nil {
 		r.say("So far", view.Bad, append([]string{"3 attempts are spent"}, lists.Map(w.Setbacks(it), findingWords)...)...)
+	} else if it.Repeats() {
+		r.say("So far", view.Bad, append([]string{"two attempts have ended the same way"}, lists.Map(w.Setbacks(it), findingWords)...)...)
 	}
 	changes := changesSince(w, it, view.SpendCard, &r)
 	return view.Card{Rows: r, Changes: changes}
@@ -119,9 +124,13 @@ func judgeWords(verdict string, judge route.Model, role string, maker route.Mode
 // executorWords names everything that the go lets carry out the plan.
 func executorWords(w flow.World, it *flow.Item) []view.Text {
 	if w.IsStaged(it) {
-		return toned(view.Plain, fmt.Sprintf("a session that claims it as coder, up to %d times", flow.AttemptsPerGo))
+		return toned(view.Plain, fmt.Sprintf("a session that claims it as coder, up to %d times", flow.AttemptsPerGo),
+			fmt.Sprintf("under `gd run`: %s codes, %s debugs and %s reviews", w.PostModel(it, view.Coder), w.PostModel(it, view.Debugger), w.PostModel(it, view.Reviewer)))
 	}
 	words := fmt.Sprintf("%s, up to %d attempts", it.Route.Executor, flow.AttemptsPerGo)
+	if it.Route.Stronger != "" {
+		words += ", the last on " + string(it.Route.Stronger)
+	}
 	if like, ok := w.Similar(it); ok {
 		low, high := plain.Dollars(like.Low, 2), plain.Dollars(like.High, 2)
 		if high != low {
@@ -130,6 +139,17 @@ func executorWords(w flow.World, it *flow.Item) []view.Text {
 		words += fmt.Sprintf(" · %s cost %s", plain.Count(like.Plans, "similar plan"), low)
 	}
 	return []view.Text{{Text: words}, {Text: "or Codex, on your account, by `gd lane codex run`", Tone: view.Muted}}
+}
+
+func verifierWords(w flow.World, it *flow.Item) string {
+	switch verifier := string(it.Route.Verifier(it.Route.Executor)); {
+	case w.IsStaged(it) || verifier == "":
+		return ""
+	case w.NeedsVerifier(it):
+		return verifier + " reads the result"
+	default:
+		return verifier + ", only if gd has a doubt"
+	}
 }
 
 // batchWords says which staged tasks one go for them all lets work at once.

@@ -46,6 +46,9 @@ func agentWords(data event.Data) view.Text {
 		if d.Author != "" {
 			return said(view.Muted, "drafted by %s", d.Author.Family())
 		}
+		if d.Requested {
+			return said(view.Plain, "requested of gd run")
+		}
 		if d.Fixes != "" {
 			return said(view.Plain, "started as a fix for %s", d.Fixes)
 		}
@@ -71,11 +74,20 @@ func agentWords(data event.Data) view.Text {
 		if d.Ending == event.GaveUp {
 			return said(view.Warning, "executor says that the plan cannot be done: %s", d.Report)
 		}
+		if d.Ending == event.Interrupted {
+			return said(view.Warning, "agent interrupted, which uses no attempt: %s", d.Why)
+		}
 		if d.Report != "" {
 			return said(view.Plain, "executor finished")
 		}
+		if d.Why != "" {
+			return said(view.Warning, "agent ended: %s", d.Why)
+		}
 		return said(view.Warning, "agent ended without a result (%s)", strings.ReplaceAll(string(d.Ending), "_", " "))
 	case event.Used:
+		if d.Role != "" || d.LowerBound && d.Requests > 0 && d.USD == 0 { // a session's turn, or an agent that is still at work
+			break
+		}
 		return said(view.Muted, "%s used %d tokens", d.Model.Family(), d.Tokens.Input+d.Tokens.Output+d.Tokens.CacheRead+d.Tokens.CacheWrite)
 	}
 	return view.Text{}

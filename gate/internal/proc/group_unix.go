@@ -18,17 +18,21 @@ func ShellPath() (string, error) { return shell, nil }
 // guardScript learns a group's id, then waits for its input to end, which it does when gd dies, however it dies.
 const guardScript = `read -r group || exit; read -r _; kill -s KILL -- "-$group"`
 
+// gentleGuardScript does so only once the group has had ten seconds to end by itself.
+const gentleGuardScript = `read -r group || exit; read -r _; kill -s TERM -- "-$group"; n=0
+while kill -s 0 -- "-$group" && [ $((n += 1)) -le 100 ]; do sleep 0.1; done; kill -s KILL -- "-$group"`
+
 // A group is a command and everything it starts.
 type group struct {
 	id    int
 	guard *exec.Cmd
 }
 
-func startGroup(cmd *exec.Cmd, guarded bool) (*group, error) {
+func startGroup(cmd *exec.Cmd, guarded, gentle bool) (*group, error) {
 	g := &group{}
 	toGuard := io.Discard
 	if guarded {
-		g.guard = exec.Command(shell, "-c", guardScript)
+		g.guard = exec.Command(shell, "-c", map[bool]string{false: guardScript, true: gentleGuardScript}[gentle])
 		g.guard.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 		var err error
 		if toGuard, err = g.guard.StdinPipe(); err != nil {
@@ -48,7 +52,9 @@ func startGroup(cmd *exec.Cmd, guarded bool) (*group, error) {
 	return g, nil
 }
 
-func (g *group) interrupt() { _ = syscall.Kill(-g.id, syscall.SIGTERM) }
+func (g *group) interrupt(gentle bool) {
+	_ = syscall.Kill(-g.id, map[bool]syscall.Signal{false: syscall.SIGTERM, true: syscall.SIGINT}[gentle])
+}
 
 func (g *group) kill() { _ = syscall.Kill(-g.id, syscall.SIGKILL) }
 

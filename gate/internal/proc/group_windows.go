@@ -25,7 +25,7 @@ func ShellPath() (string, error) { return foundShell() }
 // A group is a job object. Windows ends its members when gd's handle closes, so it needs no guard.
 type group struct{ job windows.Handle }
 
-func startGroup(cmd *exec.Cmd, _ bool) (*group, error) {
+func startGroup(cmd *exec.Cmd, _, _ bool) (*group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (g *group) start(cmd *exec.Cmd) error {
 	return nil
 }
 
-func (g *group) interrupt() { g.kill() }
+func (g *group) interrupt(bool) { g.kill() }
 
 func (g *group) kill() { _ = windows.TerminateJobObject(g.job, 1) }
 

@@ -41,6 +41,11 @@ type Program struct {
 	Timeout time.Duration
 	// Limit replaces OutputLimit for Stdout.
 	Limit int
+	// Lines, if set, gets each line of Stdout as it is printed, on another goroutine, and Stdout is not kept.
+	Lines func(line []byte)
+	// Gentle is for a program whose children have groups of their own, so that only it can end them. It is interrupted
+	// and given time, also if gd is killed.
+	Gentle bool
 }
 
 // Output is what a Program printed. Stdout is exact; Stderr is capped plain text.
@@ -61,14 +66,34 @@ func Run(ctx context.Context, p Program) (Output, error) {
 	}
 	var stdout bytes.Buffer
 	var stderr transcript
-	exit, err := supervise(ctx, job{cmd: cmd, timeout: p.Timeout, streams: []stream{
-		{&stdout, cmp.Or(p.Limit, OutputLimit)},
+	var to io.Writer = &stdout
+	if p.Lines != nil {
+		to = &liner{each: p.Lines}
+	}
+	exit, err := supervise(ctx, job{cmd: cmd, timeout: p.Timeout, guarded: p.Gentle, gentle: p.Gentle, streams: []stream{
+		{to, cmp.Or(p.Limit, OutputLimit)},
 		{&stderr, OutputLimit},
 	}})
 	if err != nil {
 		err = fmt.Errorf("%s: %w", p.Path, err)
 	}
 	return Output{Exit: exit, Stdout: stdout.Bytes(), Stderr: stderr.String()}, err
+}
+
+// A liner hands on whole lines.
+type liner struct {
+	each    func([]byte)
+	pending []byte
+}
+
+func (l *liner) Write(chunk []byte) (int, error) {
+	for part := range bytes.Lines(chunk) {
+		if l.pending = append(l.pending, part...); part[len(part)-1] == '\n' {
+			l.each(l.pending)
+			l.pending = l.pending[:0]
+		}
+	}
+	return len(chunk), nil
 }
 
 func environment(cmd *exec.Cmd, changes []string) []string {

@@ -12,6 +12,8 @@ import (
 const (
 	// grace is how long a command has to tidy up once told to end. git removes its lock files in that time.
 	grace = time.Second
+	// gentleGrace is the same for a gentle program.
+	gentleGrace = 10 * time.Second
 	// pipeWait is how long to wait on a pipe held by a process that left the command's group.
 	pipeWait = 200 * time.Millisecond
 )
@@ -23,6 +25,8 @@ type job struct {
 	streams []stream
 	// guarded starts a second process that ends the whole group, not just its leader, if gd is killed.
 	guarded bool
+	// gentle is Program.Gentle.
+	gentle bool
 }
 
 // supervise runs a job and returns its exit status, or -1 and the reason why it was ended or never began.
@@ -58,8 +62,8 @@ func supervise(ctx context.Context, j job) (int, error) {
 	select {
 	case err = <-exited:
 	case <-ctx.Done():
-		g.interrupt()
-		force := time.AfterFunc(grace, g.kill)
+		g.interrupt(j.gentle)
+		force := time.AfterFunc(map[bool]time.Duration{false: grace, true: gentleGrace}[j.gentle], g.kill)
 		err = <-exited
 		force.Stop()
 	}
@@ -92,7 +96,7 @@ func (j job) start() ([]*os.File, *group, error) {
 	}
 	j.cmd.Stdout, j.cmd.Stderr = writes[0], writes[len(writes)-1]
 	j.cmd.WaitDelay = pipeWait
-	g, err := startGroup(j.cmd, j.guarded)
+	g, err := startGroup(j.cmd, j.guarded, j.gentle)
 	return reads, g, err
 }
 

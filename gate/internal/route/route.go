@@ -18,6 +18,8 @@ type Route struct {
 	Prototype  bool
 	SkipReview bool
 	Executor   Model
+	// Stronger is the model above the executor, or is empty.
+	Stronger Model
 	// Reviewers and Verifiers are in order of preference.
 	Reviewers, Verifiers []Model
 	// VerifyReasons says, for people, why a model must verify. It is empty if no model has to.
@@ -61,16 +63,22 @@ func At(tier doc.Tier, plan doc.Plan, routing doc.Routing, settings doc.Settings
 	r.Visual = plan.UISurface != nil
 	r.SkipReview = settings.SkipTrivialReview && r.Tier == doc.Trivial &&
 		len(plan.Manifest) == 1 && !plan.Manifest[0].IsGlob()
-	if plan.WarrantStrength == doc.Weak {
-		if i := slices.Index(routing.Ladder, string(r.Executor)); i >= 0 && i+1 < len(routing.Ladder) {
-			r.Executor, r.Bumped = Model(routing.Ladder[i+1]), true
-		}
+	if plan.WarrantStrength == doc.Weak && above(r.Executor, routing) != "" {
+		r.Executor, r.Bumped = above(r.Executor, routing), true
 	}
+	r.Stronger = above(r.Executor, routing)
 	unwaivable, waivable := unwaivableReasons(plan, r.Tier), waivableReasons(plan, r.Tier)
 	r.VerifyReasons = slices.Concat(unwaivable, waivable)
 	r.Waivable = len(unwaivable) == 0 && len(waivable) > 0 &&
 		!slices.ContainsFunc(plan.Criteria, func(c doc.Criterion) bool { return c.Expected == "" })
 	return r
+}
+
+func above(model Model, routing doc.Routing) Model {
+	if i := slices.Index(routing.Ladder, string(model)); i >= 0 && i+1 < len(routing.Ladder) {
+		return Model(routing.Ladder[i+1])
+	}
+	return ""
 }
 
 // ForFeature routes the review of a feature's split.

@@ -150,6 +150,23 @@ func CitesAFile(tree Tree, root, text string, known []string) bool {
 	})
 }
 
+// A Span is some lines of a file.
+type Span struct {
+	File        string
+	First, Last int
+}
+
+// Spans lists the lines that a plan cites.
+func Spans(plan doc.Plan) []Span {
+	var spans []Span
+	for _, source := range sources(plan) {
+		if c, ok := parseCitation(source); ok {
+			spans = append(spans, Span{c.file, c.first, c.last})
+		}
+	}
+	return spans
+}
+
 // CitedBy lists the files that a plan changes or cites.
 func CitedBy(plan doc.Plan) []string {
 	files := plan.Paths()

@@ -17,6 +17,12 @@ const scratch = Ledgers + "/sessions"
 // SessionFile names the note on one session of the host. The host's id is data, so it is not used as a name.
 func SessionFile(session string) Name { return scratch.In(string(Sum([]byte(session))[:32])) }
 
+// Turns holds a note for each session, on the tokens that it has used.
+const Turns = scratch + "/turns"
+
+// TurnsFile names one session's.
+func TurnsFile(session string) Name { return Turns.In(string(Sum([]byte(session))[:32])) }
+
 // The other notes.
 const (
 	// LastSession names the session that used gd last.

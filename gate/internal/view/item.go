@@ -110,6 +110,10 @@ type Step struct {
 	// Task is the task of the feature that Command starts a plan for, and Plan the id that it gives that plan.
 	Task string `json:"task,omitempty"`
 	Plan doc.ID `json:"plan,omitempty"`
+	// Post is the post of a staged task that Command claims.
+	Post Post `json:"post,omitempty"`
+	// Behind is the plan whose unfinished work in the same checkout a wait is for.
+	Behind doc.ID `json:"-"`
 	// Job is Command as the gate runs it, where the command is one of its jobs.
 	Job      *Job           `json:"-"`
 	Findings []rule.Finding `json:"findings,omitempty"`

@@ -30,6 +30,8 @@ type Job struct {
 	Subject string
 	// Wake tells the item's session when the job ends, as a job that follows a decision must.
 	Wake bool
+	// IfDue skips the job if, by the time that its turn comes, it is no longer the item's next step.
+	IfDue bool
 	// Progress, if set, hears what the job is doing now.
 	Progress func(doing string)
 }

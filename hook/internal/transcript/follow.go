@@ -14,10 +14,10 @@ import (
 // message; a tool's result may, and holds no counts.
 const maxLine = 8 << 20
 
-// ReadUsage totals the tokens of an agent's whole transcript, each message once. While the file is missing or ends in
+// ReadUsage totals the tokens of a transcript from an offset on, each message once. While the file is missing or ends in
 // mid-turn, it follows it for up to wait. A message's final counts may never come, so it waits for those only for
 // ShortWait.
-func ReadUsage(path string, wait time.Duration) (Usage, error) {
+func ReadUsage(path string, offset int64, wait time.Duration) (Usage, error) {
 	deadline := time.Now().Add(wait)
 	pollUntil(wait, func() bool { _, err := os.Stat(path); return !errors.Is(err, fs.ErrNotExist) })
 	f, err := os.Open(path)
@@ -25,6 +25,9 @@ func ReadUsage(path string, wait time.Duration) (Usage, error) {
 		return Usage{}, err
 	}
 	defer f.Close()
+	if _, err := f.Seek(offset, io.SeekStart); err != nil {
+		return Usage{}, err
+	}
 	return follow(f, deadline)
 }
 

@@ -152,3 +152,15 @@ func between(s, opening, closing string) string {
 	s, _, _ = strings.Cut(s, closing)
 	return s
 }
+
+// LastPrompt is the offset of the newest prompt, or of the oldest line that is still looked at.
+func LastPrompt(path string) int64 {
+	end, _ := Offset(path)
+	at := end + 1
+	_ = backward(path, 0, func(line []byte) bool { // what cannot be read holds no tokens either
+		at -= int64(len(line)) + 1
+		_, isPrompt := parsePrompt(line)
+		return !isPrompt
+	})
+	return min(max(at, 0), end)
+}

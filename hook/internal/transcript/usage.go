@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -41,6 +42,8 @@ type Usage struct {
 	Models []ModelUsage // sorted by model
 	// Last is the model of the newest message. The host may change it during a run.
 	Last string
+	// Cold says that the first request found nothing in the cache.
+	Cold bool
 	// LowerBound says that some request's final counts are missing: the host
 	// never wrote them, their line is damaged, or the last message did not come.
 	LowerBound bool
@@ -89,6 +92,7 @@ func (r *request) tokens() Tokens {
 // tally gathers the requests of a transcript, line by line.
 type tally struct {
 	requests  map[string]request
+	first     string // the id of the oldest message
 	last      string
 	damaged   bool
 	ended     bool // the newest message ends a turn
@@ -114,7 +118,7 @@ func (t *tally) take(line []byte) {
 		if e.isReply() {
 			r := t.requests[e.Message.ID]
 			r.merge(&e)
-			t.requests[e.Message.ID], t.last = r, r.model
+			t.requests[e.Message.ID], t.first, t.last = r, cmp.Or(t.first, e.Message.ID), r.model
 		}
 	}
 }
@@ -131,7 +135,7 @@ func hasBlock(line []byte, b block) bool {
 }
 
 func (t *tally) usage() Usage {
-	u := Usage{Last: t.last, LowerBound: t.damaged || !t.ended}
+	u := Usage{Last: t.last, Cold: t.first != "" && t.requests[t.first].counts.CacheRead == 0, LowerBound: t.damaged || !t.ended}
 	models := map[string]ModelUsage{}
 	for _, r := range t.requests {
 		m, tokens := models[r.model], r.tokens()

@@ -44,7 +44,7 @@ func TestReadUsage(t *testing.T) {
 		"recorded": {recordedAgent(t), Usage{Last: "claude-haiku-5-5", Models: []ModelUsage{{"claude-haiku-5-5", 2, Tokens{200, 14, 600, 40, 0}, Tokens{}}}}},
 		"growing counts": {
 			reply("9", "m", "", `"output_tokens":1`) + last + reply("9", "m", "end_turn", `"output_tokens":2`),
-			Usage{five, "m", false},
+			Usage{Models: five, Last: "m"},
 		},
 		"lifetimes, long prompts and two models": {
 			reply("1", "b", "tool_use", `"input_tokens":1,"cache_read_input_tokens":99999`) +
@@ -55,20 +55,20 @@ func TestReadUsage(t *testing.T) {
 				{"b", 2, Tokens{3, 3, 199998, 0, 0}, Tokens{2, 3, 99999, 0, 0}},
 			}},
 		},
-		"handed back":         {handback + toolResult(9), Usage{five, "m", false}},
-		"a refused hand-back": {handback + refused, Usage{five, "m", true}},
-		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{five, "m", false}},
-		"no final newline":    {strings.TrimSpace(last), Usage{five, "m", false}},
-		"a 3 MiB message":     {padded(3 << 20), Usage{five, "m", false}},
-		"a huge tool result":  {toolResult(maxLine) + last, Usage{five, "m", false}},
-		"a message too long":  {padded(maxLine) + last, Usage{five, "m", true}},
-		"a damaged line":      {last[:40] + "\n" + last, Usage{five, "m", true}},
-		"a torn last line":    {last + last[:40], Usage{five, "m", true}},
-		"resumed, unanswered": {last + machine("more", ""), Usage{five, "m", true}},
-		"never final":         {reply("1", "m", "", "") + last, Usage{[]ModelUsage{{"m", 2, Tokens{Output: 5}, Tokens{}}}, "m", true}},
-		"empty":               {"", Usage{nil, "", true}},
+		"handed back":         {handback + toolResult(9), Usage{Models: five, Last: "m"}},
+		"a refused hand-back": {handback + refused, Usage{Models: five, Last: "m", LowerBound: true}},
+		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{Models: five, Last: "m"}},
+		"no final newline":    {strings.TrimSpace(last), Usage{Models: five, Last: "m"}},
+		"a 3 MiB message":     {padded(3 << 20), Usage{Models: five, Last: "m"}},
+		"a huge tool result":  {toolResult(maxLine) + last, Usage{Models: five, Last: "m"}},
+		"a message too long":  {padded(maxLine) + last, Usage{Models: five, Last: "m", LowerBound: true}},
+		"a damaged line":      {last[:40] + "\n" + last, Usage{Models: five, Last: "m", LowerBound: true}},
+		"a torn last line":    {last + last[:40], Usage{Models: five, Last: "m", LowerBound: true}},
+		"resumed, unanswered": {last + machine("more", ""), Usage{Models: five, Last: "m", LowerBound: true}},
+		"never final":         {reply("1", "m", "", "") + last, Usage{Models: []ModelUsage{{"m", 2, Tokens{Output: 5}, Tokens{}}}, Last: "m", LowerBound: true}},
+		"empty":               {"", Usage{LowerBound: true}},
 	} {
-		if got, err := ReadUsage(file(t, c.text), 0); err != nil || !reflect.DeepEqual(got, c.want) {
+		if got, err := ReadUsage(file(t, c.text), 0, 0); err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %+v, %v; want %+v", name, got, err, c.want)
 		}
 	}
@@ -84,7 +84,7 @@ func TestReadUsageWaitsForTheLastMessage(t *testing.T) {
 		}
 	}()
 	want := Usage{Last: "m", Models: []ModelUsage{{"m", 2, Tokens{Output: 6}, Tokens{}}}}
-	if got, err := ReadUsage(path, time.Minute); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := ReadUsage(path, 0, time.Minute); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -102,7 +102,7 @@ func TestReadUsageNeedsLittleMemory(t *testing.T) {
 	path := bigAgent(t)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	got, err := ReadUsage(path, 0)
+	got, err := ReadUsage(path, 0, 0)
 	runtime.ReadMemStats(&after)
 	if err != nil || got.LowerBound || got.Models[0].Total.Output != 3000 {
 		t.Errorf("got %+v, %v", got, err)
@@ -116,7 +116,7 @@ func BenchmarkReadUsage50MB(b *testing.B) {
 	path := bigAgent(b)
 	b.ReportAllocs()
 	for b.Loop() {
-		_, _ = ReadUsage(path, 0)
+		_, _ = ReadUsage(path, 0, 0)
 	}
 }
 
@@ -138,7 +138,7 @@ func TestReadUsageSoonGivesUpOnCountsThatMayNeverCome(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			path := file(t, text)
 			defer time.AfterFunc(5*time.Second, func() { appendTo(t, path, reply("2", "m", "end_turn", `"output_tokens":5`)) }).Stop()
-			if got, err := ReadUsage(path, time.Minute); err != nil || got.Models[0].Total.Output != want {
+			if got, err := ReadUsage(path, 0, time.Minute); err != nil || got.Models[0].Total.Output != want {
 				t.Errorf("got %+v, %v; want %d tokens", got, err, want)
 			}
 		})

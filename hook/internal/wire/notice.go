@@ -26,3 +26,13 @@ func Notices(prompt string) []Notice {
 	}
 	return notices
 }
+
+// HandedBack gives the notice of the agent whose report a prompt is. That is how reports arrive in auto mode.
+func HandedBack(prompt string) []Notice {
+	rest, ok := strings.CutPrefix(prompt, `<agent-message from="`)
+	if !ok {
+		return nil
+	}
+	id, _, _ := strings.Cut(rest, `"`)
+	return []Notice{{TaskID: id, Status: "completed"}}
+}

@@ -17,6 +17,7 @@ const (
 	SessionEnd         Event = "SessionEnd"
 	UserPromptSubmit   Event = "UserPromptSubmit"
 	PreToolUse         Event = "PreToolUse"
+	PostToolUse        Event = "PostToolUse"
 	PostToolUseFailure Event = "PostToolUseFailure"
 	SubagentStop       Event = "SubagentStop"
 	Stop               Event = "Stop"
@@ -41,6 +42,11 @@ type Payload struct {
 	Tool      Tool   `json:"tool_name"`
 	ToolUseID string `json:"tool_use_id"`
 	Input     Input  `json:"-"` // nil for a tool that gd has no type for
+
+	// Response is PostToolUse's. An agent that ran in the foreground has the status "completed".
+	Response struct {
+		Status string `json:"status"`
+	} `json:"tool_response"`
 
 	Interrupted bool `json:"is_interrupt"` // PostToolUseFailure
 

@@ -17,6 +17,9 @@ var ErrClipped = errors.New("the tool's input holds a string over 1 MiB, so gd c
 // it carries every field that came, known to gd or not.
 type Update struct{ fields object }
 
+// IsZero reports whether it leaves the input as it came.
+func (u Update) IsZero() bool { return u.fields == nil }
+
 // Change sets or drops one field of a tool's input.
 type Change struct {
 	key   string

@@ -11,8 +11,8 @@ func costCommand(a *app) *cobra.Command {
 	cmd := a.jsonFlag(&cobra.Command{
 		Use:   "cost",
 		Short: "Show what the agents cost",
-		Long: `Adds up the tokens of every reviewer, executor and verifier, priced by the model that really ran, and
-estimates what the cheaper executors saved. The JSON always lists every run.`,
+		Long: `Adds up the tokens of every author, reviewer, executor and verifier, priced by the model that really
+ran, and estimates what the line saved or cost more. The JSON always lists every run.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			s, err := a.read(cmd.Context())

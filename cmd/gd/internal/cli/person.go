@@ -12,7 +12,7 @@ import (
 
 // agentShell names the variable that shows gd to be running in an agent's shell, or is empty.
 func agentShell() string {
-	for _, name := range []string{"CLAUDECODE", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_THREAD_ID"} {
+	for _, name := range []string{"CLAUDECODE", "GD_AGENT", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_THREAD_ID"} {
 		if os.Getenv(name) != "" {
 			return name
 		}

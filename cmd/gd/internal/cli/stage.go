@@ -87,6 +87,7 @@ func (a *app) moveCommand(move *gate.Move, cmd *cobra.Command) *cobra.Command {
 			return err
 		}
 		move.ID, move.Progress = ids[0], a.errs.Progress
+		move.Who.Name = cmp.Or(os.Getenv("GD_HOLDER"), move.Who.Name) // under which gd run holds the post
 		move.Who.Session = cmp.Or(os.Getenv("CODEX_THREAD_ID"), os.Getenv("CLAUDE_CODE_SESSION_ID"))
 		moved, err := line.Move(cmd.Context(), *move)
 		if a.errs.Progress(""); err != nil {

@@ -13,7 +13,7 @@ const maxItems = 10
 
 // Costs prints what the agents cost, and if asked every run. Runs on another model than the routed one always show.
 func (s *Screen) Costs(c spc.Costs, everyRun bool) {
-	if len(c.Runs) == 0 {
+	if len(c.Runs) == 0 && c.Apart.Runs == 0 {
 		s.Line(Plain("no agent has run yet"))
 		return
 	}
@@ -33,6 +33,9 @@ func (s *Screen) Costs(c spc.Costs, everyRun bool) {
 	block("By model", c.ByModel)
 	block("By item", c.ByItem[:min(len(c.ByItem), maxItems)])
 	add("", c.Total)
+	if c.Apart.Name = "sessions, for no item"; c.Apart.Runs > 0 {
+		add("", c.Apart)
+	}
 	rows = append(rows, nil)
 	s.Table([]string{"", ">RUNS", ">INPUT", ">OUTPUT", ">CACHE READ", ">CACHE WRITE", ">USD"}, rows)
 	if len(c.ByItem) > maxItems {
@@ -52,13 +55,18 @@ func (s *Screen) Costs(c spc.Costs, everyRun bool) {
 }
 
 func (s *Screen) savings(e spc.Savings) {
+	dollars := func(usd float64) string { return plain.Dollars(usd, costPlaces) }
 	if e.USD == nil {
 		s.Line(Plain("no savings estimate: no executor's run can be compared with its author's model"))
 	} else {
-		s.Line(Plain("estimated savings %s: %s from cheaper executors, minus %s for review and verification", plain.Dollars(*e.USD, costPlaces), plain.Dollars(e.Gross, costPlaces), plain.Dollars(e.Overhead, costPlaces)))
+		s.Line(Plain("against the author's model alone, the line %s (an estimate): %s from cheaper executors, minus %s for the author, review and verification",
+			e.Words(dollars), dollars(e.Gross), dollars(e.Overhead)))
 	}
-	if e.LeftOut > 0 {
-		s.Line(In(gate.ToneMuted, "the estimate leaves out %s with an unpriced run or an unknown author", plain.Count(e.LeftOut, "item")))
+	if e.NoAuthor > 0 {
+		s.Line(In(gate.ToneWarning, "the author is not counted for %s, so the total is too low, and no saving is claimed there", plain.Count(e.NoAuthor, "item")))
+	}
+	if e.LeftOut > e.NoAuthor {
+		s.Line(In(gate.ToneMuted, "the estimate leaves out %s with an unpriced run or an unknown author", plain.Count(e.LeftOut-e.NoAuthor, "item")))
 	}
 }
 

@@ -29,6 +29,8 @@ type Line struct {
 	// OnBranch is the branch of every checkout, and Gone lists the checkouts that have been removed.
 	OnBranch string
 	Gone     []string
+	// Dead lists the unattended agents whose process is gone.
+	Dead []event.SpawnID
 
 	items map[doc.ID]*state
 	kept  map[doc.Hash][]byte
@@ -134,11 +136,15 @@ func (s source) IsCheckout(dir string) bool                  { return !slices.Co
 func (s source) Branch(string) string                        { return s.l.OnBranch }
 func (s source) Abs(dir string) string                       { return path.Join("/repo", dir) }
 func (s source) IsCommittable(string) bool                   { return true }
-func (s source) Dirty(string) []string                       { return nil }
-func (s source) Doing(id doc.ID) string                      { return s.l.state(id).doing }
-func (s source) LastAlive(id doc.ID) time.Time               { return s.l.state(id).alive }
-func (s source) Kept(hash doc.Hash) []byte                   { return s.l.kept[hash] }
-func (s source) Similar(*flow.Item) (spc.Range, bool)        { return spc.Range{}, false }
+func (s source) AgentDoing(spawn event.SpawnID) (string, bool) {
+	return "reading", !slices.Contains(s.l.Dead, spawn)
+}
+func (s source) Allowance() view.Budget               { return view.Budget{Limit: 5} }
+func (s source) Dirty(string) []string                { return nil }
+func (s source) Doing(id doc.ID) string               { return s.l.state(id).doing }
+func (s source) LastAlive(id doc.ID) time.Time        { return s.l.state(id).alive }
+func (s source) Kept(hash doc.Hash) []byte            { return s.l.kept[hash] }
+func (s source) Similar(*flow.Item) (spc.Range, bool) { return spc.Range{}, false }
 
 // IDs lists the ids of some items, with spaces between them.
 func IDs(items []*flow.Item) string {

@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,22 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
-func (s *agentRun) plan() error {
+// The functions in this file run an agent on a host with no hook. gd is out of its reach, so gd compares the checkout
+// before and after each pass, and drives RED itself.
+
+// pass runs the host once, and lists what changed meanwhile, even if the pass failed.
+func (s *Running) pass(doing string, p Pass) (reply string, changed []string, err error) {
+	before, err := s.look()
+	if err != nil {
+		return "", nil, err
+	}
+	result, fault := s.run(doing, p)
+	changed, err = s.since(before)
+	s.worked = s.worked || p.Write && len(changed) > 0
+	return result.Reply, changed, cmp.Or(fault, err, s.dismissed())
+}
+
+func (s *Running) plan() error {
 	if err := s.read(doc.KindPlan, "planning", s.command("plan --id")); err != nil || !s.outcome.Pass {
 		return err
 	}
@@ -29,7 +45,7 @@ func (s *agentRun) plan() error {
 	return err
 }
 
-func (s *agentRun) review() error {
+func (s *Running) review() error {
 	if err := s.read(doc.KindReview, "reviewing", s.command("review")); err != nil || !s.outcome.Pass {
 		return err
 	}
@@ -47,7 +63,7 @@ func (s *agentRun) review() error {
 }
 
 // read runs a read-only pass and reports its reply, unless the pass has changed something.
-func (s *agentRun) read(kind doc.Kind, doing, again string) error {
+func (s *Running) read(kind doc.Kind, doing, again string) error {
 	schema, _ := doc.Schema(kind)
 	reply, changed, err := s.pass(doing, Pass{Prompt: s.brief + brief.LaneReply(), Schema: schema})
 	if len(changed) > 0 {
@@ -70,7 +86,7 @@ func (s *agentRun) read(kind doc.Kind, doing, again string) error {
 }
 
 // execute drives the cycle that the agent cannot, since gd is out of its reach: the tests, RED, and then the code.
-func (s *agentRun) execute() error {
+func (s *Running) execute() error {
 	written := false
 	if len(s.item().Unproven()) > 0 {
 		if len(s.item().TestsToWrite()) > 0 {
@@ -92,7 +108,7 @@ func (s *agentRun) execute() error {
 }
 
 // red proves the tests. If production code has been written too early, it is set aside for the proof.
-func (s *agentRun) red() (early bool, err error) {
+func (s *Running) red() (early bool, err error) {
 	job := view.Job{Kind: view.RedJob, IDs: []doc.ID{s.ID}, Progress: s.Progress}
 	outcomes, err := s.Gate.Run(s.ctx, job)
 	if err != nil {
@@ -114,7 +130,7 @@ func (s *agentRun) red() (early bool, err error) {
 
 // write runs a write pass, which must change something unless its work may be there already. judge is the command
 // that takes such work as it is.
-func (s *agentRun) write(doing, judge string, mayIdle bool) (reply string, err error) {
+func (s *Running) write(doing, judge string, mayIdle bool) (reply string, err error) {
 	reply, changed, err := s.pass(doing, Pass{Prompt: s.brief + brief.LanePass(s.item()), Write: true})
 	reason, gaveUp := doc.GivesUp(reply)
 	switch i := slices.IndexFunc(changed, offLimits); {
