@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -112,14 +113,12 @@ func (r Repo) giveUpAll(ctx context.Context, held OID) error {
 	if err := errors.Join(errDirty, errIgnored, errSubmodules, errStaged, err); err != nil {
 		return err
 	}
-	var loose, plain, inIndex []File
-	for _, name := range ignored {
-		loose = append(loose, File{Path: name})
-	}
+	var plain, inIndex []File
+	loose := r.looseOf(ctx, ignored)
 	for i, name := range dirty {
 		switch info, link := r.stat(name), r.stat(name+"/.git"); {
 		case link != nil && link.Mode().IsRegular() && inHeld[i].Mode == ModeSubmodule: // whose history lies in the worktree's record
-			return refuse(Uncommitted, "a submodule has work of its own", "push or undo that work, and remove the worktree with `git worktree remove --force`", name)
+			return submoduleWork(name)
 		case info != nil && (info.IsDir() || r.leavesOut(ctx, name, info)):
 			loose = append(loose, File{Path: name})
 		case info != nil:
@@ -134,9 +133,17 @@ func (r Repo) giveUpAll(ctx context.Context, held OID) error {
 		loose = append(loose, File{Path: f.Path})
 	}
 	for _, f := range submodules {
-		if r.stat(f.Path+"/.git") != nil && !setOf(dirty)[f.Path] {
-			loose = append(loose, f)
+		link := r.stat(f.Path + "/.git")
+		if link == nil || setOf(dirty)[f.Path] {
+			continue
 		}
+		if link.Mode().IsRegular() && r.at(r.abs(f.Path)).hasOwnCommits(ctx) {
+			return submoduleWork(f.Path)
+		}
+		if len(r.withOwnWork(ctx, f.Path)) > 0 {
+			f = File{Path: f.Path}
+		}
+		loose = append(loose, f)
 	}
 	for i, f := range staged {
 		if inHeld[len(dirty)+i].Blob != f.Blob {
@@ -147,4 +154,24 @@ func (r Repo) giveUpAll(ctx context.Context, held OID) error {
 		return err
 	}
 	return r.GiveUp(ctx, event.InWorktree, loose)
+}
+
+// looseOf gives the outermost of some ignored paths. Before a folder that is not going to be kept come the
+// repositories in it that have to be.
+func (r Repo) looseOf(ctx context.Context, ignored []string) (loose []File) {
+	last := ""
+	for _, name := range ignored { // a folder that holds only ignored files is listed before them
+		if strings.HasSuffix(last, "/") && strings.HasPrefix(name, last) {
+			continue
+		}
+		if last = name; litter.IsMadeAgain(name) {
+			loose = append(loose, r.withOwnWork(ctx, name)...)
+		}
+		loose = append(loose, File{Path: name})
+	}
+	return loose
+}
+
+func submoduleWork(name string) error {
+	return refuse(Uncommitted, "a submodule has work of its own", "push or undo that work, and remove the worktree with `git worktree remove --force`", name)
 }

@@ -18,14 +18,18 @@ func Is(file string) bool {
 var (
 	caches    = []string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
 	installed = []string{"node_modules", ".venv", "venv", ".tox", "vendor", "*.egg-info"}
-	output    = []string{"target", "build", "dist", "obj", "coverage", ".gradle", ".next"}
+	output    = []string{"target", "build", "build-gd", "cmake-build-*", "dist", "obj", "coverage", ".gradle", ".next"}
 )
 
 // IsOutput reports whether an ignored path is, or lies in, a folder that a build or a test run fills.
 func IsOutput(file string) bool { return within(file, caches) || within(file, output) }
 
-// IsMadeAgain reports whether an ignored path is, or lies in, a folder that a build or an installer makes again.
-func IsMadeAgain(file string) bool { return IsOutput(file) || within(file, installed) }
+// IsMadeAgain reports whether an ignored path is a whole folder that a build or an installer makes again. A path
+// within one is listed by itself only if the project keeps files of its own there, as build/.env beside its scripts.
+func IsMadeAgain(file string) bool {
+	folder := path.Base(file) + "/"
+	return strings.HasSuffix(file, "/") && (IsOutput(folder) || within(folder, installed) || strings.HasSuffix("/"+file, "/.husky/_/"))
+}
 
 // IsSandboxStub reports whether Claude Code's sandbox puts an empty file at this path, while one of its commands runs.
 func IsSandboxStub(file string) bool {

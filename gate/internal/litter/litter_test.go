@@ -17,9 +17,9 @@ func TestWhatIsLitter(t *testing.T) {
 
 func TestWhatToolsMakeAgain(t *testing.T) {
 	for file, want := range map[string][2]bool{
-		"node_modules/": {false, true}, "web/node_modules/left/index.js": {false, true}, "src/shop.egg-info/": {false, true},
+		"node_modules/": {false, true}, "web/node_modules/": {false, true}, "src/shop.egg-info/": {false, true},
 		"target/": {true, true}, "src/__pycache__/": {true, true},
-		".env": {}, "data/": {}, "build": {},
+		".husky/_/": {false, true}, "build/.env": {true, false}, "vendor/keys/": {}, ".env": {}, "data/": {}, "build": {},
 	} {
 		if got := [2]bool{IsOutput(file), IsMadeAgain(file)}; got != want {
 			t.Errorf("%s: got %v, want %v", file, got, want)
