@@ -53,8 +53,14 @@ func (w Work) MakeBranch(ctx context.Context, it *flow.Item) (Result, error) {
 	if err := repo.AddWorktree(ctx, w.Abs(b.Dir), b.Branch, head); err != nil {
 		return refusalOf(rule.WrongTree, err)
 	}
+	var put []string
+	if it.Branched() != nil {
+		if put, err = w.refill(ctx, it, b.Dir); err != nil {
+			return refusalOf(rule.WrongTree, err)
+		}
+	}
 	result, err := w.setUp(ctx, it, b)
-	if err != nil || len(result.Failures) > 0 {
+	if result.Notes = append(result.Notes, put...); err != nil || len(result.Failures) > 0 {
 		return result, err
 	}
 	if !moving {

@@ -48,6 +48,10 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 	if err == nil && len(made) > 0 {
 		err = w.excuseMade(ctx, append(w.Neighbours(it), it), after.now, "verify", made)
 	}
+	undone, errUndone := w.keepUndone(ctx, it, after)
+	if t.notes = append(t.notes, undone...); errUndone != nil {
+		return Result{}, errUndone
+	}
 	if err = cmp.Or(err, w.pinWork(ctx, it, after.now, len(t.added) > 0), w.keepOverwritten(ctx, it)); err != nil {
 		return Result{}, err
 	}

@@ -15,9 +15,10 @@ import (
 // An open item's pins, under refs/gd/ID, keep from git's garbage collection all that its ledger names. A base's is
 // called by the start of its tree's id.
 const (
-	workPin  = "work"   // the files as gd last saw them
-	locksPin = "locks-" // each snapshot that holds locked tests
-	idLength = 12
+	workPin   = "work"   // the files as gd last saw them
+	undonePin = "undone" // and as they were before the whole change went
+	locksPin  = "locks-" // each snapshot that holds locked tests
+	idLength  = 12
 )
 
 func isBasePin(name string) bool {
@@ -48,7 +49,7 @@ func Unpin(ctx context.Context, w flow.World, it *flow.Item) error {
 	pins, err := repo.Pins(ctx, string(it.ID))
 	errs := []error{err}
 	for _, name := range pins {
-		if isBasePin(name) || path.Base(name) == workPin || strings.HasPrefix(path.Base(name), locksPin) {
+		if isBasePin(name) || path.Base(name) == workPin || path.Base(name) == undonePin || strings.HasPrefix(path.Base(name), locksPin) {
 			errs = append(errs, repo.Unpin(ctx, name))
 		}
 	}

@@ -28,8 +28,15 @@ func (w Work) Rebase(ctx context.Context, it *flow.Item) (Result, error) {
 		}
 		rebased.Head = event.OID(onto)
 	}
+	var undone []string
 	if base := it.Base(); base != nil {
 		s, err := w.surveyNow(ctx, it)
+		if err == nil {
+			undone, err = w.keepUndone(ctx, it, s)
+		}
+		if err == nil { // the last snapshot lacks what has landed, so putting it back would undo that
+			err = w.pinWork(ctx, it, s.now, false)
+		}
 		if err != nil {
 			return Result{}, err
 		}
@@ -42,7 +49,7 @@ func (w Work) Rebase(ctx context.Context, it *flow.Item) (Result, error) {
 			return Result{}, err
 		}
 	}
-	return noted("it stands on " + rebased.Head.Short() + " now"), w.write(it, rebased)
+	return noted(append(undone, "it stands on "+rebased.Head.Short()+" now")...), w.write(it, rebased)
 }
 
 func (w Work) rebaseBranch(ctx context.Context, it *flow.Item, b event.Branched) (git.OID, error) {

@@ -3,11 +3,8 @@ package evidence
 import (
 	"context"
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -15,7 +12,6 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/store"
-	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // Orphans lists the items that have a base under refs/gd, and a ledger in no checkout.
@@ -60,11 +56,8 @@ func (w Work) Recover(ctx context.Context, it *flow.Item) (notes []string, err e
 	if err != nil || pinned == "" {
 		return notes, err
 	}
-	put, err := w.putBackLost(ctx, it, pinned)
-	if len(put) > 0 {
-		notes = append(notes, "put back "+plain.Join(put, ", "))
-	}
-	if err != nil {
+	put, err := w.putBackLost(ctx, it, dir, pinned)
+	if notes = append(notes, put...); err != nil {
 		return notes, err
 	}
 	// Which commit the snapshot stood on is lost, so only the plan's own files are taken from it.
@@ -116,22 +109,4 @@ func (w Work) earliestBase(ctx context.Context, it *flow.Item, head git.OID) (ba
 		}
 	}
 	return base, err
-}
-
-// putBackLost writes the files that the plan had made when gd last saw them, and that are gone.
-func (w Work) putBackLost(ctx context.Context, it *flow.Item, base git.OID) ([]string, error) {
-	repo := w.repo(w.Dir(it))
-	work, _ := repo.Resolve(ctx, strings.Join([]string{"refs/gd", string(it.ID), workPin}, "/"))
-	if work == "" {
-		return nil, nil
-	}
-	changes, err := repo.Diff(ctx, base, work)
-	lost := lists.Filter(covered(it.Plan.Value, changes), func(c git.Change) bool {
-		_, missing := os.Lstat(filepath.Join(repo.Dir, c.Path()))
-		return c.Old.Blob == "" && missing != nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return lists.Map(lost, git.Change.Path), repo.Restore(ctx, lists.Map(lost, news), nil, "")
 }
