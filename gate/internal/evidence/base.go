@@ -49,7 +49,10 @@ func startCommit(ctx context.Context, repo git.Repo, it *flow.Item) (git.OID, er
 func targetHead(ctx context.Context, repo git.Repo, branch string) (git.OID, error) {
 	head, err := repo.BranchHead(ctx, branch)
 	if err == nil && head == "" {
-		err = errors.New("the target branch " + doc.Quote(branch) + " is gone: create it again, or have a person cancel the item")
+		err = &git.Refusal{
+			Kind: git.HeadMoved, Reason: "the target branch " + doc.Quote(branch) + " is gone",
+			Fix: "if it was renamed, make it again with `git branch " + flow.Quoted(branch) + " NEW_NAME`, or else have a person cancel the item",
+		}
 	}
 	return head, err
 }

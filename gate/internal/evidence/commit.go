@@ -50,7 +50,12 @@ func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) 
 		return Result{}, err
 	}
 	if b := w.Owner(it).Branched(); b != nil && w.Branch(dir) != b.Branch {
-		return refused(rule.LandRefused.At("", dir+" is not on "+b.Branch, "switch it back with `git switch "+b.Branch+"`")), nil
+		command := "git -C " + flow.Quoted(repo.Dir) + " switch "
+		tip, err := repo.BranchHead(ctx, b.Branch)
+		if tip == "" { // it was renamed or deleted
+			command += "-c "
+		}
+		return refused(rule.LandRefused.At("", dir+" is not on "+b.Branch, "switch it back with `"+command+b.Branch+"`")), err
 	}
 	if it.Branched() == nil {
 		if findings, err := overtakenSince(ctx, repo, it, head); err != nil || len(findings) > 0 {

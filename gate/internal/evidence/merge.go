@@ -42,7 +42,7 @@ func (w Work) merge(ctx context.Context, it *flow.Item) (Result, error) {
 	repo, target, head := w.repo(flow.Main), it.Branched().Target, git.OID(verifiedCommit(it))
 	from, err := targetHead(ctx, repo, target)
 	if err != nil {
-		return Result{}, err
+		return refusalOf(rule.LandRefused, err)
 	}
 	if findings, err := exact(ctx, repo, it, from); err != nil || len(findings) > 0 {
 		return refused(findings...), err

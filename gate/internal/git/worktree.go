@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/litter"
 	"github.com/gated-downshift/gd/gate/internal/store"
@@ -198,9 +199,6 @@ func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 	if err != nil || w.dir == "" {
 		return errors.Join(err, os.RemoveAll(r.beside(dir, "gone")))
 	}
-	if w.locked {
-		return refuse(Uncommitted, dir+" is locked", "run `git worktree unlock` on it and try again")
-	}
 	if !w.missing {
 		if w.branch == "" {
 			return refuse(Uncommitted, dir+" is on no branch", "remove it with `git worktree remove`, once you have its commits")
@@ -210,7 +208,7 @@ func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 			return err
 		}
 		if len(work) > 0 {
-			return refuse(Uncommitted, dir+" holds uncommitted work", "commit or delete it and try again", work...)
+			return refuse(Uncommitted, dir+" holds uncommitted work", "take what you need from it, and run `git worktree remove --force "+flow.Quoted(dir)+"`", work...)
 		}
 	}
 	return r.DiscardWorktree(ctx, dir, "HEAD")
@@ -240,6 +238,9 @@ func (r Repo) DiscardWorktree(ctx context.Context, dir string, held OID) error {
 	w, err := r.worktreeAt(ctx, dir)
 	if err != nil || w.dir == "" {
 		return errors.Join(err, os.RemoveAll(r.beside(dir, "gone")))
+	}
+	if w.locked {
+		return refuse(Uncommitted, dir+" is locked", "take what you need from it, and run `git worktree remove --force --force "+flow.Quoted(dir)+"`")
 	}
 	if link := r.stat(filepath.Join(dir, ".git")); link != nil && link.Mode().IsRegular() {
 		if store.WorktreesAreFrozen(r.Dir) {

@@ -54,7 +54,20 @@ func Find(dir string) (Store, error) {
 	if submodule != nil {
 		return *submodule, nil
 	}
-	return Store{}, fmt.Errorf("%s is %w", dir, ErrNoRepository)
+	return Store{}, fmt.Errorf("%s is %w%s", dir, ErrNoRepository, nearMiss(Resolve(dir)))
+}
+
+// nearMiss says what to do about a folder at or above dir that only looks like a checkout.
+func nearMiss(dir string) string {
+	for at := dir; at != filepath.Dir(at); at = filepath.Dir(at) {
+		if GitDir(at) != "" {
+			return " with files of its own: " + at + " is bare, so go into one of its worktrees"
+		}
+		if gone, linked := pointer(filepath.Join(at, ".git"), "gitdir:"); linked {
+			return fmt.Sprintf(": %s is gone. If that repository was moved, go there and run `git worktree repair %s`", gone, at)
+		}
+	}
+	return ""
 }
 
 // describe gives the store of a folder that is the top of a checkout.
