@@ -13,13 +13,23 @@ import (
 
 // The build tools in this file fetch what they need as they run, so none has a setup.
 
+var makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
+
 func (p project) makefile() (commands []command) {
+	if p.mentions(`\A# CMAKE generated file`, makefiles...) { // its test target builds nothing, and a worktree lacks it
+		return nil
+	}
 	for _, r := range []role{lint, test, typecheck} {
-		if p.mentions(`^([\w.-]+ +)*`+string(r)+`( +[\w.-]+)* *::?([^:=]|$)`, "GNUmakefile", "makefile", "Makefile") {
+		if p.mentions(`^([\w.-]+ +)*`+string(r)+`( +[\w.-]+)* *::?([^:=]|$)`, makefiles...) {
 			commands = append(commands, plainCommand(r, "make "+string(r)))
 		}
 	}
 	return commands
+}
+
+// makeRivalsCMake reports whether the Makefile is a second build, which runs other tests than CMake's or none.
+func (p project) makeRivalsCMake() bool {
+	return p.has("CMakeLists.txt") && !p.mentions(`(?i)^[^#\n]*\b(cmake|ctest)\b`, makefiles...)
 }
 
 func (p project) golang() []command {

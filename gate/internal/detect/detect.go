@@ -54,7 +54,7 @@ var ecosystems = []struct {
 // left out for want of it.
 //
 // The Makefile's word goes for each role that it has a target for, since that is how the project's own people run
-// it. A role that several ecosystems fill is named for each.
+// it, unless it is another build beside CMake's. A role that several ecosystems fill is named for each.
 func Settings(root string) (settings doc.Settings, gaps []string) {
 	p, lacking := project(root), map[string][]string{}
 	usable := func(c command) bool {
@@ -64,18 +64,17 @@ func Settings(root string) (settings doc.Settings, gaps []string) {
 		return c.runnable()
 	}
 	settings.Version = 1
-	made := map[role]bool{}
+	made, filled := map[role]bool{}, map[role]doc.Checks{}
 	for _, c := range p.makefile() {
 		if made[c.role] = usable(c); made[c.role] {
-			settings.Checks = append(settings.Checks, doc.Check{Name: string(c.role), Run: c.run})
+			filled[c.role] = doc.Checks{{Name: string(c.role) + "-make", Run: c.run}}
 		}
 	}
 	var steps []string
-	filled := map[role]doc.Checks{}
 	for _, e := range ecosystems {
 		for _, c := range e.commands(p) {
 			switch {
-			case made[c.role] || !usable(c):
+			case made[c.role] && (e.name != "cmake" || !p.makeRivalsCMake()), !usable(c):
 			case c.role == setup:
 				steps = append(steps, c.run)
 			default:

@@ -15,8 +15,9 @@ import (
 type files map[string]string
 
 const (
-	script    = "#!/bin/sh\n"
-	cmakeRuns = "mkdir -p build-gd && echo '*' >build-gd/.gitignore && cmake -B build-gd && cmake --build build-gd"
+	script     = "#!/bin/sh\n"
+	cmakeRuns  = "mkdir -p build-gd && echo '*' >build-gd/.gitignore && cmake -B build-gd && cmake --build build-gd"
+	cmakeTests = cmakeRuns + " && ctest --test-dir build-gd -C Debug --output-on-failure --no-tests=error"
 )
 
 var cases = []struct {
@@ -71,7 +72,18 @@ var cases = []struct {
 	{
 		"CMake",
 		files{"CMakeLists.txt": "project(a)\ninclude(CTest)\n"},
-		"cmake", "test: " + cmakeRuns + " && ctest --test-dir build-gd -C Debug --output-on-failure --no-tests=error",
+		"cmake", "test: " + cmakeTests,
+	},
+	{
+		"a Makefile that is another build beside CMake's",
+		files{"CMakeLists.txt": "enable_testing()\n", "Makefile": "test:\n\t./demo\n"},
+		"cmake make", "test-cmake: " + cmakeTests + "; test-make: make test",
+	},
+	{"a Makefile that runs CMake", files{"CMakeLists.txt": "enable_testing()\n", "Makefile": "test:\n\t$(CTEST)\n"}, "cmake make", "test: make test"},
+	{
+		"a Makefile that CMake wrote",
+		files{"CMakeLists.txt": "enable_testing()\n", "Makefile": "# CMAKE generated file: DO NOT EDIT!\ntest:\n\tctest\n"},
+		"cmake make", "test: " + cmakeTests,
 	},
 	{"CMake with no tests", files{"CMakeLists.txt": "# enable_testing()\n"}, "cmake", "build: " + cmakeRuns},
 	{"Composer", files{"composer.json": `{"scripts": {"test": ["phpunit"]}}`}, "composer", "test: composer test; setup: composer install"},
