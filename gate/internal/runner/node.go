@@ -2,9 +2,11 @@ package runner
 
 import "strings"
 
-// nodeSigns are for `node --test`, with its TAP reporter and its spec reporter.
+// nodeSigns are for `node --test`, with its TAP reporter and its spec reporter. tape prints much the same.
 func nodeSigns() []sign {
 	return []sign{
+		// tape prints this once its files have loaded, and no summary if a test then throws.
+		{starts: "TAP version 13", pattern: `^TAP version 13$`, read: func(r *run, _ []string) { r.started = true }},
 		{starts: "# tests|# pass|# fail|# cancelled|# skip|# todo|ℹ ", pattern: `^(?:#|ℹ) (tests|pass|fail|cancelled|skipped|skip|todo) +(\d+)$`, read: nodeFigure},
 		{starts: "ok |not ok ", has: " - ", pattern: `^( *)(ok|not ok) \d+ - (.*?)( # (?:SKIP|TODO)\b.*)?$`, read: func(r *run, m []string) {
 			if nodeResult(r, m) {

@@ -130,6 +130,7 @@ func TestRunsThatAreEasyToMisread(t *testing.T) {
 		"pnpm/jest-and-vitest": "2/1/1 missing",
 		"jest/no-files":        "0/0/0 nothing", "vitest/no-files": "0/0/0 nothing", "vitest/fails": "0/0/1 nothing",
 		"node/missing-export": "0/0/0 build missing", "node/script-asserts": "0/1/0 uncounted", "node/skipped-suite": "0/0/0 nothing",
+		"tape/pass": "2/0/0", "tape/assertion": "1/1/0", "tape/throws": "0/0/0 uncounted", "tape/syntax": "0/0/0",
 
 		"pytest/no-traceback": "1/1/0 missing", "pytest/short-traceback": "1/1/0 missing", "pytest/native-traceback": "1/1/0 missing",
 		"pytest/missing-after-assert": "0/1/0 missing", "pytest/asserts-on-error": "0/1/0", "pytest/none": "0/1/0",
