@@ -17,6 +17,8 @@ const (
 	good = 3
 	fair = 6
 	weak = 10
+	// A lastResort often changes nothing that a test could see. It is made only in a change that has no other fault.
+	lastResort = 20
 )
 
 // perLine is how many faults one line gets, not counting crashes and the best. More would repeat the same doubt.
@@ -30,8 +32,10 @@ type fault struct {
 	// with replaces the text from start to end.
 	start, end int
 	with       string
-	change     *change
-	hunk       int
+	// reach is where the code ends that the fault keeps from running, if that is after end.
+	reach  int
+	change *change
+	hunk   int
 }
 
 // fault replaces the text from one token to another.
@@ -67,8 +71,11 @@ func Choose(files []File, limit int) Choice {
 		c.names = names
 		faults = append(faults, c.faults()...)
 	}
+	if telling := lists.Filter(faults, func(f fault) bool { return f.rank < lastResort }); len(telling) > 0 {
+		faults = telling
+	}
 	for _, f := range spread(faults, limit) {
-		choice.Mutants = append(choice.Mutants, Mutant{f.change.path, f.line, f.kind, f.description, f.change.now.edited(f.start, f.end, f.with)})
+		choice.Mutants = append(choice.Mutants, Mutant{f.change.path, f.line, f.kind, f.description, f.change.now.edited(f.start, f.end, f.with), f.start, max(f.end, f.reach)})
 	}
 	choice.LeftOver = len(faults) - len(choice.Mutants)
 	for _, c := range changes {
@@ -140,7 +147,10 @@ func (f fault) repeats(other fault) bool {
 func (c *change) faultsIn(h hunk) []fault {
 	var found []fault
 	s := c.now
-	changed := func(i int) bool { return h.now.first <= i && i < h.now.end && !s.at(i).quiet }
+	moved := lists.Filter(s.functions, func(f function) bool { return f.first < h.now.end && h.now.first <= f.last && c.names.kept(s, f) })
+	changed := func(i int) bool {
+		return h.now.first <= i && i < h.now.end && !s.at(i).quiet && !slices.ContainsFunc(moved, func(f function) bool { return f.first <= i && i <= f.last })
+	}
 	for _, f := range s.functions {
 		if changed(f.name) && c.names.isNew(s, f) {
 			found = append(found, s.crash(f)...)

@@ -53,6 +53,14 @@ func TestAChangeToOldCode(t *testing.T) {
 		{"a name that starts with a backslash", "a.php", " <?php\n function f() {\n+  return \\g();\n }\n", "return: return null;\nundo:"},
 		{"a function on one line", "a.rb", " a\n+def b?; c end\n", "crash: def b?; raise(\"crash\"); c end\nreturn: def b?; nil end"},
 		{"a lambda's value", "a.kt", " fun f() {\n+  val a = b.map { c(it) }\n   d(a)\n }\n", ""},
+		{"a function that moved among other changes", "a.go", "-func f() {\n-\ta()\n-}\n func g() {}\n+func f() {\n+\ta()\n+}\n+var on = true\n", "boolean: var on = false"},
+		{"a guard, beside more", "a.py", " def f(a):\n+    if a is None:\n+        return\n     g()\n+    h()\n", "delete: pass"},
+		{"an entry, beside more", "a.js", " const a = {\n+  b: c,\n }\n function f() {\n+  g()\n }\n", "delete: {}"},
+		{"an entry alone", "a.js", " const a = {\n+  b: c,\n }\n", "undo:"},
+		{
+			"Rust's own tests", "a.rs", "+const A: bool = true;\n+#[cfg(test)]\n+mod tests {\n+    fn b() -> bool { c(1 < 2) }\n+}\n" +
+				"+#[tokio::test]\n+async fn d() { e(true); }\n+#[cfg(not(test))]\n+const F: u8 = 1;\n", "boolean: const A: bool = false;\nnumber: const F: u8 = 2;",
+		},
 		{"a clamp", "a.py", " def f(a, b):\n     g()\n+    if a > b:\n+        a = b\n", "condition: if False and (a > b):\ndelete: pass"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantMutants(t, patched(c.path, c.patch), c.want) })
@@ -106,6 +114,25 @@ func TestWhyAFileIsNotProbed(t *testing.T) {
 		}
 		if got != c.want {
 			t.Errorf("%.60q: %q, want %q", c.file.New, got, c.want)
+		}
+	}
+}
+
+func TestWhichChangesOnlyRename(t *testing.T) {
+	const rename = "-def old():\n+def new():\n     return 1\n-a = old()\n+a = new()\n"
+	for name, c := range map[string]struct {
+		files []mutant.File
+		want  bool
+	}{
+		"a function":           {[]mutant.File{patched("a.py", rename)}, true},
+		"and a comment":        {[]mutant.File{patched("a.py", rename), patched("b.py", "+# note\n b = 1\n")}, true},
+		"and a value":          {[]mutant.File{patched("a.py", rename+"-b = 1\n+b = 2\n")}, false},
+		"and a new name":       {[]mutant.File{patched("a.py", rename+"+b = a\n")}, false},
+		"and an unknown file":  {[]mutant.File{patched("a.py", rename), added("b.sh", "true")}, false},
+		"a comment, no rename": {[]mutant.File{patched("b.py", "+# note\n b = 1\n")}, false},
+	} {
+		if got := mutant.OnlyRenames(c.files); got != c.want {
+			t.Errorf("%s: %v", name, got)
 		}
 	}
 }

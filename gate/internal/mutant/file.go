@@ -46,6 +46,22 @@ func OnlyComments(file File) bool {
 	return reason == "" && len(file.Old) > 0 && sameCode(old, now)
 }
 
+// OnlyRenames reports whether a change gives new names to old things, and does nothing else.
+func OnlyRenames(files []File) bool {
+	var changes []*change
+	for _, file := range files {
+		if c, reason := changeOf(file); c != nil {
+			changes = append(changes, c)
+		} else if reason != CommentsOnly {
+			return false
+		}
+	}
+	names := namesIn(changes)
+	return len(changes) > 0 && !slices.ContainsFunc(changes, func(c *change) bool {
+		return !slices.EqualFunc(c.old.tokens, c.now.tokens, func(old, now token) bool { return old.text == now.text || names.renamed(old.text, now.text) })
+	})
+}
+
 func sameCode(old, now *source) bool {
 	return slices.Equal(old.directives, now.directives) && slices.Equal(old.meaning(), now.meaning())
 }

@@ -25,6 +25,8 @@ type Mutant struct {
 	Description string
 	// Content is the whole faulty file.
 	Content []byte
+	// start and end bound the code that the fault changes or keeps from running.
+	start, end int
 }
 
 // A Kind is a sort of fault.

@@ -16,6 +16,8 @@ type names struct {
 	constants map[string]bool
 	// functions is how many more functions have a name than before.
 	functions map[string]int
+	// oldFunctions holds the text of each function as it was.
+	oldFunctions map[string]bool
 	// removed and added hold the code of each hunk as it was and as it is.
 	removed, added map[string]bool
 	// pairs has each two tokens that follow one another in the new functions.
@@ -25,7 +27,7 @@ type names struct {
 func namesIn(changes []*change) *names {
 	n := &names{
 		old: map[string]int{}, now: map[string]int{}, declared: map[string]bool{}, constants: map[string]bool{},
-		functions: map[string]int{}, removed: map[string]bool{}, added: map[string]bool{}, pairs: map[[2]string]bool{},
+		functions: map[string]int{}, oldFunctions: map[string]bool{}, removed: map[string]bool{}, added: map[string]bool{}, pairs: map[[2]string]bool{},
 	}
 	for _, c := range changes {
 		for _, t := range c.old.tokens {
@@ -37,6 +39,7 @@ func namesIn(changes []*change) *names {
 		}
 		for _, f := range c.old.functions {
 			n.functions[c.old.at(f.name).text]--
+			n.oldFunctions[c.old.span(f.first, f.last)] = true
 		}
 		for _, f := range c.now.functions {
 			n.functions[c.now.at(f.name).text]++
@@ -61,6 +64,11 @@ func namesIn(changes []*change) *names {
 
 func (n *names) isNew(s *source, f function) bool {
 	return f.name >= 0 && n.functions[s.at(f.name).text] > 0
+}
+
+// kept reports whether a function is just as it was, though perhaps in another place.
+func (n *names) kept(s *source, f function) bool {
+	return f.name >= 0 && !n.isNew(s, f) && n.oldFunctions[s.span(f.first, f.last)]
 }
 
 func pairsOf(d side) [][2]string {

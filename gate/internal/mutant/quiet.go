@@ -14,10 +14,12 @@ var (
 		`make|with_capacity|ArrayList|HashMap|StringBuilder|Literal|Generic|Protocol|Obsolete|Deprecated|SuppressWarnings)$`)
 	// failure matches returned values that report an error.
 	failure = lazy(`(^|, )(err$|fmt\.Errorf|errors\.New|Err\()`)
-	prose   = lazy(`(?i)(^|_)(msg|message|help|hint|usage|stacklevel|capacity|__all__|__version__)$`)
+	// testOnly matches the attribute of a Rust item that is built only for the tests.
+	testOnly = lazy(`^\[(cfg\((all\()?test\b|(\w+::)?test\b)`)
+	prose    = lazy(`(?i)(^|_)(msg|message|help|hint|usage|stacklevel|capacity|__all__|__version__)$`)
 )
 
-// markQuiet marks imports, types, logging, messages and capacity hints.
+// markQuiet marks imports, types, logging, messages, capacity hints and inline tests.
 func (s *source) markQuiet() {
 	for _, st := range s.statements {
 		s.quietStatement(st)
@@ -27,6 +29,9 @@ func (s *source) markQuiet() {
 	}
 	for i := range s.tokens {
 		s.quietArguments(i)
+		if s.is("rust") && s.has(i, "#") && testOnly().MatchString(s.span(i+1, s.at(i+1).last)) {
+			s.silence(i, s.at(s.find(i, len(s.tokens)-1, "{ ;")).last)
+		}
 	}
 	// A test whose only effect is to log is logging too.
 	for _, st := range slices.Backward(s.statements) {

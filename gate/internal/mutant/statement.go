@@ -80,8 +80,18 @@ func (s *source) condition(st statement) []fault {
 	if test == "" || test == "err != nil" || s.find(first, last, "then __name__") >= 0 {
 		return nil
 	}
-	return []fault{s.fault(Condition, fair+1, first, last, fmt.Sprintf(s.never, test), "this condition made always false")}
+	never := s.fault(Condition, fair+1, first, last, fmt.Sprintf(s.never, test), "this condition made always false")
+	if never.reach = s.at(st.last).end; !s.indented {
+		never.reach = s.at(s.at(st.head + 1).last).end // not its else
+	}
+	if guard().MatchString(test) {
+		never.rank = lastResort
+	}
+	return []fault{never}
 }
+
+// guard matches a test for a value that is missing, which is often there for a case that cannot arise.
+var guard = lazy(`^(!ok|[\w.$]+ (===?|is) (nil|null|nullptr|NULL|None|undefined))$`)
 
 // isResult reports whether a statement is the last of its function, in a language that returns its value.
 func (s *source) isResult(st statement) bool {
@@ -213,6 +223,6 @@ func (s *source) crash(f function) []fault {
 		with = s.language.crash + "; " + s.span(first, first)
 	}
 	crash := s.fault(Crash, good, first, last, with, fmt.Sprintf("the new function `%s` made to crash as it starts", s.at(f.name).text))
-	crash.line = s.at(f.name).line
+	crash.line, crash.reach = s.at(f.name).line, s.at(f.last).end
 	return []fault{crash}
 }

@@ -97,7 +97,9 @@ func (c *change) undo(h hunk) []fault {
 		f.line = max(1, min(f.line, strings.Count(c.now.text, "\n")))
 		f.description = "the code that was deleted here put back"
 	case h.old.lines == 0 && h.now.lines == 1:
-		f.rank, f.description = weak, "this new line taken out"
+		if f.rank, f.description = weak, "this new line taken out"; c.now.has(h.now.end-1, ",") {
+			f.rank = lastResort // an entry or an argument, which may only spell out a default
+		}
 	case h.old.lines == 0:
 		f.rank, f.description = fair, "the new "+lines+" taken out"
 	case h.now.lines == 1:
