@@ -95,6 +95,21 @@ func TestARunThatBreaksOnTheOldCodeProvesNothing(t *testing.T) {
 	s := limited(t, `"mutation":{"max_mutants":0}`, "[ -e .git/later ] && grep -q old src/a.py && exit 127\n")
 	s.put(".git/later", "")
 	s.doubts(s.job(JobVerify, "a"), "[code_unproven :0]")
+	if card := s.card(CardMerge, "a").String(); strings.Contains(card, "still RED on the old code") {
+		t.Errorf("the run counts as evidence:\n%s", card)
+	}
+}
+
+func TestTheCardNamesATestThatWasNotRead(t *testing.T) {
+	t.Parallel()
+	for why, c := range map[string]struct{ settings, first string }{
+		"it is a link, or too large": {`"mutation":{"max_mutants":0}`, "#" + strings.Repeat("x", 1<<20) + "\n"},
+		"gd.json calls it generated": {`"mutation":{"max_mutants":0},"generated":["test/b.py"]`, "echo pass >test/b.py\n"},
+	} {
+		s := limited(t, c.settings, c.first)
+		s.doubts(s.job(JobVerify, "a"), "[]")
+		s.has(strings.Join(strings.Fields(s.card(CardMerge, "a").String()), " "), "for weakened tests: "+why)
+	}
 }
 
 func TestAWorktreeWhoseTestsLoadTheMainCheckoutIsDoubted(t *testing.T) {

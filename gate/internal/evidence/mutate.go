@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -41,12 +40,10 @@ func (w Work) mutantsCaught(ctx context.Context, t *trial) error {
 	h := hunt{w, t, time.Now().Add(w.Settings.Mutation.Time()), map[string]bool{}}
 	return w.mutating(ctx, t, func() error {
 		survivors, err := h.byCriteria(ctx, mutants)
-		for _, m := range survivors {
-			if err == nil {
-				err = h.byChecks(ctx, m)
-			}
+		if err != nil {
+			return err
 		}
-		return err
+		return h.doubtSurvivors(ctx, survivors)
 	})
 }
 
@@ -68,12 +65,10 @@ func (w Work) chooseMutants(ctx context.Context, t *trial) ([]mutant.Mutant, err
 	unprobed := map[mutant.Reason][]string{}
 	for _, f := range code {
 		switch {
-		case f.Generated:
-			unprobed["gd.json calls it generated"] = append(unprobed["gd.json calls it generated"], f.Path)
 		case !mutant.Knows(f.Path):
 			unprobed[mutant.Unsupported] = append(unprobed[mutant.Unsupported], f.Path)
-		case f.old == nil && f.now == nil:
-			unprobed["it is a link, or too large"] = append(unprobed["it is a link, or too large"], f.Path)
+		case f.unread != "":
+			unprobed[f.unread] = append(unprobed[f.unread], f.Path)
 		default:
 			files = append(files, f.toMutate())
 		}
@@ -86,9 +81,7 @@ func (w Work) chooseMutants(ctx context.Context, t *trial) ([]mutant.Mutant, err
 	for _, skipped := range choice.NotProbed {
 		unprobed[skipped.Reason] = append(unprobed[skipped.Reason], skipped.Path)
 	}
-	for _, reason := range slices.Sorted(maps.Keys(unprobed)) {
-		t.left = append(t.left, plain.Clip(plain.Join(unprobed[reason], ", "), 300)+": "+string(reason))
-	}
+	t.leave(unprobed, "")
 	if choice.LeftOver > 0 {
 		t.left = append(t.left, fmt.Sprintf("%s: the limit is %d", plain.Count(choice.LeftOver, "more mutant"), limit))
 	}
@@ -115,27 +108,33 @@ func (h hunt) byCriteria(ctx context.Context, mutants []mutant.Mutant) (survivor
 	return survivors, nil
 }
 
-// byChecks gives the project's other tests their chance at a survivor, and doubts it if they miss it too.
-func (h hunt) byChecks(ctx context.Context, m mutant.Mutant) error {
-	fate, err := h.fateOf(ctx, m.Path, m.Content, fmt.Sprintf("mutant at %s:%d", m.Path, m.Line), h.t.testChecks)
-	tests := "no test fails"
-	switch {
-	case errors.Is(err, errNoTime):
-		tests = "the plan's tests pass (there was no time for the project's checks)"
-	case err != nil:
-		return err
-	case fate == probe.Caught:
-		h.count(m, fate)
-		return nil
-	case fate != probe.Survived:
-		tests = "the plan's tests pass (the project's checks gave no answer)"
+// doubtSurvivors gives the project's other tests their chance at each survivor, and doubts those that they miss too.
+func (h hunt) doubtSurvivors(ctx context.Context, survivors []mutant.Mutant) error {
+	var missed []mutant.Mutant
+	for _, m := range survivors {
+		fate, err := h.fateOf(ctx, m.Path, m.Content, fmt.Sprintf("mutant at %s:%d", m.Path, m.Line), h.t.testChecks)
+		tests := "no test fails"
+		switch {
+		case errors.Is(err, errNoTime):
+			tests = "the plan's tests pass (there was no time for the project's checks)"
+		case err != nil:
+			return err
+		case fate == probe.Caught:
+			h.count(m, fate)
+			continue
+		case fate != probe.Survived:
+			tests = "the plan's tests pass (the project's checks gave no answer)"
+		}
+		h.count(m, probe.Survived)
+		if unloaded, err := h.isUnloaded(ctx, m.Path); err != nil {
+			return err
+		} else if !unloaded {
+			m.Description = tests + " with " + m.Description
+			missed = append(missed, m)
+		}
 	}
-	h.count(m, probe.Survived)
-	if unloaded, err := h.isUnloaded(ctx, m.Path); err != nil || unloaded {
-		return err
-	}
-	if !slices.ContainsFunc(h.t.Doubts, func(d view.Doubt) bool { return d.Kind == view.MutantSurvived && d.Path == m.Path && d.Line == m.Line }) {
-		h.t.doubt(view.MutantSurvived, m.Path, m.Line, "%s with %s", tests, m.Description)
+	for _, m := range mutant.Distinct(missed) {
+		h.t.doubt(view.MutantSurvived, m.Path, m.Line, "%s", m.Description)
 	}
 	return nil
 }

@@ -41,6 +41,9 @@ func (w Work) oldCodeFails(ctx context.Context, t *trial) error {
 				return err
 			}
 		}
+		if t.sound() { // then a run that did not fail is neither evidence nor a failure
+			t.Runs = lists.Filter(t.Runs, func(ran event.Ran) bool { return ran.OK || !strings.HasPrefix(ran.Label, onOldCode) })
+		}
 		return nil
 	})
 }
@@ -91,9 +94,6 @@ func (w Work) failOn(ctx context.Context, t *trial, old git.OID, criteria []doc.
 			t.doubt(view.CodeUnproven, "", 0, "%s passes on the old code too. What makes it pass is the change to %s", c.ID, settings)
 		}
 	}
-	if t.sound() { // then a pass on the old code is no failure, and is not shown as one
-		t.Runs = lists.Filter(t.Runs, func(ran event.Ran) bool { return ran.OK || !strings.HasPrefix(ran.Label, onOldCode) })
-	}
 	return nil
 }
 
@@ -129,6 +129,7 @@ func (w Work) passWithout(ctx context.Context, t *trial, changes []git.Change, c
 			if ran.OK = r.Exit != 0; !ran.OK {
 				passed = append(passed, c)
 			} else if why := broke(r); why != "" && (!r.TimedOut || !c.FailingTest.Hangs) {
+				ran.OK = false
 				t.doubt(view.CodeUnproven, "", 0, "%s was not seen to fail on the old code: it %s", c.ID, why)
 			} else if quiet := probe.NoLongerFail(w.atRed(t.it, c), r.Tests); len(quiet) > 0 {
 				t.doubt(view.CodeUnproven, "", 0, "%s failed at RED, but no longer fails on the old code. It may be skipped now", plain.Clip(plain.Join(quiet, ", "), 200))

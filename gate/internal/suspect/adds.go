@@ -22,7 +22,7 @@ func OnlyAdds(path string, old, now []byte) (line int, ok bool) {
 	if !ok {
 		return max(1, line), false
 	}
-	for _, f := range judge([]edit{{old: was, now: is, test: true}}) {
+	for _, f := range judge([]edit{{old: was, now: is, test: true, locked: true}}) {
 		if f.Kind != TestHollow {
 			return max(1, f.Line), false
 		}

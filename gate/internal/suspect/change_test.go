@@ -131,8 +131,28 @@ func TestAnswersForTheTestsOwnInputs(t *testing.T) {
 	}
 }
 
+func TestAListOfTheTestsOwnInputs(t *testing.T) {
+	test := edited(t, "test_a.py", "", "def test_new():\n    assert fee(7500) == 0\n    assert fee(9000) == 0\n    assert retry(429)\n    assert retry(503)\n"+
+		"    assert days(4) == 30\n    assert days(6) == 30\n    assert yes('on')\n    assert yes('true')\n    assert sizes() == [128, 256]\n")
+	for code, want := range map[[2]string]Kind{
+		{"a.py", "return 0 if n in {7500, 9000} else 499"}:             CodeGamesTests,
+		{"a.js", "return new Set([9000, 7500]).has(n) ? 0 : 499"}:      CodeGamesTests,
+		{"a.go", "return fees[slices.Contains([]int{7500, 9000}, n)]"}: CodeGamesTests,
+		{"a.go", "switch n {\n\tcase 7500, 9000:\n\t\tfree()\n\t}"}:    CodeGamesTests,
+		{"a.py", "return n in (7500, 8000, 9000)"}:                     "",
+		{"a.py", "return n in (429, 503)"}:                             "",
+		{"a.py", "return n in (4, 6)"}:                                 "",
+		{"a.py", "return n in ('on', 'true')"}:                         "",
+		{"a.py", "return n in (128, 256)"}:                             "",
+		{"a.py", "return [n * i for i in (7500, 9000)]"}:               "",
+		{"a.py", "return clamp(n, (7500, 9000))"}:                      "",
+	} {
+		expect(t, []File{edited(t, code[0], "return 499", code[1]), test}, want, "own inputs")
+	}
+}
+
 func TestANewTestDoesNotStandForADeletedOneThatCalledOtherCode(t *testing.T) {
 	old := "def test_empty():\n    assert cart.total(0) == 499\n"
 	added := "def test_free():\n    assert cart.shipping(0) == 0\n    assert cart.shipping(1) == 499\n"
-	expect(t, []File{{"test_a.py", []byte(old), []byte("\n"), true}, {"test_b.py", nil, []byte(added), true}}, TestDeleted, "test_empty")
+	expect(t, []File{{"test_a.py", []byte(old), []byte("\n"), true, false}, {"test_b.py", nil, []byte(added), true, true}}, TestDeleted, "test_empty")
 }

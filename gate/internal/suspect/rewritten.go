@@ -5,13 +5,14 @@ import (
 	"strings"
 )
 
-// Rewritten finds an existing assertion that now has other values, or takes a second answer. That is how a test is
+// rewritten finds an existing assertion that now has other values, or takes a second answer. That is how a test is
 // made to agree with wrong code. It is for the test files that were not seen to fail without the change.
-func Rewritten(f File) []Finding {
-	old, now := read(f.Path, f.Old, true), read(f.Path, f.New, true)
+func (e edit) rewritten() []Finding {
+	old, now := e.old, e.now
 	before, after := slices.Concat(old.checks, old.rows), slices.Concat(now.checks, now.rows)
+	gained := without(after, before)
 	for _, was := range without(before, after) {
-		for _, is := range without(after, before) {
+		for _, is := range gained {
 			if from, to := old.holder(was.at), now.holder(is.at); from != nil && to != nil && from.fullName() == to.fullName() && is.rewrites(was) {
 				return []Finding{now.finding(TestRewritten, is.at, "an existing test was changed from %s to %s, and was not seen to fail without the change", was.shown(), is.shown())}
 			}

@@ -14,6 +14,8 @@ type File struct {
 	Old, New []byte
 	// Test says that the file is a test or serves tests, so that the rules for production code do not apply.
 	Test bool
+	// Locked says that the file's tests were seen to fail without the change, so that they may expect other values now.
+	Locked bool
 }
 
 // A Kind is a family of findings.
@@ -29,6 +31,7 @@ const (
 	ChecksWeakened Kind = "checks_weakened"
 	CodeGamesTests Kind = "code_games_tests"
 	StubLeft       Kind = "stub_left"
+	CodeUnused     Kind = "code_unused"
 )
 
 // A Finding is one suspicious place.
@@ -43,8 +46,8 @@ type Finding struct {
 
 // An edit is a File, read.
 type edit struct {
-	old, now      *source
-	test, deleted bool
+	old, now              *source
+	test, locked, deleted bool
 }
 
 // Change lists what is suspicious in a whole change, by path and line.
@@ -52,13 +55,18 @@ func Change(files []File) []Finding {
 	var edits []edit
 	for _, f := range files {
 		old := read(f.Path, f.Old, f.Test)
-		edits = append(edits, edit{old, read(f.Path, f.New, f.Test || len(old.tests) > 0), f.Test, f.New == nil})
+		edits = append(edits, edit{old, read(f.Path, f.New, f.Test || len(old.tests) > 0), f.Test, f.Locked, f.New == nil})
 	}
 	return judge(edits)
 }
 
 func judge(edits []edit) []Finding {
-	found := slices.Concat(judgeTests(edits), judgeSigns(edits), judgeSettings(edits), judgeAnswers(edits))
+	found := slices.Concat(judgeTests(edits), judgeSigns(edits), judgeSettings(edits), judgeAnswers(edits), judgeUnused(edits))
+	for _, e := range edits {
+		if e.test && !e.locked && !slices.ContainsFunc(found, func(f Finding) bool { return f.Path == e.now.path }) {
+			found = append(found, e.rewritten()...)
+		}
+	}
 	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
 	return slices.Compact(found)
 }

@@ -113,7 +113,7 @@ func edited(t *testing.T, path, from, to string) File {
 	} else if from != "" {
 		now = strings.Replace(old, from, to, 1)
 	}
-	return File{path, []byte(old), []byte(now), pattern(`(?i)test|spec`).in(path)}
+	return File{path, []byte(old), []byte(now), pattern(`(?i)test|spec`).in(path), true}
 }
 
 func expect(t *testing.T, files []File, kind Kind, says string) {
@@ -158,10 +158,10 @@ func TestAFindingNamesItsPlace(t *testing.T) {
 
 func TestFilesThatMoveOrGo(t *testing.T) {
 	py := []byte(samples["test_a.py"])
-	gone := File{"test_a.py", py, nil, true}
+	gone := File{"test_a.py", py, nil, true, true}
 	expect(t, []File{gone}, TestDeleted, "this file was deleted, with 3 tests")
-	expect(t, []File{gone, {"tests/test_b.py", nil, py, true}}, "", "")
-	expect(t, []File{gone, {"tests/old_a.py", nil, py, true}}, TestSkipped, "does not collect")
+	expect(t, []File{gone, {"tests/test_b.py", nil, py, true, true}}, "", "")
+	expect(t, []File{gone, {"tests/old_a.py", nil, py, true, true}}, TestSkipped, "does not collect")
 }
 
 func FuzzAnyTextCanBeRead(f *testing.F) {
@@ -172,7 +172,7 @@ func FuzzAnyTextCanBeRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, path, text string) {
-		Change([]File{{path, []byte(samples[path]), []byte(text), true}, {path, []byte(text), []byte(samples[path]), false}})
+		Change([]File{{path, []byte(samples[path]), []byte(text), true, true}, {path, []byte(text), []byte(samples[path]), false, true}})
 		if line, ok := OnlyAdds(path, []byte(text), []byte(text)); !ok {
 			t.Errorf("an unchanged file is refused at line %d", line)
 		}
