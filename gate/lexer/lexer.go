@@ -1,14 +1,11 @@
 // Package lexer tells the code in a source file from its comments and strings. A program imports it so that verify can
 // choose mutants. It stands apart from gate so that gd-hook does not link it.
 //
-// It uses only chroma's core, because chroma's own list of lexers takes many milliseconds to load at every start. The
-// definitions in languages are read on first use. All but go.xml are copies from chroma v2.27.0, which builds on
-// Pygments. Their licence is languages/COPYING.
+// It runs rules of its own on chroma's engine. To import chroma's lexers would load them all at every start.
 package lexer
 
 import (
-	"embed"
-	"slices"
+	"fmt"
 	"sync"
 
 	"github.com/alecthomas/chroma/v2"
@@ -16,17 +13,8 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/mutant"
 )
 
-//go:embed languages/*.xml
-var languages embed.FS
-
 // loaded holds a chroma.Lexer for each language that has been asked for.
 var loaded sync.Map
-
-// plainCode matches a run of code in which no comment or string can start. To pass over it at once is several times
-// faster than to try every rule at every word. JavaScript and Ruby need those rules, to tell a division from a regexp.
-var plainCode = map[string]string{"python": run, "java": run, "c": run, "cpp": run, "csharp": run, "kotlin": run, "php": run}
-
-const run = `(?:[^\w'"\x60#/@$<{}]|\w+\b(?!['"]))+`
 
 func init() { mutant.Register(tokenize) }
 
@@ -34,22 +22,44 @@ func lexerFor(language string) (chroma.Lexer, error) {
 	if lexer, ok := loaded.Load(language); ok {
 		return lexer.(chroma.Lexer), nil
 	}
-	lexer, err := chroma.NewXMLLexer(languages, "languages/"+language+".xml")
+	syntax, known := syntaxes()[language]
+	if !known {
+		return nil, fmt.Errorf("no lexer for %s", language)
+	}
+	lexer, err := chroma.NewLexer(&chroma.Config{Name: language, DotAll: true}, syntax.rules)
 	if err != nil {
 		return nil, err
 	}
-	if plain := plainCode[language]; plain != "" {
-		rules, err := lexer.Rules()
-		if err != nil {
-			return nil, err
-		}
-		rules["root"] = slices.Insert(rules["root"], 0, chroma.Rule{Pattern: plain, Type: chroma.Text})
-		if lexer, err = chroma.NewLexer(lexer.Config(), func() chroma.Rules { return rules }); err != nil {
-			return nil, err
-		}
-	}
 	loaded.Store(language, lexer)
 	return lexer, nil
+}
+
+// rules has a state for the code, one for a string with code in it, and one for that code, which counts as string.
+func (s syntax) rules() chroma.Rules {
+	var root, inside []chroma.Rule
+	add := func(pattern string, kind chroma.TokenType, then chroma.Mutator) {
+		if pattern != "" {
+			root = append(root, chroma.Rule{Pattern: pattern, Type: kind, Mutator: then})
+			inside = append(inside, chroma.Rule{Pattern: pattern, Type: chroma.String, Mutator: then})
+		}
+	}
+	part := func(pattern string, then chroma.Mutator) chroma.Rule {
+		return chroma.Rule{Pattern: pattern, Type: chroma.String, Mutator: then}
+	}
+	// A run of code in which nothing can start is passed over at once. A word before a quote may be its prefix.
+	add(`(?:[^\w{}'"/`+s.signs+`]|(?>\w+)(?!['"#]))+`, chroma.Text, nil)
+	add(s.code, chroma.Text, nil)
+	add(s.comment, chroma.Comment, nil)
+	add(s.text, chroma.String, nil)
+	add(s.template.opens, chroma.String, chroma.Push("template"))
+	inside = append(inside, part(`\{`, chroma.Push("inside")), part(`\}`, chroma.Pop(1)))
+	add(`\w+|.`, chroma.Text, nil)
+	if s.template.opens == "" {
+		return chroma.Rules{"root": root}
+	}
+	return chroma.Rules{"root": root, "inside": inside, "template": {
+		part(s.template.closes, chroma.Pop(1)), part(s.template.code, chroma.Push("inside")), part(`[\w\s]+|\\.|\{\{|.`, nil),
+	}}
 }
 
 func tokenize(language, text string) ([]mutant.Token, error) {
@@ -61,22 +71,10 @@ func tokenize(language, text string) ([]mutant.Token, error) {
 	if err != nil {
 		return nil, err
 	}
+	classes := map[chroma.TokenType]mutant.Class{chroma.Comment: mutant.Comment, chroma.String: mutant.String}
 	var tokens []mutant.Token
 	for token := next(); token != chroma.EOF; token = next() {
-		tokens = append(tokens, mutant.Token{Class: classOf(language, token.Type), Text: token.Value})
+		tokens = append(tokens, mutant.Token{Class: classes[token.Type], Text: token.Value})
 	}
 	return tokens, nil
-}
-
-func classOf(language string, kind chroma.TokenType) mutant.Class {
-	switch {
-	case kind.InSubCategory(chroma.CommentPreproc):
-		return mutant.Code
-	// In Python, chroma takes any long string that starts a line for a docstring.
-	case kind.InCategory(chroma.Comment), kind == chroma.LiteralStringDoc && language != "python":
-		return mutant.Comment
-	case kind.InSubCategory(chroma.LiteralString):
-		return mutant.String
-	}
-	return mutant.Code
 }
