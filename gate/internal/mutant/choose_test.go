@@ -61,6 +61,11 @@ func TestAChangeToOldCode(t *testing.T) {
 			"Rust's own tests", "a.rs", "+const A: bool = true;\n+#[cfg(test)]\n+mod tests {\n+    fn b() -> bool { c(1 < 2) }\n+}\n" +
 				"+#[tokio::test]\n+async fn d() { e(true); }\n+#[cfg(not(test))]\n+const F: u8 = 1;\n", "boolean: const A: bool = false;\nnumber: const F: u8 = 2;",
 		},
+		{"a position's bound, beside more", "a.js", " function f() {\n+  const a = at < 0\n+  const b = len(s) > 1\n+  const c = price > 0\n+  const d = len(s) < 8\n   g(a, b, c, d)\n }\n", "boundary: const c = price >= 0\nboundary: const d = len(s) <= 8"},
+		{
+			"a test that went into a new function, under another name", "a.py", " def f(x):\n-    y = x.startswith('a')\n+    y = g(x)\n     h(y)\n+def g(s): return s.startswith('a')\n",
+			"crash: def g(s): raise RuntimeError(\"crash\"); return s.startswith('a')\nreturn: def g(s): return None",
+		},
 		{"a clamp", "a.py", " def f(a, b):\n     g()\n+    if a > b:\n+        a = b\n", "condition: if False and (a > b):\ndelete: pass"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantMutants(t, patched(c.path, c.patch), c.want) })

@@ -10,7 +10,7 @@ import (
 )
 
 func TestASurvivorWithinAnotherIsNoNews(t *testing.T) {
-	file := added("a.js", "function f(a) {\n  if (a > 1 && b) {\n    g({\n      on: true,\n    });\n  } else {\n    h();\n  }\n}")
+	file := added("a.js", "function f(a) {\n  if (a > 9 && b) {\n    g({\n      on: true,\n    });\n  } else {\n    h();\n  }\n}")
 	all := mutant.Choose([]mutant.File{file}, 100).Mutants
 	for _, c := range []struct {
 		survive []mutant.Kind

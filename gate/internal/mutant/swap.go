@@ -12,7 +12,8 @@ const comparisons = "== != === !== < <= > >="
 // The words in a name hint at what it holds.
 const (
 	bounds     = "max maximum min minimum limit threshold"
-	quantities = bounds + " size count total subtotal amount price cost cents len length num sum width height index offset"
+	amounts    = bounds + " count total subtotal amount price cost cents balance quantity num sum"
+	quantities = amounts + " size len length width height index offset"
 	// labels have no order, even if they are numbers.
 	labels = "err error errno eof kind type state status mode name code null nullptr none nil true false undefined"
 )
@@ -50,6 +51,8 @@ func (c *change) swapsAt(i int) []fault {
 	case s.has(i, "true false True False"):
 		return to(Boolean, fair, other)
 	case !s.between(i), s.has(i-1, "err") && s.has(i+1, "nil"), s.has(i, "< <= > >=") && s.clamps(i):
+	case s.has(i, "< <= > >=") && s.comparesPosition(i):
+		return to(Boundary, lastResort, other)
 	case s.has(i, "< <= > >="):
 		return to(Boundary, good, other)
 	case s.has(i, "+ - * / += -="):
@@ -127,6 +130,13 @@ func (c *change) ordered(at, beside int) bool {
 		return false
 	}
 	return hints(name, bounds) || constant().MatchString(name) && (first == last || hints(other, quantities))
+}
+
+// comparesPosition reports whether a comparison with 0 or 1 seems to ask if something was found, is first or is empty.
+// The tie is then seldom a case that can arise, as it is with an amount.
+func (s *source) comparesPosition(i int) bool {
+	first, _ := s.operand(i, i-1)
+	return s.has(i+1, "0 1") && !hints(s.span(first, i-1), amounts)
 }
 
 // clamps reports whether a comparison only picks the larger or smaller of its sides, where a tie makes no difference.

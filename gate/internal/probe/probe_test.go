@@ -114,6 +114,18 @@ func TestCriteriaThatShareATest(t *testing.T) {
 	}
 }
 
+func TestACaseMayPassOnTheOldCodeIfItsTestStillFails(t *testing.T) {
+	failing := func(names ...string) runner.Report {
+		return runner.Report{Failed: len(names), FailedNames: runner.Names{List: names}}
+	}
+	red := failing("test_a[1]", "test_a[2]", "test_b[1]")
+	for want, old := range map[string]runner.Report{"[]": failing("test_a[2]", "test_b[1]"), "[test_b[1]]": failing("test_a[1]", "test_a[2]")} {
+		if got := fmt.Sprint(NoLongerFail(red, old)); got != want {
+			t.Errorf("%v: %s, want %s", old.FailedNames.List, got, want)
+		}
+	}
+}
+
 func TestWhichFilesAChangeMayNeed(t *testing.T) {
 	change := map[string][]byte{"cart/cart.go": []byte(`import "shop/tax"`), "app.py": []byte("import limits")}
 	files := []string{"limits.py", "limit.py", "cart/fee.go", "tax/rate.go", "other/rate.go", "conftest.py", "limits.md", ".env"}

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,10 +49,18 @@ func SharedTests(proofs []Proof) []view.Doubt {
 	return doubts
 }
 
-// NoLongerFail lists the tests that failed at RED, and do not fail on the old code as the tests are now.
+// NoLongerFail lists the tests that failed at RED, and do not fail on the old code as the tests are now. It is enough
+// that one of a test's cases fails, as in test_a[1]: which of them do may be a matter of chance, such as a set's order.
 func NoLongerFail(red, old runner.Report) []string {
 	if red.BuildFailed || old.BuildFailed || old.FailedNames.Cut || len(old.FailedNames.List) == 0 || old.Failed >= red.Failed {
 		return nil
 	}
-	return lists.Filter(red.FailedNames.List, func(name string) bool { return !slices.Contains(old.FailedNames.List, name) })
+	test := func(name string) string {
+		if before, _, _ := strings.Cut(name, "["); !strings.Contains(before, " ") { // and so is no title in prose
+			return cmp.Or(before, name)
+		}
+		return name
+	}
+	failing := lists.Map(old.FailedNames.List, test)
+	return lists.Filter(red.FailedNames.List, func(name string) bool { return !slices.Contains(failing, test(name)) })
 }
