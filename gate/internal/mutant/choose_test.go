@@ -55,6 +55,10 @@ func TestAChangeToOldCode(t *testing.T) {
 		{"a lambda's value", "a.kt", " fun f() {\n+  val a = b.map { c(it) }\n   d(a)\n }\n", ""},
 		{"a function that moved among other changes", "a.go", "-func f() {\n-\ta()\n-}\n func g() {}\n+func f() {\n+\ta()\n+}\n+var on = true\n", "boolean: var on = false"},
 		{"a guard, beside more", "a.py", " def f(a):\n+    if a is None:\n+        return\n     g()\n+    h()\n", "delete: pass"},
+		{
+			"guards against misuse and errors", "a.go", " func f() {\n+\tif a(b) {\n+\t\tpanic(c)\n+\t}\n \tg()\n+\tif err != nil && d(err) {\n+\t\treturn\n+\t}\n }\n",
+			"operator: if err != nil || d(err) {",
+		},
 		{"an entry, beside more", "a.js", " const a = {\n+  b: c,\n }\n function f() {\n+  g()\n }\n", "delete: {}"},
 		{"an entry alone", "a.js", " const a = {\n+  b: c,\n }\n", "undo:"},
 		{

@@ -84,14 +84,14 @@ func (s *source) condition(st statement) []fault {
 	if never.reach = s.at(st.last).end; !s.indented {
 		never.reach = s.at(s.at(st.head + 1).last).end // not its else
 	}
-	if guard().MatchString(test) {
+	if guard().MatchString(test) || s.is("go") && s.has(last+2, "panic") {
 		never.rank = lastResort
 	}
 	return []fault{never}
 }
 
-// guard matches a test for a value that is missing, which is often there for a case that cannot arise.
-var guard = lazy(`^(!ok|[\w.$]+ (===?|is) (nil|null|nullptr|NULL|None|undefined))$`)
+// guard matches a test for a missing value or an error. Like one that panics, it is often for a case that cannot arise.
+var guard = lazy(`^(!ok|err != nil && .*|[\w.$]+ (===?|is) (nil|null|nullptr|NULL|None|undefined))$`)
 
 // isResult reports whether a statement is the last of its function, in a language that returns its value.
 func (s *source) isResult(st statement) bool {
