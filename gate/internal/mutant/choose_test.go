@@ -70,6 +70,10 @@ func TestAChangeToOldCode(t *testing.T) {
 			"a test that went into a new function, under another name", "a.py", " def f(x):\n-    y = x.startswith('a')\n+    y = g(x)\n     h(y)\n+def g(s): return s.startswith('a')\n",
 			"crash: def g(s): raise RuntimeError(\"crash\"); return s.startswith('a')\nreturn: def g(s): return None",
 		},
+		{
+			"a new function that shares only signs with the old line", "a.js", " function f(a, b) {\n-  a[b] = c[b]\n+  g(a, b, c[b])\n }\n+function g(o, k, v) {\n+  o[k] = v\n+}\n",
+			"undo: a[b] = c[b]\ndelete: {}\ndelete: {}\ncrash: JSON.parse(\"crash\"); o[k] = v",
+		},
 		{"a clamp", "a.py", " def f(a, b):\n     g()\n+    if a > b:\n+        a = b\n", "condition: if False and (a > b):\ndelete: pass"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantMutants(t, patched(c.path, c.patch), c.want) })

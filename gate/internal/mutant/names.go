@@ -81,10 +81,14 @@ func pairsOf(d side) [][2]string {
 
 // extracted reports whether most of what a hunk removes now stands in a new function, which the hunk calls.
 func (n *names) extracted(h hunk) bool {
-	// What the hunk still says has not gone there, and its arguments may have other names.
-	stays := func(text string) bool { return nameWord().MatchString(text) && h.now.uses(text) }
-	now := pairsOf(h.now)
-	pairs := lists.Filter(pairsOf(h.old), func(pair [2]string) bool { return !slices.ContainsFunc(pair[:], stays) && !slices.Contains(now, pair) })
+	isWord := nameWord().MatchString
+	// The function may have other names for its arguments, so the words that stay are left out if any others have gone.
+	pairs, now := pairsOf(h.old), pairsOf(h.now)
+	if slices.ContainsFunc(h.old.code(), func(text string) bool { return isWord(text) && !h.now.uses(text) }) {
+		pairs = lists.Filter(pairs, func(pair [2]string) bool {
+			return !slices.Contains(now, pair) && !slices.ContainsFunc(pair[:], func(text string) bool { return isWord(text) && h.now.uses(text) })
+		})
+	}
 	kept := lists.Filter(pairs, func(pair [2]string) bool { return n.pairs[pair] })
 	return len(pairs) > 0 && 4*len(kept) >= 3*len(pairs) && slices.ContainsFunc(h.now.code(), func(name string) bool { return n.functions[name] > 0 })
 }
