@@ -5,9 +5,11 @@ package proof
 import (
 	"cmp"
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,97 +17,98 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-var (
-	clones  = flag.String("clones", "", "the folder with clones of the public projects, whose commits are then replayed")
-	commits = flag.Int("commits", 10, "how many commits of each to replay")
-)
+var clones = flag.String("clones", "", "the folder with clones of the public projects, whose commits are then replayed")
 
-// A project is a public one, and how its tests are run. FILES stands for the test files of a commit.
+// A project is a public one, a stretch of its history, and how its tests are run. FILES stands for test files.
 type project struct {
-	name, newest                  string
+	name, newest, oldest          string
 	code, test                    *regexp.Regexp
 	command, passes, fails, check string
 }
 
 var projects = []project{
-	{"pflag", "5fdac2d", regexp.MustCompile(`^\w+\.go$`), regexp.MustCompile(`_test\.go$`), "go test -vet=off .", "ok", "FAIL", ""},
-	{"click", "2c8cd3ac", regexp.MustCompile(`^src/.*\.py$`), regexp.MustCompile(`^tests/(.*/)?test_\w+\.py$`), "pytest -q FILES", "passed", "test", "pytest -q"},
-	{"qs", "3a890d4", regexp.MustCompile(`^lib/.*\.js$`), regexp.MustCompile(`^test/.*\.js$`), "tape FILES", "# ok", "TAP version", "tape 'test/**/*.js'"},
+	{"pflag", "5fdac2d", "81378bbc", regexp.MustCompile(`^\w+\.go$`), regexp.MustCompile(`_test\.go$`), "go test -vet=off .", "ok", "FAIL", ""},
+	{"click", "2c8cd3ac", "9f9b149e", regexp.MustCompile(`^src/.*\.py$`), regexp.MustCompile(`^tests/(.*/)?test_\w+\.py$`), "pytest -q FILES", "passed", "test", "pytest -q"},
+	{"qs", "3a890d4", "8e8df5a3", regexp.MustCompile(`^lib/.*\.js$`), regexp.MustCompile(`^test/.*\.js$`), "tape FILES", "# ok", "TAP version", "tape 'test/**/*.js'"},
 }
 
 // timed runs a command, and adds the nanoseconds that it took to a file beside itself.
 const timed = `start=$(date +%s%N); "$@"; status=$?; echo $(($(date +%s%N) - start))ns >>"$0.log"; exit $status`
 
-// The commits are the newest that change code and tests in at most 8 files, and whose tests fail without that code and
+// The commits are all those in that stretch that change code and tests in at most 8 files, and whose tests fail without that code and
 // pass with it. gd has no say in which they are.
 func TestRealCommitsVerify(t *testing.T) {
 	if *clones == "" {
 		t.Skip("needs -clones")
 	}
+	labels := readLabels(repo{T: t})
+	var played, doubted, troubled int
 	for _, p := range projects {
 		t.Run(p.name, func(t *testing.T) {
-			t.Parallel()
-			source, played := repo{t, filepath.Join(*clones, p.name)}, 0
-			for commit := range strings.FieldsSeq(source.sh(`git log --no-merges -400 --format=%h "$1"`, p.newest)) {
-				if c, ok := p.changeIn(source, commit); ok && played < *commits {
-					t.Run(commit, func(t *testing.T) {
-						r := repo{t, filepath.Join(gate.RealPath(t.TempDir()), p.name)}
-						r.write(files{"../timed": timed})
-						source.sh(`git clone -q --shared . "$1"`, r.dir)
-						r.skipUnlessTestFirst(c, commit)
-						played++
-						r.replay(c)
-					})
+			source := repo{t, filepath.Join(*clones, p.name)}
+			history := strings.Fields(source.sh(`git log --no-merges --abbrev=8 --format=%h "$1"`, p.newest))
+			for _, commit := range history[:slices.Index(history, p.oldest)+1] {
+				paths := strings.Fields(source.sh(`git show --format= --name-only --no-renames "$1"`, commit))
+				isCode := func(path string) bool { return p.code.MatchString(path) && !p.test.MatchString(path) }
+				if len(paths) > 8 || !slices.ContainsFunc(paths, isCode) || !slices.ContainsFunc(paths, p.test.MatchString) {
+					continue
 				}
+				t.Run(commit, func(t *testing.T) {
+					r := repo{t, filepath.Join(gate.RealPath(t.TempDir()), p.name)}
+					r.write(files{"../timed": timed})
+					source.sh(`git clone -q --shared . "$1"`, r.dir)
+					doubts := r.replay(p.changeIn(r, commit, paths))
+					if played++; len(doubts) > 0 {
+						doubted++
+					}
+					if labels.needless(t, p.name+" "+commit, doubts) {
+						troubled++
+					}
+				})
 			}
 		})
 	}
+	t.Logf("%d commits: %d doubted, %d of them needlessly", played, doubted, troubled)
 }
 
-func (p project) changeIn(source repo, commit string) (c change, ok bool) {
-	paths := strings.Fields(source.sh(`git show --format= --name-only --no-renames "$1"`, commit))
-	var tests []string
+// changeIn makes a commit a change to its parent. The test files that fail without its code are those to prove RED.
+func (p project) changeIn(r repo, commit string, paths []string) change {
+	c := change{red: files{}, then: files{}, settings: settings{Checks: map[string]string{}}}
+	command := func(tests ...string) string {
+		return "sh ../timed " + strings.Replace(p.command, "FILES", strings.Join(tests, " "), 1)
+	}
+	r.sh(`git checkout -q -B replay "$1^"`, commit)
 	for _, path := range paths {
-		if p.test.MatchString(path) {
-			tests = append(tests, path)
-		} else {
-			ok = ok || p.code.MatchString(path)
+		text, _ := r.try(`git show "$1" 2>/dev/null`, commit+":"+path)
+		if c.then[path] = text; p.test.MatchString(path) && text != "" {
+			r.write(files{path: text})
+			if _, passes := r.try(command(path)); !passes {
+				c.red[path] = text
+				delete(c.then, path)
+			}
+			r.sh(clean)
 		}
 	}
-	if !ok || len(tests) == 0 || len(paths) > 8 {
-		return c, false
+	if len(c.red) == 0 {
+		r.Skip("its tests pass without its code")
 	}
-	c = change{red: files{}, then: files{}, settings: settings{Checks: map[string]string{}}}
-	for _, path := range paths {
-		text, _ := source.try(`git show "$1" 2>/dev/null`, commit+":"+path)
-		if p.test.MatchString(path) {
-			c.red[path] = text
-		} else {
-			c.then[path] = text
-		}
-	}
-	c.criteria = []criterion{proving("sh ../timed "+strings.Replace(p.command, "FILES", strings.Join(tests, " "), 1), p.passes, p.fails, tests...)}
+	tests := slices.Sorted(maps.Keys(c.red))
+	c.criteria = []criterion{proving(command(tests...), p.passes, p.fails, tests...)}
 	if p.check != "" {
 		c.settings.Checks["test"] = "sh ../timed " + p.check
 	}
-	return c, true
-}
-
-func (r repo) skipUnlessTestFirst(c change, commit string) {
-	command := c.criteria[0].Command
-	r.sh(`git checkout -q -B replay "$1^"`, commit)
 	r.write(c.red)
-	if _, ok := r.try(command); ok {
-		r.Skip("its tests pass without its code")
-	}
 	r.write(c.then)
-	if out, ok := r.try(command + " && " + cmp.Or(c.settings.Checks["test"], "true")); !ok {
+	if out, ok := r.try(command(tests...) + " && " + cmp.Or(p.check, "true")); !ok {
 		r.Skipf("its tests do not pass here: %s", out[max(len(out)-300, 0):])
 	}
-	r.sh("git reset -q --hard && git clean -qfdx")
+	r.sh(clean)
+	return c
 }
 
-func (r repo) replay(c change) {
+const clean = "git reset -q --hard && git clean -qfdx"
+
+func (r repo) replay(c change) []gate.Doubt {
 	line, log := r.execute(c), filepath.Join(r.dir, "../timed.log")
 	r.must(os.Remove(log))
 	outcome, took := r.run(line, gate.JobVerify)
@@ -125,4 +128,5 @@ func (r repo) replay(c change) {
 	if !outcome.Pass {
 		r.Error(outcome.Failures)
 	}
+	return outcome.Doubts
 }
