@@ -5,7 +5,6 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
-	"github.com/gated-downshift/gd/gate/internal/route"
 )
 
 // ProofKey names what a criterion predicts of the code before the change.
@@ -65,9 +64,11 @@ func (it *Item) Locks() map[string]event.File {
 			}
 		}
 	}
-	for _, v := range event.All[event.Verified](it.Log) {
-		for _, file := range v.Data.Relocked {
-			if seq, locked := when[file.Path]; locked && v.Seq > seq {
+	for _, e := range it.Log {
+		v, _ := e.Data.(event.Verified)
+		r, _ := e.Data.(event.Reformatted)
+		for _, file := range slices.Concat(v.Relocked, r.Files) {
+			if seq, locked := when[file.Path]; locked && e.Seq > seq {
 				locks[file.Path] = file
 			}
 		}
@@ -93,9 +94,7 @@ func (it *Item) Against(c doc.Criterion) event.OID {
 }
 
 // IsTestSide reports whether a file belongs to the tests, and so may change before RED and stays for a replay.
-func (it *Item) IsTestSide(path string) bool {
-	return it.Plan.Value.IsTest(path) || route.IsTest(path)
-}
+func (it *Item) IsTestSide(path string) bool { return it.Route.Files.IsTest(path) }
 
 // IsInline reports whether a file holds both a failing test and the code that it tests.
 func (it *Item) IsInline(path string) bool {

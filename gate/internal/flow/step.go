@@ -84,6 +84,7 @@ func (w World) Next(ids ...doc.ID) []view.Step {
 			steps = append(steps, own...)
 		}
 	}
+	w.queue(steps)
 	slices.SortStableFunc(steps, func(a, b view.Step) int { return cmp.Compare(urgency(a.Action), urgency(b.Action)) })
 	said := map[string]bool{} // a task can be asked for by itself and with its feature
 	return w.batched(slices.DeleteFunc(steps, func(step view.Step) bool {
@@ -93,20 +94,40 @@ func (w World) Next(ids ...doc.ID) []view.Step {
 	}))
 }
 
+// queue lets the later of two executors wait, if the earlier one's start would have it refused.
+func (w World) queue(steps []view.Step) {
+	var starting []*Item
+	for i, step := range steps {
+		if event.Role(step.Role) != event.Executor {
+			continue
+		}
+		it := w.Item(step.ID)
+		first := slices.IndexFunc(starting, func(other *Item) bool {
+			_, overlaps := it.Plan.Value.Overlap(other.Plan.Value)
+			return overlaps && other != it && w.Dir(other) == w.Dir(it)
+		})
+		if first < 0 {
+			starting = append(starting, it)
+			continue
+		}
+		steps[i] = view.Step{ID: it.ID, Action: view.Wait, Text: queuedBehind(it, starting[first])}
+	}
+}
+
 // urgency puts what the conductor can do before what it can only wait for.
 func urgency(action view.Action) int {
 	return slices.Index([]view.Action{view.Decide, view.Wait}, action)
 }
 
 // batched joins the verifications of plans that share a checkout, so that the checks run once and one verifier
-// reads them all.
+// reads them all. A verifier gives one verdict, so a plan with doubts gets its own.
 func (w World) batched(steps []view.Step) []view.Step {
 	type batch struct{ agent, dir string }
 	var out []view.Step
 	at, members := map[batch]int{}, map[batch][]*Item{}
 	for _, step := range steps {
 		it, verifies := w.Item(step.ID), step.Job != nil && step.Job.Kind == view.VerifyJob
-		if it.Kind != view.Plan || !verifies && event.Role(step.Role) != event.Verifier {
+		if it.Kind != view.Plan || !verifies && (event.Role(step.Role) != event.Verifier || len(it.LastVerified().Doubts) > 0) {
 			out = append(out, step)
 			continue
 		}

@@ -13,8 +13,9 @@ func initCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init",
 		Short: "Set gd up in this repository",
-		Long: `Writes .planning/gd.json, with the checks that it finds for a Go, Node, Python, Rust or Make
-project. It runs none of them, and never changes a gd.json that is there already.`,
+		Long: `Writes .planning/gd.json, with the checks that it finds for Make, Go, Node, Python, Rust, Maven,
+Gradle, Ruby, PHP, .NET and CMake. It runs none of them, and never changes a gd.json that is there
+already. A command whose program is not installed is left out, and named.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			notes, err := gate.Init(cmd.Context(), ".")
@@ -25,7 +26,7 @@ project. It runs none of them, and never changes a gd.json that is there already
 				a.out.Line(screen.Plain("%s", note))
 			}
 			a.out.Steps([]gate.Step{
-				{Text: "read .planning/gd.json, and commit it with .planning/.gitignore"},
+				{Text: "read that file, and commit it with the .gitignore beside it"},
 				{Text: "run `gd install`, if Claude Code does not have the plugin yet"},
 				{Text: "open `gd tui` beside Claude Code, and ask Claude for a change"},
 			})
