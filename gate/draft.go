@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/draft"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -23,7 +24,7 @@ func (l *Line) New(ctx context.Context, d Draft) (files []string, err error) {
 		return nil, err
 	}
 	err = l.load.Change(ctx, func(c *load.Change) error {
-		seed, writes, findings := c.World.Start(d)
+		seed, writes, findings := draft.Start(c.World, d)
 		if c.Err != nil || len(findings) > 0 {
 			return cmp.Or[error](c.Err, &Refusal{findings})
 		}

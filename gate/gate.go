@@ -5,11 +5,18 @@
 package gate
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gated-downshift/gd/gate/internal/detect"
+	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
@@ -37,6 +44,51 @@ func Open(dir string) (*Line, error) {
 		return nil, fmt.Errorf("%s %w", s.Root, ErrUnarmed)
 	}
 	return &Line{store: s, load: &load.Loader{Store: s, Now: time.Now}}, nil
+}
+
+// Init arms the repository that holds dir, with the checks that its project suggests, and says what it did. It runs
+// none of them, and changes no file that is there already, other than to add to .planning/.gitignore.
+func Init(ctx context.Context, dir string) (notes []string, err error) {
+	s, err := store.Find(dir)
+	if err != nil {
+		return nil, err
+	}
+	repo := git.Repo{Dir: s.Root}
+	if sparse, _ := repo.LeavesOutPlanning(ctx); sparse { // without git, the line is armed all the same
+		if err := repo.TakeInPlanning(ctx); err != nil {
+			return nil, err
+		}
+		notes = append(notes, "added .planning to the sparse checkout")
+	}
+	file := string(store.Settings)
+	if s.Checkout != s.Root {
+		file, notes = s.Path(store.Settings), append(notes, "this is a linked worktree, and the line of a repository is kept in its main checkout")
+	}
+	if err := errors.Join(s.Ignore(), os.MkdirAll(s.Path(store.Plans), 0o755)); err != nil {
+		return nil, err
+	}
+	if s.Armed() {
+		return append(notes, file+" is there already"), nil
+	}
+	settings, gaps := detect.Settings(s.Root)
+	text, err := json.Marshal(settings, jsontext.WithIndent("  "))
+	if err != nil {
+		return nil, err
+	}
+	notes = append(notes, "wrote "+file)
+	for _, check := range settings.Checks {
+		notes = append(notes, "check "+check.Name+": "+check.Run)
+	}
+	if settings.Setup != "" {
+		notes = append(notes, "setup of a worktree: "+settings.Setup)
+	}
+	if notes = append(notes, gaps...); len(gaps) > 0 {
+		notes = append(notes, "to get what was left out, install what is missing, delete "+string(store.Settings)+" and run `gd init` again")
+	}
+	if len(settings.Checks) == 0 {
+		notes = append(notes, `found no checks: until "checks" names some, only a plan's own criteria are run`)
+	}
+	return notes, s.Write(store.Settings, append(text, '\n'))
 }
 
 // Root is the main checkout.

@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/brief"
 	"github.com/gated-downshift/gd/gate/internal/codex"
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/draft"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/guard"
@@ -55,7 +56,7 @@ func (l *Line) Codex(ctx context.Context, want Lane) (Outcome, error) {
 // skeleton starts the plan for a task, unless an earlier pass has left its skeleton.
 func (l *Line) skeleton(ctx context.Context, want *Lane) error {
 	r := l.load.Read(ctx)
-	want.ID = cmp.Or(want.ID, r.World.NameFor(want.Task))
+	want.ID = cmp.Or(want.ID, draft.NameFor(r.World, want.Task))
 	if it := r.Item(want.ID); it.IsSkeleton() && it.Plan.Value.Request == want.Task {
 		return r.Err
 	}

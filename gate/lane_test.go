@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gated-downshift/gd/gate/internal/draft"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
@@ -94,6 +95,6 @@ func TestATaskNamesItsPlan(t *testing.T) {
 	s := newStory(t, "")
 	s.put(".planning/plans/renew-a.json", planText("renew-a", "a"))
 	for task, want := range map[string]string{"Fix the (very) slow cart": "fix-the-very-slow", "直す": "task", "renew a": "renew-a-2", strings.Repeat("x", 99): strings.Repeat("x", 40)} {
-		s.equal(string(s.load.Read(s.Context()).World.NameFor(task)), want)
+		s.equal(string(draft.NameFor(s.load.Read(s.Context()).World, task)), want)
 	}
 }

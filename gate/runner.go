@@ -13,6 +13,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/codex"
 	"github.com/gated-downshift/gd/gate/internal/dispatch"
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/draft"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lane"
@@ -138,7 +139,7 @@ func (l *Line) Request(ctx context.Context, id ID, words string) (ID, error) {
 			return open, r.Err
 		}
 	}
-	id = cmp.Or(id, r.World.NameFor(words))
+	id = cmp.Or(id, draft.NameFor(r.World, words))
 	return id, laneGate{l}.Ask(ctx, Draft{Kind: KindPlan, ID: id, Request: words})
 }
 

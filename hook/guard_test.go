@@ -21,7 +21,7 @@ func TestAnExecutorKeepsToItsPlan(t *testing.T) {
 		}
 	}
 	edits(map[string]string{
-		"cart/cart_test.go": "", "docs/../cart/cart_test.go": "", "alias": "", "cart/cart.go": "RED_FIRST",
+		"cart/cart_test.go": "allow", "docs/../cart/cart_test.go": "allow", "alias": "allow", "cart/cart.go": "RED_FIRST",
 		"go.mod": "OUT_OF_MANIFEST", "../x": "OUT_OF_MANIFEST", "cart/out/../cart_test.go": "OUT_OF_MANIFEST",
 		planFile: "OUT_OF_MANIFEST", ".planning/gd.json": "OUT_OF_MANIFEST", ".planning/ledger/x.jsonl": "STATE_PROTECTED",
 	})
@@ -42,7 +42,7 @@ func TestAnExecutorKeepsToItsPlan(t *testing.T) {
 	if h.must(err); !outcomes[0].Pass {
 		t.Fatal(outcomes[0].Failures)
 	}
-	edits(map[string]string{"cart/cart.go": "", "cart/cart_test.go": "TEST_LOCKED", "alias": "TEST_LOCKED"})
+	edits(map[string]string{"cart/cart.go": "allow", "cart/cart_test.go": "TEST_LOCKED", "alias": "TEST_LOCKED"})
 	h.want("a replay", h.tool(who, bash("gd red free-shipping --replay")), "TEST_LOCKED")
 	h.wantText("the ledger", strings.Join(h.events("refused"), ""), "TEST_LOCKED", "HUMAN_ONLY")
 
@@ -57,8 +57,8 @@ func TestOnlyTheNewestSpawnHasAGrant(t *testing.T) {
 	teammate := object{"agent_id": "aworker-1", "agent_type": "worker"}
 	h.write(h.fileOf(teammate, ".meta.json"), strings.ReplaceAll(h.read("../testdata/payloads/subagent-meta-teammate.json"), "probe:cheap-executor", executor))
 	calls := []object{h.edit("cart/cart_test.go"), bash("ls"), use("Monitor", object{"command": "ls"}), use("mcp__fs__write", nil)}
-	for _, call := range calls {
-		h.want("granted", h.tool(granted, call), "")
+	for i, want := range []string{"allow", "", "", ""} {
+		h.want("granted", h.tool(granted, calls[i]), want)
 	}
 	h.stop(granted, "done")
 	for name, who := range map[string]object{
@@ -151,7 +151,7 @@ func TestGdsCommandsRunThePluginsBinary(t *testing.T) {
 	}{
 		{"gd status", "default", "allow", nil},
 		{"cd cart && gd verify x", "default", "allow", 600_000.0},
-		{"gd stage x", "default", "", nil},
+		{"gd stage x", "default", "", 600_000.0},
 		{"gd new plan x", "plan", "", nil},
 	} {
 		r := h.tool(bash(c.line), object{"permission_mode": c.mode})

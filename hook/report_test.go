@@ -78,7 +78,7 @@ func TestWhatEndsAGrant(t *testing.T) {
 			h.record(h.fileOf(who, ".jsonl"), object{"type": "attachment", "text": "moved to the background with ID: bmine"})
 			c.happen(h, who)
 			if c.ending == "" {
-				h.want("its edit", h.tool(who, h.edit("cart/cart_test.go")), "")
+				h.want("its edit", h.tool(who, h.edit("cart/cart_test.go")), "allow")
 				return
 			}
 			h.want("its edit", h.tool(who, h.edit("cart/cart_test.go")), "NO_GRANT")

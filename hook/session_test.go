@@ -44,7 +44,7 @@ func TestTheNextSessionTakesOver(t *testing.T) {
 
 func TestAStartingSessionIsToldOnlyWhatThereIs(t *testing.T) {
 	h := newHost(t)
-	if told := h.send("SessionStart").Specific.AdditionalContext; told != "" {
+	if told := h.send("SessionStart").Specific.AdditionalContext; !strings.Contains(told, "Take any change of behaviour") || strings.Contains(told, "\n") {
 		t.Errorf("with nothing open it was told %q", told)
 	}
 	h.review()
@@ -84,4 +84,12 @@ func TestAStopBuildsTheLessonsWithoutWaiting(t *testing.T) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	h.wantText("the command", h.read(h.path("ran")), "retro build --quiet")
+}
+
+func TestASettingKeepsTheLineForWhenItIsAskedFor(t *testing.T) {
+	h := newHost(t)
+	h.write(".planning/gd.json", `{"version": 1, "use": "when_asked"}`)
+	if told := h.send("SessionStart").Specific.AdditionalContext; told != "This repository uses gd only when the person asks for it." {
+		t.Errorf("it was told %q", told)
+	}
 }

@@ -30,8 +30,8 @@ func TestAReviewerDiffersFromTheAuthorAndReadsTheRequest(t *testing.T) {
 	h := newHost(t)
 	h.typed("no fee on big orders")
 	h.replied(h.transcript, "claude-sonnet-5-5")
-	h.want("writing the plan", h.tool(h.edit(planFile)), "")
-	h.want("writing it again", h.tool(h.edit(planFile)), "")
+	h.want("writing the plan", h.tool(h.edit(planFile)), "allow")
+	h.want("writing it again", h.tool(h.edit(planFile)), "allow")
 	h.wantEvents("drafted", 1, "claude-sonnet-5-5", h.session)
 	h.replied(h.transcript, "claude-opus-5-5") // the session has changed models since
 	in := h.tool(spawnOf(reviewer)).Specific.UpdatedInput
@@ -72,7 +72,7 @@ func TestAFaultStopsOnlyGdsAgents(t *testing.T) {
 	for _, r := range []reply{h.tool(spawnOf(executor)), h.tool(who, h.edit("cart/cart_test.go"))} {
 		h.wantText("the refusal", r.Stdout, "deny", "holds no key", "gd doctor")
 	}
-	h.want("the user's edit", h.tool(h.edit(planFile)), "")
+	h.want("the user's edit", h.tool(h.edit(planFile)), "allow")
 	h.want("the user's shell", h.tool(bash("make")), "")
 
 	malformed := use("Bash", object{"command": 7})

@@ -26,7 +26,7 @@ func (h *host) hotPaths() []hotPath {
 	return []hotPath{
 		{"pass-through edit", call(h.edit("cart/cart.go")), ""},
 		{"pass-through shell", call(bash("go test ./... 2>&1 | tail -n 20")), ""},
-		{"allowed edit", call(who, h.edit("cart/cart_test.go")), ""},
+		{"allowed edit", call(who, h.edit("cart/cart_test.go")), "allow"},
 		{"denied edit", call(who, h.edit("go.mod")), "OUT_OF_MANIFEST"},
 		{"denied spawn", call(use("Agent", object{"subagent_type": executor, "prompt": "GD-PLAN: unreviewed"})), "REVIEW_MISSING"},
 	}

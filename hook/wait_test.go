@@ -57,7 +57,7 @@ func TestALateRecordOfAnAgentCostsItNoGrant(t *testing.T) {
 		record := h.fileOf(who, ".meta.json")
 		h.must(os.Rename(record, record+".late"))
 		late(func() { h.must(os.Rename(record+".late", record)) })
-		h.want("its edit", h.tool(who, h.edit("cart/cart_test.go")), "")
+		h.want("its edit", h.tool(who, h.edit("cart/cart_test.go")), "allow")
 	})
 }
 

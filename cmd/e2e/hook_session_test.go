@@ -31,7 +31,7 @@ func TestAHandBackIsSealedAndADecisionWakesTheSession(t *testing.T) {
 	if len(results) == 0 || results[0].Tool != "SubagentHandback" || !results[0].Failed || !strings.Contains(results[0].Text, "cannot seal") {
 		t.Errorf("the hand-back with no verdict gave %+v", results)
 	}
-	if first := r.Requests("reviewer")[0]; first.Model != "claude-sonnet-5-5" || !strings.Contains(first.Prompt(), "an express fee, please") {
+	if first := r.Requests("reviewer")[0]; first.Model != "claude-sonnet-5-6" || !strings.Contains(first.Prompt(), "an express fee, please") {
 		t.Errorf("the reviewer ran on %s, with the prompt %q", first.Model, first.Prompt())
 	}
 	if sealed := s.events("fee", "reviewed"); len(sealed) != 1 {

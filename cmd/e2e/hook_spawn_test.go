@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -142,16 +143,18 @@ func TestOthersAreUntouched(t *testing.T) {
 			s, other := newShop(t), &shop{t: t, dir: t.TempDir()}
 			other.write(".claude-plugin/plugin.json", `{"name": "other"}`)
 			other.write("agents/executor.md", "---\nname: executor\ndescription: Types\nmodel: haiku\n---\nType.\n")
+			billed := ".planning" // where an armed repository notes the session's tokens
 			if !armed {
+				billed = "nothing"
 				s.git("rm", "-qr", ".planning")
 				s.git("commit", "-qm", "Disarm")
 			}
 			r := s.claude(rig.Options{Plugins: []string{other.dir}, Scripts: []rig.Script{mainPlays(spawnForFee("other:executor")), s.feeWriter()}})
 			r.Print("begin")
-			if changed := s.git("status", "--short", "--ignored"); changed != "?? cart/fee.go\n" {
+			if changed := s.git("status", "--short", "--ignored", "--", ".", ":!"+billed); changed != "?? cart/fee.go\n" {
 				t.Fatalf("the tree shows %q", changed)
 			}
-			if request := r.Requests("agent")[0]; request.Model != "claude-opus-5-5" || !strings.Contains(request.Prompt(), "GD-PLAN: fee") {
+			if request := r.Requests("agent")[0]; request.Model != "claude-opus-5-6" || !strings.Contains(request.Prompt(), "GD-PLAN: fee") {
 				t.Errorf("the agent ran on %s, with the prompt %q", request.Model, request.Prompt())
 			}
 		})
@@ -178,9 +181,11 @@ func TestCostIsWhatTheAPIReported(t *testing.T) {
 	}
 	var cost struct{ Runs []run }
 	s.must(json.Unmarshal([]byte(s.gd("cost", "--json")), &cost))
-	n := len(r.Requests("agent"))
-	want := run{"executor", "claude-haiku-5-5", n * rig.InputTokens, n * rig.OutputTokens, n * rig.CacheReadTokens, n * rig.CacheWriteTokens}
-	if n != 2 || len(cost.Runs) != 1 || cost.Runs[0] != want {
-		t.Errorf("after %d requests the runs are %+v, want %+v", n, cost.Runs, want)
+	billed := func(role, model, script string) run {
+		n := len(r.Requests(script))
+		return run{role, model, n * rig.InputTokens, n * rig.OutputTokens, n * rig.CacheReadTokens, n * rig.CacheWriteTokens}
+	}
+	if want := []run{billed("executor", "claude-haiku-5-5", "agent"), billed("author", "claude-opus-5-6", "main")}; !slices.Equal(cost.Runs, want) {
+		t.Errorf("the runs are %+v, want %+v", cost.Runs, want)
 	}
 }

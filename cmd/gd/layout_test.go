@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +19,7 @@ const module = "github.com/gated-downshift/gd/"
 var layers = []string{
 	"assets", "gate/plain", "gate/atomicfile", "spc", "gate/internal/lists", "gate/internal/litter", "gate/internal/diff", "gate/internal/mutant", "gate/lexer", "gate/internal/runner", "gate/internal/suspect",
 	"gate/internal/doc", "gate/internal/route", "gate/internal/rule", "gate/internal/view", "gate/internal/event", "gate/internal/probe",
-	"gate/internal/flow", "gate/internal/guard", "gate/internal/measure", "gate/internal/dispatch", "gate/internal/present",
+	"gate/internal/flow", "gate/internal/draft", "gate/internal/replay", "gate/internal/guard", "gate/internal/measure", "gate/internal/dispatch", "gate/internal/present",
 	"gate/internal/brief", "gate/internal/store", "gate/internal/tree",
 	"gate/internal/proc", "gate/internal/git", "gate/internal/gh", "gate/internal/detect",
 	"gate/internal/evidence", "gate/internal/load", "gate/internal/lane", "gate/internal/codex", "gate/internal/claude", "gate/internal/loop", "gate/internal/bill",
@@ -101,5 +102,52 @@ func TestTheTopLevelIsFixed(t *testing.T) {
 		if name[0] != '.' && !slices.Contains(allowed, name) && exec.Command("git", "check-ignore", "-q", "../../"+name).Run() != nil {
 			t.Errorf("%s does not belong at the top level", name)
 		}
+	}
+}
+
+// removers are the files that may remove or replace a file, with what each may take away. A user's file goes only
+// through git.GiveUp, so a new entry here needs a reason why nothing of theirs is lost.
+var removers = map[string]string{
+	"gate/atomicfile":                       "its own temporary files",
+	"gate/internal/store":                   "gd's own notes and locks",
+	"gate/internal/codex":                   "its own scratch folder",
+	"gate/internal/claude":                  "its own copy of the plugin",
+	"gate/runner.go":                        "that copy",
+	"gate/internal/load/repair.go":          "a damaged ledger, once it is set aside",
+	"gate/internal/git/keep.go":             "what GiveUp has kept",
+	"gate/internal/git/restore.go":          "what GiveUp has been given",
+	"gate/internal/git/worktree.go":         "a worktree that GiveUp has been given",
+	"gate/internal/git/refs.go":             "a dead lock on one of gd's refs",
+	"gate/internal/git/index.go":            "its own index",
+	"gate/internal/git/copy.go":             "nothing: it writes to a new folder",
+	"gate/internal/git/hooks.go":            "its own message file",
+	"gate/internal/git/originals.go":        "its own copies of the files that it puts back",
+	"gate/internal/evidence/aside.go":       "those copies, and Python's stale bytecode",
+	"gate/internal/evidence/mutant_file.go": "its own note of a mutant",
+	"gate/internal/evidence/apart.go":       "its own copy of the checkout",
+}
+
+func TestOnlyAFewFilesRemoveOrReplaceFiles(t *testing.T) {
+	removes, seen := regexp.MustCompile(`\bos\.(Remove|RemoveAll|Rename|WriteFile|Truncate|Create)\(`), 0
+	for pkg := range imports(t) {
+		if strings.HasPrefix(pkg, "cmd/") || removers[pkg] != "" {
+			continue
+		}
+		names, _ := fs.Glob(os.DirFS("../.."), pkg+"/*.go")
+		for _, name := range names {
+			source, err := os.ReadFile("../../" + name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if strings.HasSuffix(name, "_test.go") || !removes.Match(source) {
+				continue
+			}
+			if seen++; removers[name] == "" {
+				t.Errorf("%s removes or replaces a file: take a user's file away with git.GiveUp, or say in removers why nothing is lost", name)
+			}
+		}
+	}
+	if seen == 0 {
+		t.Error("no file was found that removes one")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/present"
+	"github.com/gated-downshift/gd/gate/internal/replay"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -19,7 +20,7 @@ func (p *page) verifier(items []*flow.Item) {
 	p.where(items[0])
 	for _, it := range items {
 		p.plan(it)
-		p.list("Careful", it.LateProofs())
+		p.list("Careful", replay.LateProofs(it))
 		p.doubts(it, "gd's doubts: settle each one")
 		p.heading("Its diff")
 		diff := string(p.Kept(it.LastVerified().Patch))

@@ -14,6 +14,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/mutant"
 	"github.com/gated-downshift/gd/gate/internal/probe"
+	"github.com/gated-downshift/gd/gate/internal/replay"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/gate/plain"
@@ -66,7 +67,7 @@ func (w Work) failOn(ctx context.Context, t *trial, old git.OID, criteria []doc.
 	only := func(paths []string) []git.Change {
 		return lists.Filter(changes, func(c git.Change) bool { return slices.Contains(paths, c.Path()) })
 	}
-	if flow.Installs(sides.Change) {
+	if replay.Installs(sides.Change) {
 		t.left = append(t.left, "the old packages: gd cannot set aside what the change has installed")
 		return nil
 	}
@@ -75,7 +76,7 @@ func (w Work) failOn(ctx context.Context, t *trial, old git.OID, criteria []doc.
 		return err
 	}
 	still := passed
-	if flow.Installs(sides.All()) { // which stay installed, so another run would show nothing
+	if replay.Installs(sides.All()) { // which stay installed, so another run would show nothing
 		still = nil
 	} else if len(sides.Settings) > 0 {
 		if still, err = w.passWithout(ctx, t, only(sides.All()), passed, onOldCode+" and settings"); err != nil {

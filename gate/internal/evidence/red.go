@@ -14,6 +14,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/replay"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/runner"
 )
@@ -62,13 +63,13 @@ func (w Work) Replay(ctx context.Context, it *flow.Item) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	installs := flow.Installs(lists.Map(s.own, git.Change.Path))
-	criteria, notes := it.Replayable(installs, len(changed)+len(added) > 0)
+	installs := replay.Installs(lists.Map(s.own, git.Change.Path))
+	criteria, notes := replay.Criteria(it, installs, len(changed)+len(added) > 0)
 	groups := map[event.OID][]doc.Criterion{}
 	for _, c := range criteria {
 		groups[it.Against(c)] = append(groups[it.Against(c)], c)
 		if installs {
-			notes = append(notes, flow.LateProof(it, c))
+			notes = append(notes, replay.LateProof(it, c))
 		}
 	}
 	if len(groups) == 0 {

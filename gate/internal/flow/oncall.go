@@ -9,7 +9,7 @@ import (
 func (w World) onCall(it *Item) *Position {
 	incidents := Incidents(it.Log)
 	summary := "incident: " + incidents[len(incidents)-1].Data.Note
-	fix := w.freeID(string(it.ID), "fix")
+	fix := w.FreeID(string(it.ID), "fix")
 	step := run(it, CommandLine("new plan", fix)+" --fixes "+string(it.ID), "start a fix from a failing test")
 	for _, id := range w.Open() {
 		other := w.Item(id)

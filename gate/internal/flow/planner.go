@@ -1,10 +1,6 @@
 package flow
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
-
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/lists"
@@ -67,16 +63,4 @@ func (it *Item) TestsToWrite() []string {
 		}
 	}
 	return files
-}
-
-// NameFor makes an id from the first words of a request: a free one, or that of a skeleton with this very request.
-func (w World) NameFor(request string) doc.ID {
-	words := strings.FieldsFunc(strings.ToLower(request), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	stem := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), "task")
-	stem = strings.TrimRight(stem[:min(len(stem), 40)], "-")
-	for id, n := doc.ID(stem), 2; ; id, n = doc.ID(fmt.Sprintf("%s-%d", stem, n)), n+1 {
-		if it := w.Item(id); it.Kind == "" || it.IsSkeleton() && it.Plan.Value.Request == request {
-			return id
-		}
-	}
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
-	"github.com/gated-downshift/gd/gate/internal/event"
 	. "github.com/gated-downshift/gd/gate/internal/flow/flowtest"
 )
 
@@ -60,31 +59,6 @@ func TestWhichFilesAreTheTests(t *testing.T) {
 		{"it has", After{UpToVerify}, "[]"},
 		{"a refactor adds a test, and edits one", After{Refactor, Touches("old_test.go")}, "[cart_test.go]"},
 	}.ask(t, func(l *Line) string { return fmt.Sprint(l.It.TestsToWrite()) })
-}
-
-func TestWhatAReplayRuns(t *testing.T) {
-	for name, c := range map[string]struct {
-		after                  After
-		installs, testsChanged bool
-		want                   int
-	}{
-		"a proven test":                  {After{UpToVerify}, false, false, 1},
-		"a refactor's tests":             {After{Refactor, UpToVerify}, false, false, 1},
-		"a proven inline test":           {After{Inline, UpToVerify}, false, false, 0},
-		"an unproven inline test":        {After{Inline}, false, false, 1},
-		"a proven test of new packages":  {After{UpToVerify}, true, false, 0},
-		"a changed test of new packages": {After{UpToVerify}, true, true, 1},
-		"an unproven one":                {nil, true, false, 1},
-	} {
-		criteria, left := Play(c.after...).It.Replayable(c.installs, c.testsChanged)
-		same(t, name, [2]int{len(criteria), len(left)}, [2]int{c.want, 1 - c.want})
-	}
-	bump := Verify(event.Verified{Files: []event.File{{Path: "api/requirements-dev.txt"}}})
-	table{
-		{"packages changed after RED", After{bump}, "0"},
-		{"only a replay proved it", After{Replayed, bump}, "1"},
-		{"no packages changed", After{Replayed, Verified}, "0"},
-	}.ask(t, func(l *Line) string { return fmt.Sprint(len(l.It.LateProofs())) }, UpToVerify)
 }
 
 func TestHowFarAnExecutorHasCome(t *testing.T) {

@@ -88,7 +88,7 @@ func TestAPlanThatCannotBeDoneWaitsForItsAuthor(t *testing.T) {
 		{"the new plan has its go", After{gaveUp, Amended, UpToExecutor}, needsExecutor},
 		{"the person says go all the same", After{gaveUp, spendGo}, needsExecutor},
 		{"a wrong test was corrected", After{gaveUp, Replayed}, needsVerify},
-		{"it used no attempt", After{Attempt, Attempt, gaveUp, Replayed, Fails(rule.CriterionFailed)}, sentToExecutor("CRITERION_FAILED")},
+		{"it used no attempt", After{Attempt, Attempt, gaveUp, Replayed, Fails(rule.CriterionFailed)}, lastAttempt},
 	}.ask(t, stands, UpToExecutor)
 }
 

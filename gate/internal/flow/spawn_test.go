@@ -83,10 +83,10 @@ func TestWhoHasABriefForAPlanThatTheGateBlocks(t *testing.T) {
 func TestAnAuthorIsNotedOnlyWhenThatIsNews(t *testing.T) {
 	known := Logged(event.Drafted{Author: "opus", Session: "s1"})
 	table{
-		{"nothing is known", nil, "[{cart {opus s1 }}]"},
+		{"nothing is known", nil, "[{cart {opus s1  false}}]"},
 		{"both are known", After{known}, "[]"},
-		{"another session has spawned since", After{known, Logged(event.Spawned{Session: "s2"})}, "[{cart { s1 }}]"},
-		{"another model has written since", After{known, bySonnet}, "[{cart {opus  }}]"},
+		{"another session has spawned since", After{known, Logged(event.Spawned{Session: "s2"})}, "[{cart { s1  false}}]"},
+		{"another model has written since", After{known, bySonnet}, "[{cart {opus   false}}]"},
 		{"it has ended", After{Canceled}, "[]"},
 	}.ask(t, func(l *Line) string { return fmt.Sprint(flow.Authored(l.It, "opus", "s1")) })
 }

@@ -78,6 +78,7 @@ const (
 	needsCI       = "ci ready, CI_NOT_GREEN -> gd ci cart"
 	needsMergeGo  = "merge waiting, GO_MISSING, merge card -> person: gd go cart"
 	needsMerge    = "merge ready -> gd merge cart"
+	lastAttempt   = "execute ready, CRITERION_FAILED -> sonnet executor on cart"
 	outOfAttempts = "execute waiting, ATTEMPTS_SPENT, spend card -> person: gd go cart"
 )
 

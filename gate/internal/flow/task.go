@@ -101,7 +101,7 @@ func (w World) tasks(it *Item) *Position {
 	var steps []view.Step
 	for _, t := range tasks {
 		if !planned[t.ID] && unblocked(t) {
-			id := w.freeID(string(it.ID), t.ID)
+			id := w.FreeID(string(it.ID), t.ID)
 			step := run(it, fmt.Sprintf("%s --feature %s --task %s", CommandLine("new plan", id), it.ID, t.ID), "plan "+doc.Quote(t.Title))
 			step.Task, step.Plan = t.ID, id
 			steps = append(steps, step)
@@ -125,8 +125,8 @@ func (w World) taskIncident(it *Item) *Position {
 	return nil
 }
 
-// freeID makes an id that no item has yet.
-func (w World) freeID(stem, suffix string) doc.ID {
+// FreeID makes an id that no item has yet.
+func (w World) FreeID(stem, suffix string) doc.ID {
 	suffix = strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
 			return r

@@ -41,16 +41,24 @@ func TestAnExecutorsTurn(t *testing.T) {
 func TestAGoPaysForThreeAttempts(t *testing.T) {
 	failed := All(Attempt, Fails(rule.CriterionFailed))
 	again := sentToExecutor("CRITERION_FAILED")
+	olderGo := func(l *Line) {
+		given := last[event.Go](l)
+		given.LastModel = ""
+		l.Then(Logged(given))
+	}
 	table{
-		{"two have failed", After{Times(2, failed)}, again},
+		{"one has failed", After{failed}, again},
+		{"two have failed", After{Times(2, failed)}, lastAttempt},
+		{"two have failed under a card that named no stronger model", After{olderGo, Times(2, failed)}, again},
 		{"three have failed", After{Times(3, failed)}, "execute waiting, ATTEMPTS_SPENT, CRITERION_FAILED, spend card -> person: gd go cart"},
 		{"the person paid for three more", After{Times(3, failed), spendGo}, again},
 		{"the third is at work", After{Times(2, failed), executor}, executing},
 		{"the third has gone silent", After{Times(2, failed), executor, silence}, "execute waiting, ATTEMPTS_SPENT, spend card, stalled -> person: gd go cart"},
 		{"the third passed", After{Times(2, failed), Attempt, Red, Verified}, needsMergeGo},
-		{"one of three never started", After{executor, Ends(event.NeverStarted), Times(2, failed)}, again},
-		{"the environment failed one of three", After{executor, Ends(flow.Faulted), Times(2, failed)}, again},
-		{"one of three was for another version", After{Amended, Attempt, Plan("cart"), Times(2, failed)}, again},
+		{"one of three never started", After{executor, Ends(event.NeverStarted), Times(2, failed)}, lastAttempt},
+		{"one of three was interrupted", After{unattended(), Ends(event.Interrupted), Times(2, failed)}, lastAttempt},
+		{"the environment failed one of three", After{executor, Ends(flow.Faulted), Times(2, failed)}, lastAttempt},
+		{"one of three was for another version", After{Amended, Attempt, Plan("cart"), Times(2, failed)}, lastAttempt},
 	}.ask(t, stands, UpToExecutor)
 }
 
@@ -137,4 +145,42 @@ func TestTheExecutorIsTheModelThatReallyRan(t *testing.T) {
 		{"the host ran another", After{executor, ran(event.Finished)}, "opus"},
 		{"the host never started it", After{executor, ran(event.NeverStarted)}, "haiku"},
 	}.ask(t, func(l *Line) string { return string(l.It.Executor()) })
+}
+
+// unattended starts an executor as gd run does, for these failures.
+func unattended(setbacks ...rule.Rule) Act {
+	return Spawn(event.Executor, func(s *event.Spawned) { s.Unattended = &event.Unattended{Setbacks: Findings(setbacks...)} })
+}
+
+func TestAnAgentThatGdStarted(t *testing.T) {
+	dies := func(l *Line) { l.Dead = append(l.Dead, last[event.Spawned](l).Spawn) }
+	cut := Ends(event.Interrupted)
+	table{
+		{"is at work while its process lives", After{unattended(), silence}, executing},
+		{"is due again once it was interrupted", After{unattended(), cut}, needsExecutor},
+		{"is due again for the same failures", After{Attempt, Fails(rule.CriterionFailed), unattended(rule.CriterionFailed), cut}, sentToExecutor("CRITERION_FAILED")},
+		{"leaves work that can be verified", After{unattended(), cut, Red, Verified}, needsMergeGo},
+	}.ask(t, stands, UpToExecutor)
+	table{
+		{"keeps others out", After{unattended()}, "true"},
+		{"makes way once its process is gone", After{unattended(), dies}, "false"},
+		{"makes way once it has ended", After{unattended(), finished}, "false"},
+		{"is not a session's agent, which may be replaced", After{executor}, "false"},
+	}.ask(t, func(l *Line) string { return fmt.Sprint(l.Taken(l.It) != nil) }, UpToExecutor)
+}
+
+func TestWhenAnExecutorRepeatsItself(t *testing.T) {
+	fails := func(blob event.OID, r rule.Rule) Act {
+		return All(Attempt, Verify(event.Verified{Files: []event.File{{Path: "cart.go", Blob: blob}}, Failures: Findings(r)}))
+	}
+	first := fails("a", rule.CriterionFailed)
+	table{
+		{"it has not run", nil, "false"},
+		{"it has failed once", After{first}, "false"},
+		{"the same diff fails in the same way", After{first, first}, "true"},
+		{"the diff is another", After{first, fails("b", rule.CriterionFailed)}, "false"},
+		{"the failure is another", After{first, fails("a", rule.CheckFailed)}, "false"},
+		{"the second is at work", After{first, executor}, "false"},
+		{"a person has said go since the first", After{first, Logged(event.Go{}), first}, "false"},
+	}.ask(t, func(l *Line) string { return fmt.Sprint(l.It.Repeats()) }, UpToExecutor)
 }

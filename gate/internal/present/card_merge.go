@@ -12,6 +12,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/replay"
 	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/gate/plain"
 )
@@ -28,7 +29,7 @@ func mergeCard(w flow.World, it *flow.Item) view.Card {
 	if back := event.Last(it.Log, func(r event.Rejected) bool { return r.Card == view.MergeCard }); back != nil {
 		r.say("Your note", view.Plain, back.Data.Note)
 	}
-	careful := slices.Concat(lists.Map(w.Plans(it), (*flow.Item).LateProofs)...)
+	careful := slices.Concat(lists.Map(w.Plans(it), replay.LateProofs)...)
 	if it.Relocked() {
 		careful = append(careful, "a test was changed after it was first RED, and was proven again by a replay")
 	}

@@ -44,7 +44,7 @@ func TestReadUsage(t *testing.T) {
 		"recorded": {recordedAgent(t), Usage{Last: "claude-haiku-5-5", Models: []ModelUsage{{"claude-haiku-5-5", 2, Tokens{200, 14, 600, 40, 0}, Tokens{}}}}},
 		"growing counts": {
 			reply("9", "m", "", `"output_tokens":1`) + last + reply("9", "m", "end_turn", `"output_tokens":2`),
-			Usage{Models: five, Last: "m"},
+			Usage{Models: five, Last: "m", Cold: true},
 		},
 		"lifetimes, long prompts and two models": {
 			reply("1", "b", "tool_use", `"input_tokens":1,"cache_read_input_tokens":99999`) +
@@ -55,17 +55,17 @@ func TestReadUsage(t *testing.T) {
 				{"b", 2, Tokens{3, 3, 199998, 0, 0}, Tokens{2, 3, 99999, 0, 0}},
 			}},
 		},
-		"handed back":         {handback + toolResult(9), Usage{Models: five, Last: "m"}},
-		"a refused hand-back": {handback + refused, Usage{Models: five, Last: "m", LowerBound: true}},
-		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{Models: five, Last: "m"}},
-		"no final newline":    {strings.TrimSpace(last), Usage{Models: five, Last: "m"}},
-		"a 3 MiB message":     {padded(3 << 20), Usage{Models: five, Last: "m"}},
-		"a huge tool result":  {toolResult(maxLine) + last, Usage{Models: five, Last: "m"}},
-		"a message too long":  {padded(maxLine) + last, Usage{Models: five, Last: "m", LowerBound: true}},
-		"a damaged line":      {last[:40] + "\n" + last, Usage{Models: five, Last: "m", LowerBound: true}},
-		"a torn last line":    {last + last[:40], Usage{Models: five, Last: "m", LowerBound: true}},
-		"resumed, unanswered": {last + machine("more", ""), Usage{Models: five, Last: "m", LowerBound: true}},
-		"never final":         {reply("1", "m", "", "") + last, Usage{Models: []ModelUsage{{"m", 2, Tokens{Output: 5}, Tokens{}}}, Last: "m", LowerBound: true}},
+		"handed back":         {handback + toolResult(9), Usage{Models: five, Last: "m", Cold: true}},
+		"a refused hand-back": {handback + refused, Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
+		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{Models: five, Last: "m", Cold: true}},
+		"no final newline":    {strings.TrimSpace(last), Usage{Models: five, Last: "m", Cold: true}},
+		"a 3 MiB message":     {padded(3 << 20), Usage{Models: five, Last: "m", Cold: true}},
+		"a huge tool result":  {toolResult(maxLine) + last, Usage{Models: five, Last: "m", Cold: true}},
+		"a message too long":  {padded(maxLine) + last, Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
+		"a damaged line":      {last[:40] + "\n" + last, Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
+		"a torn last line":    {last + last[:40], Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
+		"resumed, unanswered": {last + machine("more", ""), Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
+		"never final":         {reply("1", "m", "", "") + last, Usage{Models: []ModelUsage{{"m", 2, Tokens{Output: 5}, Tokens{}}}, Last: "m", Cold: true, LowerBound: true}},
 		"empty":               {"", Usage{LowerBound: true}},
 	} {
 		if got, err := ReadUsage(file(t, c.text), 0, 0); err != nil || !reflect.DeepEqual(got, c.want) {
@@ -83,7 +83,7 @@ func TestReadUsageWaitsForTheLastMessage(t *testing.T) {
 			appendTo(t, path, part)
 		}
 	}()
-	want := Usage{Last: "m", Models: []ModelUsage{{"m", 2, Tokens{Output: 6}, Tokens{}}}}
+	want := Usage{Last: "m", Cold: true, Models: []ModelUsage{{"m", 2, Tokens{Output: 6}, Tokens{}}}}
 	if got, err := ReadUsage(path, 0, time.Minute); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}

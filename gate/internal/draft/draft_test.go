@@ -1,4 +1,4 @@
-package flow_test
+package draft_test
 
 import (
 	"fmt"
@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
-	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/draft"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	. "github.com/gated-downshift/gd/gate/internal/flow/flowtest"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
-	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 func TestWhatANewPlanStartsFrom(t *testing.T) {
-	shop, broke, tried := After{Feature, UpToTasks}, After{Green, Landed, Incident}, After{spike, Attempt}
+	shop, broke, tried := After{Feature, UpToTasks}, After{Green, Landed, Incident}, After{Tier(doc.Explore), Attempt}
 	for _, c := range []struct {
 		name  string
 		after After
@@ -36,38 +36,22 @@ func TestWhatANewPlanStartsFrom(t *testing.T) {
 		{"a plan that is no spike", After{Executing}, flow.Draft{From: "cart"}, ": NOT_READY"},
 	} {
 		c.draft.ID = "new"
-		seed, writes, findings := Play(c.after...).Start(c.draft)
-		same(t, c.name, strings.TrimSpace(fmt.Sprint(seed.Feature, " ", seed.TaskID, " ", seed.Request))+": "+written(writes, findings...), c.want)
+		seed, writes, findings := draft.Start(Play(c.after...).World, c.draft)
+		events := strings.Join(lists.Map(writes, func(w flow.Write) string { return string(w.ID) + " " + w.Data.Type() }), ", ")
+		if got := strings.TrimSpace(fmt.Sprint(seed.Feature, " ", seed.TaskID, " ", seed.Request)) + ": " + events + rule.Names(findings); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
 	}
 }
 
 func TestARequestGetsAFreeID(t *testing.T) {
-	l := Play(Plan("cart-2"), Plan("pay"), Amend(func(p *doc.Plan) { p.Request, p.Claim = "Pay!", hint }))
+	l := Play(Plan("cart-2"), Plan("pay"), Amend(func(p *doc.Plan) { p.Request, p.Claim = "Pay!", "TODO: what the person asked for, in their words" }))
 	for request, want := range map[string]doc.ID{
 		"A `z` {from} 0/9: and more": "a-z-from-0", "9 lives": "9-lives", "¿?": "task", "Cart": "cart-3", "Pay!": "pay", "Pay?": "pay-2",
 		strings.Repeat("x", 39) + " y": doc.ID(strings.Repeat("x", 39)),
 	} {
-		same(t, request, l.NameFor(request), want)
-	}
-}
-
-func TestWhereTheTimeBeforeAnEventWasSpent(t *testing.T) {
-	for _, c := range []struct {
-		data event.Data
-		want rule.Station
-	}{
-		{event.Checked{}, rule.Plan},
-		{event.Checked{Docs: &event.Docs{}}, rule.Spec},
-		{event.Spawned{Role: event.Planner}, rule.Plan},
-		{event.Spawned{Role: event.Verifier}, rule.Verify},
-		{event.Go{Seen: event.Seen{Card: view.MergeCard}}, rule.Merge},
-		{event.Rejected{Seen: event.Seen{Card: view.DriftCard}}, rule.Verify},
-		{event.Stopped{Report: "done"}, rule.Execute},
-		{event.Stopped{}, ""},
-		{event.CI{}, rule.CI},
-		{event.Incident{}, rule.OnCall},
-	} {
-		station, moves := flow.StationOf(c.data)
-		same(t, fmt.Sprintf("%#v", c.data), moves && station == c.want, c.want != "")
+		if got := draft.NameFor(l.World, request); got != want {
+			t.Errorf("%q: got %s, want %s", request, got, want)
+		}
 	}
 }

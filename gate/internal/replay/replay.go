@@ -1,4 +1,5 @@
-package flow
+// Package replay decides what a second run of the failing tests on the old code can prove. It is pure.
+package replay
 
 import (
 	"path"
@@ -6,6 +7,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
 )
 
 // Installs reports whether any of the changed files names packages that are installed where git does not look.
@@ -16,8 +18,8 @@ func Installs(changed []string) bool {
 	})
 }
 
-// Replayable lists the criteria that a replay runs, and says why it leaves each of the others as it was proven.
-func (it *Item) Replayable(installs, testsChanged bool) (criteria []doc.Criterion, left []string) {
+// Criteria lists the criteria that a replay runs, and says why it leaves each of the others as it was proven.
+func Criteria(it *flow.Item, installs, testsChanged bool) (criteria []doc.Criterion, left []string) {
 	for _, c := range it.Provable() {
 		switch proof, _ := it.Proof(c); {
 		case proof != nil && c.FailingTest != nil && c.FailingTest.Inline:
@@ -32,13 +34,13 @@ func (it *Item) Replayable(installs, testsChanged bool) (criteria []doc.Criterio
 }
 
 // LateProof is the caveat on a criterion that a replay proves, where the change installs packages.
-func LateProof(it *Item, c doc.Criterion) string {
+func LateProof(it *flow.Item, c doc.Criterion) string {
 	return c.ID + " of " + string(it.ID) + " may never have run on the old packages: a replay cannot set aside the packages that the change has installed"
 }
 
 // LateProofs gives the caveats on the proofs behind the last verification.
-func (it *Item) LateProofs() []string {
-	if !Installs(Paths(it.LastVerified().Files)) {
+func LateProofs(it *flow.Item) []string {
+	if !Installs(flow.Paths(it.LastVerified().Files)) {
 		return nil
 	}
 	var caveats []string

@@ -1,46 +1,32 @@
-package flow
+// Package draft decides what a new item starts from: its id, its first values and its ties to other items. It is pure.
+package draft
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/rule"
-	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
-// A Draft asks for the skeleton of a new item.
-type Draft struct {
-	Kind view.Kind
-	ID   doc.ID
-	// Tier is medium unless it is given.
-	Tier    doc.Tier
-	Request string
-	// Feature and Task make the plan a task of a feature.
-	Feature doc.ID
-	Task    string
-	// From is a spike to graduate. The plan inherits its base, so all of the spike's code is judged.
-	From doc.ID
-	// Fixes is a landed item whose incident the plan answers.
-	Fixes doc.ID
-}
-
 // Start gives what a new plan's skeleton begins with, and the events that tie it to other items.
-func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Finding) {
+func Start(w flow.World, d flow.Draft) (seed doc.Plan, writes []flow.Write, findings []rule.Finding) {
 	no := func(message, fix string) []rule.Finding { return []rule.Finding{rule.NotReady.At("", message, fix)} }
 	if it := w.Item(d.ID); it.Kind != "" {
 		duplicate, _ := rule.Lookup("ID_DUPLICATE")
 		return seed, nil, []rule.Finding{duplicate.At("", fmt.Sprintf("there is a %s called %s already", it.Kind, d.ID),
-			fmt.Sprintf("see where it stands with `%s`, or take another id, such as %s", CommandLine("next", d.ID), w.freeID(string(d.ID), "b")))}
+			fmt.Sprintf("see where it stands with `%s`, or take another id, such as %s", flow.CommandLine("next", d.ID), w.FreeID(string(d.ID), "b")))}
 	}
 	if d.Tier != "" && !slices.Contains(doc.Tiers(), d.Tier) {
 		return seed, nil, no(doc.Quote(string(d.Tier))+" is no tier", "choose one of "+plain.Join(doc.Tiers(), ", "))
 	}
 	seed = doc.Plan{ID: d.ID, Complexity: d.Tier, Request: d.Request}
-	if broken := w.Item(d.Fixes); d.Feature == "" && broken.IsTask() && !Ended(w.Owner(broken).Log) { // its code is only on the feature's branch
+	if broken := w.Item(d.Fixes); d.Feature == "" && broken.IsTask() && !flow.Ended(w.Owner(broken).Log) { // its code is only on the feature's branch
 		d.Feature, d.Task = broken.Feature()
 	}
 	if d.Feature != "" || d.Task != "" {
@@ -53,12 +39,12 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 		seed.Criteria = []doc.Criterion{{Covers: task.Covers, VerifyCommand: task.VerifyCommand}}
 	}
 	if d.Fixes != "" {
-		incidents := Incidents(w.Item(d.Fixes).Log)
+		incidents := flow.Incidents(w.Item(d.Fixes).Log)
 		if len(incidents) == 0 {
-			return seed, nil, no("no incident is open against "+string(d.Fixes), "record it with `"+CommandLine("incident", d.Fixes)+" NOTE`")
+			return seed, nil, no("no incident is open against "+string(d.Fixes), "record it with `"+flow.CommandLine("incident", d.Fixes)+" NOTE`")
 		}
 		seed.Request = cmp.Or(d.Request, plain.Clip(fmt.Sprintf("fix %s: %s", d.Fixes, incidents[len(incidents)-1].Data.Note), 300))
-		writes = append(writes, Write{d.ID, event.Drafted{Fixes: d.Fixes}})
+		writes = append(writes, flow.Write{ID: d.ID, Data: event.Drafted{Fixes: d.Fixes}})
 	}
 	if d.From != "" {
 		spike := w.Item(d.From)
@@ -67,9 +53,21 @@ func (w World) Start(d Draft) (seed doc.Plan, writes []Write, findings []rule.Fi
 		}
 		seed.Request, seed.Manifest = cmp.Or(seed.Request, spike.Plan.Value.Request), spike.Plan.Value.Manifest
 		if b := spike.Branched(); b != nil {
-			writes = append(writes, Write{d.ID, *b})
+			writes = append(writes, flow.Write{ID: d.ID, Data: *b})
 		}
-		writes = append(writes, Write{d.ID, event.Inherited{From: d.From, Base: *spike.Base(), Manifest: spike.Held().Manifest}}, Write{d.From, event.Graduated{To: d.ID}})
+		writes = append(writes, flow.Write{ID: d.ID, Data: event.Inherited{From: d.From, Base: *spike.Base(), Manifest: spike.Held().Manifest}}, flow.Write{ID: d.From, Data: event.Graduated{To: d.ID}})
 	}
 	return seed, writes, nil
+}
+
+// NameFor makes an id from the first words of a request: a free one, or that of a skeleton with this very request.
+func NameFor(w flow.World, request string) doc.ID {
+	words := strings.FieldsFunc(strings.ToLower(request), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	stem := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), "task")
+	stem = strings.TrimRight(stem[:min(len(stem), 40)], "-")
+	for id, n := doc.ID(stem), 2; ; id, n = doc.ID(fmt.Sprintf("%s-%d", stem, n)), n+1 {
+		if it := w.Item(id); it.Kind == "" || it.IsSkeleton() && it.Plan.Value.Request == request {
+			return id
+		}
+	}
 }
