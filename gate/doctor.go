@@ -177,7 +177,7 @@ func diagnosePrices(r *load.Reader) []Diagnosis {
 func diagnoseRepository(r *load.Reader) (found []Diagnosis) {
 	lost := r.Store.Lost()
 	for _, id := range lost {
-		found = append(found, Diagnosis{"ledgers", HealthFault, fmt.Sprintf("%s: %v", store.LedgerFile(id), event.ErrLost), runRepair})
+		found = append(found, Diagnosis{"ledgers", HealthFault, fmt.Sprintf("%s: %v", store.LedgerFile(id), event.ErrLost), "if a stash holds it, run `git stash pop`; or else " + runRepair})
 	}
 	orphans, _ := evidence.Orphans(r.Ctx, r.Store.Root) // git's own row says if it does not run
 	for _, id := range lists.Filter(orphans, func(id ID) bool { return !slices.Contains(lost, id) }) {

@@ -41,6 +41,9 @@ func Open(dir string) (*Line, error) {
 		return nil, err
 	}
 	if !s.Armed() {
+		if open, _ := s.Open(); len(open) > 0 {
+			return nil, fmt.Errorf("%s %w, though %s is open\nhint: switch it back to the branch that has that file, or else run `gd init`", s.Root, ErrUnarmed, open[0])
+		}
 		return nil, fmt.Errorf("%s %w", s.Root, ErrUnarmed)
 	}
 	return &Line{store: s, load: &load.Loader{Store: s, Now: time.Now}}, nil

@@ -85,7 +85,7 @@ type Verified struct {
 	// Drift lists the changed paths outside the manifest, and DriftPatch names their kept diff.
 	Drift      []string `json:"drift,omitempty"`
 	DriftPatch doc.Hash `json:"drift_patch,omitempty"`
-	// RedAnyway lists the failed checks that fail without the change too.
+	// RedAnyway lists the failed checks that fail without the change too, or only in some runs.
 	RedAnyway []string `json:"red_anyway,omitempty"`
 	// Unstarted points at the failed criteria whose commands cannot be started without the change either.
 	Unstarted []string `json:"unstarted,omitempty"`

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
@@ -77,12 +78,22 @@ func (w Work) check(ctx context.Context, check doc.Check, all, trials []*trial) 
 		return nil
 	}
 	guilty, err := w.blame(ctx, dir, check, trials)
+	alibi := "fails without the change too"
+	if err == nil && len(guilty) > 0 { // one run of each side may differ by chance
+		var again event.Ran
+		if _, again, err = w.shell(ctx, dir, "check "+check.Name+" again", check.Run); err == nil && again.OK {
+			guilty, alibi = nil, flaky
+		}
+	}
 	said := fmt.Sprintf("check %s, `%s`, %s", check.Name, ran.Command, failure(r))
 	for _, t := range trials {
-		t.checkFailed(check.Name, said, slices.Contains(guilty, t), "fails without the change too")
+		t.checkFailed(check.Name, said, slices.Contains(guilty, t), alibi)
 	}
 	return err
 }
+
+// flaky is the alibi of a check that does not give the same answer twice. The change may be the cause of that.
+const flaky = "passes in another run on the same code"
 
 // checkFailed holds a failed check against the change, or else leaves it to a person, with the alibi.
 func (t *trial) checkFailed(name, said string, guilty bool, alibi string) {

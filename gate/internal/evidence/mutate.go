@@ -216,6 +216,9 @@ func (w Work) failingTestsLoad(ctx context.Context, t *trial) error {
 			r, err := w.rerun(ctx, t, c, f.Path+" broken", probe.Patience(c.clean.Took))
 			if err == nil && probe.Ignores(c.clean, r.asProbe()) && !strings.Contains(r.Output, mutant.BrokenText) {
 				t.notLoaded(f.Path)
+				i := slices.IndexFunc(t.Failures, func(f rule.Finding) bool { return f.Rule == rule.CriterionFailed.Name })
+				t.Failures[i].Fix = "the tests do not load this worktree's " + f.Path + ". If they should not, change the file that they load. If they load another copy of it, " +
+					"report `CANNOT BE DONE:`, so that a person has `setup` in gd.json install this one"
 			}
 			return err
 		})

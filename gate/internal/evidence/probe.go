@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -54,6 +55,10 @@ func (w Work) stillPasses(ctx context.Context, t *trial) error {
 		ran, err := w.record(label, c.line, r)
 		ran.OK = false
 		t.Runs = append(t.Runs, ran)
+		if name, isCheck := strings.CutPrefix(c.name, "check "); isCheck {
+			t.checkFailed(name, fmt.Sprintf("%s, `%s`, %s", c.name, c.line, failure(r)), false, flaky)
+			return err
+		}
 		t.fail(rule.CriterionFailed.At("", fmt.Sprintf("%s: `%s` passed, and then failed on the same code", c.name, c.line),
 			"make the test independent of earlier runs and of chance, then verify again; if an earlier run on faulty code can harm it, a person sets `mutation` in gd.json"))
 		return err

@@ -91,7 +91,7 @@ func damaged(it *Item) *Position {
 	if errors.Is(it.Damage, event.ErrNewer) {
 		step.Command, step.Text = "", "upgrade gd"
 	} else if errors.Is(it.Damage, event.ErrLost) {
-		step.Text = "a person runs `gd doctor --repair`, which brings back its documents and its work, and asks for a fresh review and go"
+		step.Text = "if a stash holds it, a person runs `git stash pop`; or else `gd doctor --repair`, which brings back its documents and its work, and asks for a fresh review and go"
 	}
 	return blocked(rule.Plan, step, rule.LedgerDamaged.At(file, file+": "+it.Damage.Error(), step.Text))
 }

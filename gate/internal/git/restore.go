@@ -125,15 +125,9 @@ func (r Repo) write(ctx context.Context, plan restoring, originals Originals) er
 		return err
 	}
 	for _, f := range todo {
-		if f.Blob != "" {
-			continue
-		}
-		if err := os.Remove(r.abs(f.Path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		for dir := filepath.Dir(f.Path); dir != "."; dir = filepath.Dir(dir) {
-			if os.Remove(r.abs(dir)) != nil {
-				break // not empty
+		if f.Blob == "" {
+			if err := r.removeWithFolders(f.Path); err != nil {
+				return err
 			}
 		}
 	}
@@ -144,6 +138,19 @@ func (r Repo) write(ctx context.Context, plan restoring, originals Originals) er
 				return err
 			}
 			return r.useOriginals(ctx, originals, r.Dir, todo)
+		}
+	}
+	return nil
+}
+
+// removeWithFolders also removes the folders that the file leaves empty.
+func (r Repo) removeWithFolders(name string) error {
+	if err := os.Remove(r.abs(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for dir := filepath.Dir(name); dir != "."; dir = filepath.Dir(dir) {
+		if os.Remove(r.abs(dir)) != nil {
+			break // not empty
 		}
 	}
 	return nil

@@ -58,7 +58,7 @@ func excuseCard(w flow.World, it *flow.Item) view.Card {
 		}
 		return view.Card{Rows: r}
 	}
-	r.say("Why", view.Plain, "These checks fail, and not because of the change. Excusing one also hides any new failure in it.")
+	r.say("Why", view.Plain, "These checks fail without the change too, or only in some runs. Excusing one also hides any new failure in it.")
 	for _, ran := range v.Runs {
 		if !ran.OK {
 			r.add(ran.Label, view.Text{Text: ran.Command, Tone: view.Code}, view.Text{Text: tail(w, ran, 10), Tone: view.Muted})

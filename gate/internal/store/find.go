@@ -61,10 +61,10 @@ func Find(dir string) (Store, error) {
 func nearMiss(dir string) string {
 	for at := dir; at != filepath.Dir(at); at = filepath.Dir(at) {
 		if GitDir(at) != "" {
-			return " with files of its own: " + at + " is bare, so go into one of its worktrees"
+			return " with files of its own: " + at + " is bare\nhint: go into one of its worktrees"
 		}
 		if gone, linked := pointer(filepath.Join(at, ".git"), "gitdir:"); linked {
-			return fmt.Sprintf(": %s is gone. If that repository was moved, go there and run `git worktree repair %s`", gone, at)
+			return fmt.Sprintf(": %s is gone\nhint: if that repository was moved, go there and run `git worktree repair %s`", gone, at)
 		}
 	}
 	return ""

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,9 +84,9 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 			message, hint = before, "did you mean "+strings.Join(strings.Fields(similar), " or ")+"?"
 		}
 	case errors.Is(err, gate.ErrUnarmed):
-		hint = "run `gd init`"
+		hint = cmp.Or(hint, "run `gd init`")
 	case errors.Is(err, gate.ErrNoRepository):
-		hint = "go to your project, or name it with -C; a new one needs `git init`"
+		hint = cmp.Or(hint, "go to your project, or name it with -C; a new one needs `git init`")
 	case errors.Is(err, context.Canceled):
 		message, hint = "interrupted", "run it again"
 	}
