@@ -37,7 +37,7 @@ func (p *project) refusesExecutors(texts ...string) {
 		p.tool(user, "Bash", fields{"command": "make test"}),
 		p.tool(user, "Agent", fields{"subagent_type": "Explore", "description": "Look", "prompt": "Look around."}),
 	} {
-		if r := p.run(cmd); r.exit != 0 && r.exit != 1 || strings.Contains(r.said, "permissionDecision") {
+		if r := p.run(cmd); r.exit != 0 && r.exit != 1 || strings.Contains(r.said, `"deny"`) || strings.Contains(r.said, `"ask"`) {
 			p.Fatalf("a call of the user's got status %d: %s", r.exit, r.said)
 		}
 	}

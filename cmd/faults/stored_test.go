@@ -73,6 +73,11 @@ done`, folder)
 	return p
 }
 
+// isCorrected reports whether a stored value was a wrong result. The first release left the author out of its savings.
+func isCorrected(folder, at string) bool {
+	return filepath.Base(folder) == "v1" && strings.Contains(at, ".savings_estimate.")
+}
+
 func TestEveryStoredLineOpensWhole(t *testing.T) {
 	t.Parallel()
 	keys, _ := filepath.Glob(stored + "/*/gd-key")
@@ -94,6 +99,10 @@ func TestEveryStoredLineOpensWhole(t *testing.T) {
 				got := p.facts(report)
 				for fact := range strings.Lines(string(want)) {
 					at, value, _ := strings.Cut(strings.TrimSpace(fact), " ")
+					if isCorrected(folder, at) {
+						p.equal("a saving with no author counted", got["cost[000].savings_estimate.usd"], "<nil>")
+						continue
+					}
 					p.equal(at, got[at], value)
 				}
 			}
