@@ -11,6 +11,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/present"
+	"github.com/gated-downshift/gd/gate/internal/review"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -66,8 +67,15 @@ func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (ou
 	err = l.load.Change(ctx, func(c *load.Change) error {
 		c.Drafts = d.Verb == VerbCancel || d.Verb == VerbRestore // a feature takes its tasks' drafts with it
 		writes, refused := before, []Finding(nil)
+		sendsBack := d.Card == CardMerge && d.Verb == VerbReject // which has one subject
+		if sendsBack {
+			d.Note = review.NoteFor(d.Note, c.Remarks(d.Subjects[0].ID))
+		}
 		for _, subject := range d.Subjects {
 			more, findings := c.World.Decide(d, subject)
+			if sendsBack && len(findings) == 0 {
+				more = review.SendBack(c.World, c.Item(subject.ID), more, c.Remarks(subject.ID))
+			}
 			writes, refused = append(writes, more...), append(refused, findings...)
 		}
 		for _, subject := range d.Subjects {
@@ -86,13 +94,20 @@ func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (ou
 		for i, subject := range d.Subjects {
 			it := c.Item(subject.ID)
 			outcomes[i] = view.Yes(it.ID)
-			for _, entry := range present.Entries(it.ID, it.Log[len(it.Log)-1:]) {
+			news := it.Log[len(it.Log)-1:]
+			if sendsBack { // and the tasks that it has reopened
+				news = it.Log[event.Last[event.Rejected](it.Log).Seq-1:]
+			}
+			for _, entry := range present.Entries(it.ID, news) {
 				outcomes[i].Notes = append(outcomes[i].Notes, entry.Text)
 			}
 			outcomes[i].Then = c.World.JobDue(it)
 			if d.Channel == ChannelDashboard || d.Channel == ChannelTerminal {
 				l.tell(c, it, seen[it.ID], outcomes[i].Then == nil)
 			}
+		}
+		if sendsBack {
+			return sent(c, d.Subjects[0].ID)
 		}
 		return nil
 	})

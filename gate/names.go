@@ -137,6 +137,7 @@ const (
 	CardSpend      = view.SpendCard
 	CardMerge      = view.MergeCard
 	CardQuestion   = view.QuestionCard
+	CardFile       = view.FileCard
 	CardDrift      = view.DriftCard
 	CardEscalation = view.EscalationCard
 	CardExcuse     = view.ExcuseCard

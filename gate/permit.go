@@ -164,9 +164,11 @@ func edit(r *load.Reader, it *flow.Item, spawn event.Spawned, absolute string) (
 	covered = spawn.Unattended != nil || guard.HasGo(it, spawn)
 	for _, file := range tree.Meanings(absolute) {
 		path, inside := tree.Within(r.Abs(r.World.Dir(it)), file)
-		listed := inside && it.Plan.Value.Covers(path)
-		if !inside || !listed && spawn.Unattended != nil {
+		listed := inside && it.MayEdit(path)
+		if !inside {
 			return false, []Finding{guard.Outside(r.World, it, file)}
+		} else if !listed && spawn.Unattended != nil {
+			return false, []Finding{guard.Outside(r.World, it, path)}
 		}
 		if findings := guard.MayEdit(r.World, it, path); len(findings) > 0 {
 			return false, findings

@@ -15,7 +15,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
-// shown is a go card that a session has put before its person.
+// shown is a go card or a question that a session has put before its person.
 type shown struct {
 	Kind     CardKind  `json:"kind"`
 	Subjects []Subject `json:"subjects"`
@@ -23,6 +23,8 @@ type shown struct {
 	Cut bool `json:"cut,omitzero"`
 	// Buried says that the talk has moved on since, and the person may not have it in mind.
 	Buried bool `json:"buried,omitzero"`
+	// Question is the one that a question card has asked.
+	Question *Question `json:"question,omitempty"`
 }
 
 func (s shown) String() string {
@@ -39,9 +41,11 @@ type Prompt struct {
 type typedGo struct {
 	Prompt Prompt `json:"prompt"`
 	Card   shown  `json:"card"`
+	// Answer is set if the prompt answers the card's question, and is no go.
+	Answer string `json:"answer,omitempty"`
 }
 
-// Show gives what the session should put before its person as it falls idle: a go card that waits for them, once, and
+// Show gives what the session should put before its person as it falls idle: a go or a question that waits for them, once, and
 // one line about it after each later exchange. The card must fit in limit UTF-16 units to take a typed go.
 func (s Session) Show(ctx context.Context, limit int) (string, error) {
 	r := s.line.load.Read(ctx)
@@ -57,9 +61,16 @@ func (s Session) Show(ctx context.Context, limit int) (string, error) {
 			return "", r.Err
 		}
 		text = card.String() + "\nType go to approve this, or say what should change. `gd tui` shows more."
-		if now.Cut = len(utf16.Encode([]rune(text))) > limit; now.Cut {
-			text = fmt.Sprintf("gd: %s is too long to show here. Decide it in `gd tui`, or with `gd go %s` in your own terminal.", now, items[0].ID)
+		if now.Kind == CardQuestion {
+			now.Question = &card.Questions[0]
+			text = card.String() + view.Table(present.QuestionRows(*now.Question)) + "\nYour next message answers this, unless it is a question itself."
 		}
+		if now.Cut = len(utf16.Encode([]rune(text))) > limit; now.Cut {
+			steps := r.World.Locate(items[0]).Steps
+			text = fmt.Sprintf("gd: %s is too long to show here. Decide it in `gd tui`, or with `%s` in your own terminal.", now, steps[len(steps)-1].Command)
+		}
+	case last.Buried && !last.Cut && last.Question != nil:
+		return fmt.Sprintf("gd: %s, above, still waits. To answer it, start a message with \"answer:\".", now), nil
 	case last.Buried && !last.Cut:
 		text = fmt.Sprintf("gd: %s, above, still waits. Typing go approves it.", now)
 	default:
@@ -68,7 +79,7 @@ func (s Session) Show(ctx context.Context, limit int) (string, error) {
 	return text, s.amend(ctx, func(_ *load.Change, note *sessionNote) error { note.Shown = &now; return nil })
 }
 
-// awaited finds the first go that a session's items wait for. Spend gos come together.
+// awaited finds the first go or question that a session's items wait for. Spend gos come together.
 func (s Session) awaited(r *load.Reader) (card shown, items []*flow.Item) {
 	for _, id := range r.Open() {
 		it := r.Item(id)
@@ -76,7 +87,7 @@ func (s Session) awaited(r *load.Reader) (card shown, items []*flow.Item) {
 			continue
 		}
 		row := present.Row(r.World, it)
-		if flow.IsGo(row.WaitingFor) && (card.Kind == "" || card.Kind == CardSpend && row.WaitingFor == CardSpend) {
+		if (flow.IsGo(row.WaitingFor) || row.WaitingFor == CardQuestion) && (card.Kind == "" || card.Kind == CardSpend && row.WaitingFor == CardSpend) {
 			card.Kind, items = row.WaitingFor, append(items, it)
 			card.Subjects = append(card.Subjects, Subject{ID: id, Digest: row.Cards[card.Kind]})
 		}
@@ -84,17 +95,22 @@ func (s Session) awaited(r *load.Reader) (card shown, items []*flow.Item) {
 	return card, items
 }
 
-// Prompted takes note of a prompt. A go on the card that the session last showed is kept until Confirm learns who
+// Prompted takes note of a prompt. A go or an answer on the card that the session last showed is kept until Confirm learns who
 // sent it, and then the text is for the session's model.
 func (s Session) Prompted(ctx context.Context, prompt Prompt) (text string, err error) {
-	id, isGo := guard.ParseGo(prompt.Text)
-	if note := s.note(); !note.heeds(isGo) {
+	id, decides := guard.ParseGo(prompt.Text)
+	before, answer := s.note(), ""
+	if before.Shown != nil && before.Shown.Question != nil {
+		answer = guard.ParseAnswer(prompt.Text, before.Shown.Question.Options, !before.Shown.Buried)
+		id, decides = "", answer != ""
+	}
+	if !before.heeds(decides) {
 		return "", nil
 	}
 	var served []ID
 	defer func() { s.line.serve(ctx, s.name, served...) }()
 	err = s.amend(ctx, func(c *load.Change, note *sessionNote) error {
-		if isGo { // whose line in the transcript would else confirm an earlier go, on an earlier card
+		if decides { // whose line in the transcript would else confirm an earlier go, on an earlier card
 			note.Typed = nil
 		}
 		if note.Shown == nil || note.Shown.Cut {
@@ -105,20 +121,21 @@ func (s Session) Prompted(ctx context.Context, prompt Prompt) (text string, err 
 			// What was decided elsewhere, or has gone on since, leaves "go" an everyday word again.
 			return id != "" && subject.ID != id || present.Row(c.World, c.Item(subject.ID)).WaitingFor != card.Kind
 		})
-		if note.Shown.Buried = true; !isGo || len(card.Subjects) == 0 {
+		if note.Shown.Buried = true; !decides || len(card.Subjects) == 0 {
 			return nil
 		}
-		note.Typed, served = &typedGo{prompt, card}, lists.Map(card.Subjects, func(s Subject) ID { return s.ID })
-		text = fmt.Sprintf("gd takes this as a go on %s once the transcript shows that a person typed it. Run `gd next` to see whether it counted, and what follows.", card)
+		note.Typed, served = &typedGo{prompt, card, answer}, lists.Map(card.Subjects, func(s Subject) ID { return s.ID })
+		text = fmt.Sprintf("gd takes this as %s on %s once the transcript shows that a person typed it. Run `gd next` to see whether it counted, and what follows.",
+			map[Verb]string{VerbGo: "a go", VerbAnswer: "the answer"}[note.Typed.decision().Verb], card)
 		return nil
 	})
 	return text, err
 }
 
 // heeds reports whether a prompt can change the note.
-func (s *sessionNote) heeds(isGo bool) bool {
+func (s *sessionNote) heeds(decides bool) bool {
 	showing := s.Shown != nil && !s.Shown.Cut
-	if isGo {
+	if decides {
 		return showing || s.Typed != nil
 	}
 	return showing && !s.Shown.Buried
@@ -148,28 +165,35 @@ func (s Session) ConfirmAndWake(ctx context.Context, prompt Prompt) (text string
 	return s.confirm(ctx, prompt, true)
 }
 
-// take removes a pending go and gives its card. It fails if a parallel call has settled the go.
-func (s *sessionNote) take(prompt Prompt) (card shown, ok bool) {
-	if s.Typed == nil || s.Typed.Prompt != prompt {
-		return shown{}, false
+// take removes a pending go and gives it. It is nil if a parallel call has settled the go.
+func (s *sessionNote) take(prompt Prompt) (typed *typedGo) {
+	if s.Typed != nil && s.Typed.Prompt == prompt {
+		typed, s.Typed = s.Typed, nil
 	}
-	card, s.Typed = s.Typed.Card, nil
-	return card, true
+	return typed
+}
+
+func (t typedGo) decision() Decision {
+	d := Decision{Card: t.Card.Kind, Subjects: t.Card.Subjects, Verb: VerbGo, Channel: view.Typed}
+	if t.Answer != "" && t.Card.Question != nil {
+		d.Verb, d.Answers = VerbAnswer, map[string]string{t.Card.Question.ID: t.Answer}
+	}
+	return d
 }
 
 func (s Session) confirm(ctx context.Context, prompt Prompt, idle bool) (text string, err error) {
 	ring := false
 	err = s.amend(ctx, func(c *load.Change, note *sessionNote) error {
-		card, ok := note.take(prompt)
-		if !ok {
+		typed := note.take(prompt)
+		if typed == nil {
 			return nil
 		}
-		d := Decision{Card: card.Kind, Subjects: card.Subjects, Verb: VerbGo, Channel: view.Typed}
+		card, d := typed.Card, typed.decision()
 		var writes []flow.Write
 		for _, subject := range d.Subjects {
 			more, findings := c.World.Decide(d, subject)
 			if writes = append(writes, more...); len(findings) > 0 {
-				text = fmt.Sprintf("gd: the typed go on %s did not count. %s", card, findings[0])
+				text = fmt.Sprintf("gd: the typed %s on %s did not count. %s", d.Verb, card, findings[0])
 				return nil
 			}
 		}
@@ -178,7 +202,7 @@ func (s Session) confirm(ctx context.Context, prompt Prompt, idle bool) (text st
 				note.learn(subject.ID, len(c.Item(subject.ID).Log))
 			}
 		}
-		text, note.Shown = fmt.Sprintf("gd: the typed go on %s is recorded.", card), nil
+		text, note.Shown = fmt.Sprintf("gd: the typed %s on %s is recorded.", d.Verb, card), nil
 		return c.Append(writes...)
 	})
 	if err != nil {

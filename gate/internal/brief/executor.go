@@ -22,6 +22,8 @@ func (p *page) executor(it *flow.Item) {
 	if it.Interrupted() != nil {
 		p.line("\nAn executor before you was interrupted. Its work is in the files: see how far it got, and go on from there.")
 	}
+	p.amended(it)
+	p.advice(it)
 	p.setbacks(it)
 }
 

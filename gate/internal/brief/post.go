@@ -31,7 +31,7 @@ func ForPost(w flow.World, post view.Post, it *flow.Item) string {
 	p.quote("sh", task.VerifyCommand)
 	if post != view.Coder {
 		p.heading("Its diff")
-		p.quote("diff", string(w.Kept(it.LastVerified().Patch)))
+		p.diff(string(w.Kept(it.LastVerified().Patch)))
 	}
 	p.doubts(it, "What gd found doubtful")
 	if post == view.Reviewer {
@@ -39,6 +39,7 @@ func ForPost(w flow.World, post view.Post, it *flow.Item) string {
 	}
 
 	p.plan(it)
+	p.advice(it)
 	if unproven := it.Unproven(); len(unproven) > 0 {
 		p.line("\nWrite the tests first, and run `gd red %s` before you touch production code.", it.ID)
 	}

@@ -37,7 +37,11 @@ func (p *page) reviewer(it *flow.Item) {
 	} else {
 		p.plan(it)
 		p.cited(it)
+		p.amended(it)
 		p.catalogue()
+	}
+	if back := event.Last[event.Rejected](it.Log); back != nil {
+		p.list("What the person said when they sent it back at "+string(back.Data.Card), []string{back.Data.Note})
 	}
 	if last := event.Last[event.Reviewed](it.Log); last != nil && last.Data.Review.Verdict == doc.Revise {
 		var asked []string

@@ -23,11 +23,7 @@ func (p *page) verifier(items []*flow.Item) {
 		p.list("Careful", replay.LateProofs(it))
 		p.doubts(it, "gd's doubts: settle each one")
 		p.heading("Its diff")
-		diff := string(p.Kept(it.LastVerified().Patch))
-		if len(diff) > mostDiff {
-			diff = strings.ToValidUTF8(diff[:mostDiff], "") + "\n[cut here: read the rest in the files]"
-		}
-		p.quote("diff", diff)
+		p.diff(string(p.Kept(it.LastVerified().Patch)))
 		p.heading("What gd ran")
 		p.line("%s", strings.Join(present.ProbeWords(it.LastVerified().Probe), "\n"))
 		for _, ran := range it.Runs() {

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -58,7 +59,7 @@ func fileOf(d *godiff.FileDiff) File {
 
 func hunkOf(h *godiff.Hunk) Hunk {
 	header := fmt.Sprintf("@@ -%d,%d +%d,%d @@ %s", h.OrigStartLine, h.OrigLines, h.NewStartLine, h.NewLines, h.Section)
-	hunk := Hunk{Header: strings.TrimSpace(header)}
+	hunk := Hunk{Header: strings.TrimSpace(header), Lines: slices.Grow([]Line(nil), bytes.Count(h.Body, []byte("\n")))}
 	first := func(start, count int32) int {
 		if count == 0 { // an empty side is named by the line before it
 			return int(start) + 1

@@ -79,8 +79,11 @@ type Verified struct {
 	// Watched maps each path that the result depends on to a digest of its bytes on disk, so that a later edit
 	// shows without asking git.
 	Watched map[string]doc.Hash `json:"watched,omitempty"`
-	// Patch names the kept diff of Files.
+	// Patch names the kept diff of Files against From, a commit or a tree. Since names the kept diff against the version
+	// that a person last decided on.
 	Patch    doc.Hash       `json:"patch,omitempty"`
+	From     OID            `json:"from,omitempty"`
+	Since    doc.Hash       `json:"since,omitempty"`
 	Failures []rule.Finding `json:"failures,omitempty"`
 	// Drift lists the changed paths outside the manifest, and DriftPatch names their kept diff.
 	Drift      []string `json:"drift,omitempty"`

@@ -3,6 +3,7 @@ package event
 import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 // Branched gives an item its own branch and worktree.
@@ -51,6 +52,8 @@ type Reopened struct {
 	Station rule.Station `json:"station"`
 	Why     string       `json:"why"`
 	Runs    []Ran        `json:"runs,omitempty"`
+	// Remarks are the person's on this task's lines, if they have sent it back.
+	Remarks []view.Remark `json:"remarks,omitempty"`
 }
 
 // A Cause says how gd came to take something away.

@@ -40,6 +40,9 @@ type Go struct {
 type Rejected struct {
 	Seen
 	By
+	Remarks []view.Remark `json:"remarks,omitempty"`
+	// Tasks are the plans that a feature's merge card has reopened. It counts against them, and not against the others.
+	Tasks []doc.ID `json:"tasks,omitempty"`
 }
 
 // Answered settles one open question, as it was worded.
@@ -63,6 +66,8 @@ type Excused struct {
 	Paths []string `json:"paths,omitempty"`
 	// Include takes Paths into the change. Without it they stay out.
 	Include bool `json:"include,omitzero"`
+	// Allowed says that Paths were refused to an executor, and are now for one to edit.
+	Allowed bool `json:"allowed,omitzero"`
 	// Checks are excused for as long as they are red without the change too.
 	Checks []string `json:"checks,omitempty"`
 	// CI is the content for which CI is knowingly skipped.

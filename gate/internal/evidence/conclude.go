@@ -87,31 +87,17 @@ func (w Work) conclude(ctx context.Context, t *trial) (Result, error) {
 // report keeps a trial's diffs and makes its event. The change is shown against head, and drift against base.
 func (w Work) report(ctx context.Context, t *trial, head, base git.OID) (Result, error) {
 	var err error
-	if t.Patch, err = w.keepPatch(ctx, t.repo, head, lists.Map(t.Files, inGit)); err != nil {
+	if t.Patch, err = w.keepPatch(ctx, t, head, lists.Map(t.Files, inGit)); err != nil {
 		return Result{}, err
 	}
+	t.From, t.Since = event.OID(head), w.keepSince(ctx, t, head)
 	drift, err := t.repo.Lookup(ctx, t.now, t.Drift)
 	if err != nil {
 		return Result{}, err
 	}
-	if t.DriftPatch, err = w.keepPatch(ctx, t.repo, base, drift); err != nil {
+	if t.DriftPatch, err = w.keepPatch(ctx, t, base, drift); err != nil {
 		return Result{}, err
 	}
 	rule.Sort(t.Failures)
 	return Result{Failures: t.Failures, Notes: t.notes, Runs: t.Runs, Doubts: t.Doubts, Writes: []flow.Write{{ID: t.it.ID, Data: t.Verified}}}, nil
-}
-
-func (w Work) keepPatch(ctx context.Context, repo git.Repo, from git.OID, files []git.File) (doc.Hash, error) {
-	if len(files) == 0 {
-		return "", nil
-	}
-	to, err := repo.Overlay(ctx, from, files)
-	if err != nil {
-		return "", err
-	}
-	patch, err := repo.Patch(ctx, from, to)
-	if err != nil {
-		return "", err
-	}
-	return w.Keep([]byte(patch))
 }

@@ -33,12 +33,12 @@ func KeptSince(it *flow.Item, events int) []string {
 // snapshot that it started from has the only copy.
 func (w Work) keepOverwritten(ctx context.Context, it *flow.Item) error {
 	w.About = it
-	repo, known := w.repo(flow.Main), it.KnownVersions()
+	repo, known := w.repo(flow.Main), knownVersions(it)
 	if w.IsCheckout(w.Dir(it)) {
 		repo = w.repo(w.Dir(it))
 	}
 	var found []git.File
-	for _, start := range it.Starts() {
+	for _, start := range starts(it) {
 		dirty, err := repo.Diff(ctx, git.OID(start.Head), git.OID(start.Tree))
 		if err != nil && repo.Lost(ctx, git.OID(start.Head)) { // history was rewritten, so nothing of it may be committed
 			dirty, err = repo.Diff(ctx, "", git.OID(start.Tree))
@@ -62,4 +62,41 @@ func (w Work) keepOverwritten(ctx context.Context, it *flow.Item) error {
 		}
 	}
 	return nil
+}
+
+// starts lists the snapshots in which an executor may have found somebody's uncommitted edits: the base, and each
+// later one that follows a verification, and so holds no unseen work of the executor before.
+func starts(it *flow.Item) []event.Base {
+	var all []event.Base
+	if base := it.Base(); base != nil {
+		all = append(all, *base)
+	}
+	seen := false
+	for _, e := range it.Log {
+		if s, ok := e.Data.(event.Spawned); ok && s.Grant != nil {
+			if seen {
+				all = lists.AppendNew(all, s.Grant.Base)
+			}
+			seen = false
+		} else if _, ok := e.Data.(event.Verified); ok {
+			seen = true
+		}
+	}
+	return all
+}
+
+// knownVersions lists the content that is the plan's own work, or that gd has kept already.
+func knownVersions(it *flow.Item) []event.File {
+	var files []event.File
+	for _, e := range it.Log {
+		switch d := e.Data.(type) {
+		case event.Verified:
+			files = append(files, d.Files...)
+		case event.Kept:
+			files = append(files, d.Files...)
+		case event.Red:
+			files = append(files, slices.Concat(lists.Map(d.Proofs, func(p event.Proof) []event.File { return p.Locks })...)...)
+		}
+	}
+	return files
 }

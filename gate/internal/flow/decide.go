@@ -44,8 +44,8 @@ func (w World) Decide(d view.Decision, subject view.Subject) ([]Write, []rule.Fi
 	case view.Override, view.Revise, view.Simplify:
 		return add(event.Resolved{Verb: d.Verb, Hash: it.ReviewedHash(), Shares: it.shares(""), By: by})
 	case view.LeaveOut, view.Include:
-		paths, findings := narrow(it, d.Paths)
-		return append(writes, Write{it.ID, event.Excused{Paths: paths, Include: d.Verb == view.Include, By: by}}), findings
+		paths, findings := w.narrow(it, d)
+		return append(writes, Write{it.ID, event.Excused{Paths: paths, Include: d.Verb == view.Include, Allowed: d.Card == view.FileCard, By: by}}), findings
 	case view.Excuse:
 		if v := it.LastVerified(); len(v.RedAnyway) > 0 {
 			return add(event.Excused{Checks: v.RedAnyway, By: by})
@@ -107,17 +107,20 @@ func answer(it *Item, answers map[string]string, by event.By) ([]Write, []rule.F
 	return writes, nil
 }
 
-func narrow(it *Item, paths []string) ([]string, []rule.Finding) {
-	drift := it.LastVerified().Drift
-	if len(paths) == 0 {
-		return drift, nil
+func (w World) narrow(it *Item, d view.Decision) ([]string, []rule.Finding) {
+	listed := it.LastVerified().Drift
+	if d.Card == view.FileCard {
+		listed = w.Wanted(it)
 	}
-	for _, path := range paths {
-		if !slices.Contains(drift, path) {
-			return nil, []rule.Finding{rule.NotReady.At(path, doc.Quote(path)+" is not on the drift card", "name some of: "+plain.Join(drift, ", "))}
+	if len(d.Paths) == 0 {
+		return listed, nil
+	}
+	for _, path := range d.Paths {
+		if !slices.Contains(listed, path) {
+			return nil, []rule.Finding{rule.NotReady.At(path, doc.Quote(path)+" is not on the "+string(d.Card)+" card", "name some of: "+plain.Join(listed, ", "))}
 		}
 	}
-	return paths, nil
+	return d.Paths, nil
 }
 
 func (w World) cancel(it *Item, canceled event.Canceled) []Write {

@@ -35,13 +35,12 @@ func (w World) doubted(it *Item) *Position {
 }
 
 // MayAddToTests reports whether an executor may add to the locked tests. It may once a verifier or a staged reviewer
-// has failed the work, or a person has sent it back over a doubt, and until the tests are locked again.
+// has failed the work, or a person has sent it back, and until the tests are locked again.
 func (it *Item) MayAddToTests() bool {
 	locked := max(event.Last(it.Log, hasProofs).Order(),
 		event.Last(it.Log, func(v event.Verified) bool { return len(v.Relocked) > 0 }).Order())
 	since := it.Log.After(locked)
-	doubted := event.First(it.Log, func(v event.Verified) bool { return len(v.Doubts) > 0 })
 	return event.Last(since, func(j event.Judged) bool { return j.Verification.Verdict == doc.Fail }) != nil ||
 		event.Last(since, func(m event.Moved) bool { return IsBounce(m) && m.Bounce.Class == view.Tests }) != nil ||
-		doubted != nil && event.Last(it.Log.After(max(locked, doubted.Seq)), func(r event.Rejected) bool { return r.Card == view.MergeCard }) != nil
+		event.Last(since, func(r event.Rejected) bool { return r.Card == view.MergeCard }) != nil || event.Last(since, IsSentBack) != nil
 }

@@ -33,14 +33,18 @@ func (w World) merge(it *Item) *Position {
 	case given != nil:
 		return ready(rule.Merge, "go given", job(it, view.MergeJob, "land it"))
 	case back.Order() > it.lastWork():
-		p := w.setback(it, rule.Merge, "sent back: "+back.Data.Note, rule.GoMissing.At("",
-			"the person sent the change back: "+back.Data.Note, "the note goes into the next executor's brief; first amend the plan if it asks for more than the plan does, or correct a locked test yourself and run `"+CommandLine("red", it.ID)+" --replay` if it is about that"))
+		p := w.setback(it, rule.Merge, "sent back: "+back.Data.Note, sentBack(it, back.Data.Note))
 		if p.Card == "" {
 			p.Card = view.MergeCard
 		}
 		return p
 	}
 	return waiting(it, rule.Merge, view.MergeCard, rule.GoMissing, fmt.Sprintf("%s has no merge go on its content as it is now", it.ID))
+}
+
+func sentBack(it *Item, note string) rule.Finding {
+	return rule.GoMissing.At("", "the person sent the change back: "+note, "the note goes into the next executor's brief; first amend the plan if it asks for more than the plan does, "+
+		"or correct a locked test yourself and run `"+CommandLine("red", it.ID)+" --replay` if it is about that")
 }
 
 // unlanded holds verified work that git or GitHub would not take, until something has been done about it.

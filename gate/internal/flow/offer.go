@@ -19,6 +19,7 @@ func (w World) Cards(it *Item, p Position) map[view.CardKind]doc.Hash {
 		view.CancelCard:   !ended,
 		view.IncidentCard: len(Incidents(it.Log)) > 0,
 		view.DisputeCard:  it.disputable() != nil || w.blockedAfresh(it),
+		view.FileCard:     sound && len(w.Wanted(it)) > 0,
 		view.QuestionCard: sound && len(it.OpenQuestions()) > 0,
 		view.SpendCard:    sound && it.Kind == view.Plan && (w.OutOfAttempts(it) != nil || it.GaveUp() != nil || it.Repeats() && p.Station == rule.Execute) && len(w.Chain(it)) == 0,
 		view.ExcuseCard: !ended && reading != nil && it.ciExcused() == nil &&
@@ -44,6 +45,8 @@ func (w World) digest(it *Item, kind view.CardKind) doc.Hash {
 		content = []any{w.mergeBinding(it), it.CIStanding(), v.Doubts}
 	case view.DriftCard:
 		content = []any{v.Drift, v.DriftPatch}
+	case view.FileCard:
+		content = w.Wanted(it)
 	case view.ExcuseCard:
 		content = []any{v.Content(), v.RedAnyway, it.CIStanding()}
 	case view.QuestionCard:
@@ -85,7 +88,7 @@ func (w World) Seen(it *Item, card view.CardKind) event.Seen {
 	switch card {
 	case view.MergeCard:
 		return event.Seen{Card: card, Digest: w.mergeBinding(it), Patch: it.LastVerified().Patch}
-	case view.DriftCard:
+	case view.DriftCard, view.FileCard:
 		return event.Seen{Card: card, Digest: w.digest(it, card)}
 	}
 	return event.Seen{Card: card, Digest: w.Binding(it), Hash: it.Plan.Hash, Docs: it.Docs(), Commands: w.Commands(it), LastModel: it.Route.Stronger}
@@ -116,6 +119,8 @@ func (w World) Choices(it *Item, kind view.CardKind) []view.Choice {
 		return []view.Choice{bare(view.Revise), bare(view.Cancel)}
 	case kind == view.EscalationCard:
 		return []view.Choice{bare(view.Revise), bare(view.Simplify), noted(view.Override), bare(view.Cancel)}
+	case kind == view.FileCard:
+		return []view.Choice{bare(view.Include), noted(view.Reject)}
 	case kind == view.DriftCard && it.Kind == view.Feature:
 		return []view.Choice{bare(view.LeaveOut)}
 	case kind == view.DriftCard:

@@ -159,6 +159,8 @@ func waiting(it *Item, station rule.Station, card view.CardKind, r rule.Rule, me
 		verb, need = "resolve", "you: review is stuck"
 	case view.DriftCard:
 		verb, need = "excuse", "you: files outside the plan"
+	case view.FileCard:
+		verb, need = "excuse", "you: the executor asks for a file"
 	case view.ExcuseCard:
 		verb, need = "excuse", "you: a check was red before"
 	}

@@ -141,23 +141,38 @@ func (w World) FreeID(stem, suffix string) doc.ID {
 	return id
 }
 
-// Reopen sends one of a feature's tasks back to execute with a failure's output: the last whose files the output
-// names, or else the last of all.
-func Reopen(feature *Item, reopened event.Reopened, output string) []Write {
+// StandingTasks lists a feature's finished tasks, in the order in which they finished.
+func StandingTasks(feature *Item) (done []event.TaskDone) {
 	standing := DoneTasks(feature.Log)
-	done := event.All(feature.Log, func(d event.TaskDone) bool { return standing[d.Task].Plan == d.Plan })
+	for _, d := range event.All(feature.Log, func(d event.TaskDone) bool { return standing[d.Task].Plan == d.Plan }) {
+		done = append(slices.DeleteFunc(done, func(old event.TaskDone) bool { return old.Plan == d.Data.Plan }), d.Data)
+	}
+	return done
+}
+
+// Blamed is the last of some tasks whose files a text names, or else the last of all.
+func Blamed(done []event.TaskDone, text string) event.TaskDone {
+	for _, d := range slices.Backward(done) {
+		if slices.ContainsFunc(d.Paths, func(p string) bool { return strings.Contains(text, path.Base(p)) }) {
+			return d
+		}
+	}
+	return done[len(done)-1]
+}
+
+// Reopen sends the task that a failure's output blames back to execute.
+func Reopen(feature *Item, reopened event.Reopened, output string) []Write {
+	done := StandingTasks(feature)
 	if len(done) == 0 {
 		return nil
 	}
-	blamed := done[len(done)-1].Data
-	for _, d := range done {
-		if slices.ContainsFunc(d.Data.Paths, func(p string) bool { return strings.Contains(output, path.Base(p)) }) {
-			blamed = d.Data
-		}
-	}
+	blamed := Blamed(done, output)
 	reopened.Task, reopened.Plan = blamed.Task, blamed.Plan
 	return []Write{{blamed.Plan, reopened}, {feature.ID, reopened}}
 }
+
+// IsSentBack reports whether a person has reopened a task, and not a failure.
+func IsSentBack(r event.Reopened) bool { return r.Station == rule.Merge }
 
 // Plans lists a plan by itself, or the finished plans of a feature.
 func (w World) Plans(it *Item) []*Item {

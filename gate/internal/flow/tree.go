@@ -7,7 +7,6 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
-	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -42,43 +41,6 @@ func (it *Item) BeganAt() time.Time {
 		return g.At
 	}
 	return time.Time{}
-}
-
-// Starts lists the snapshots in which an executor may have found somebody's uncommitted edits: the base, and each
-// later one that follows a verification, and so holds no unseen work of the executor before.
-func (it *Item) Starts() []event.Base {
-	var starts []event.Base
-	if base := it.Base(); base != nil {
-		starts = append(starts, *base)
-	}
-	seen := false
-	for _, e := range it.Log {
-		if s, ok := e.Data.(event.Spawned); ok && isGrant(s) {
-			if seen {
-				starts = lists.AppendNew(starts, s.Grant.Base)
-			}
-			seen = false
-		} else if _, ok := e.Data.(event.Verified); ok {
-			seen = true
-		}
-	}
-	return starts
-}
-
-// KnownVersions lists the content that is the plan's own work, or that gd has kept already.
-func (it *Item) KnownVersions() []event.File {
-	var files []event.File
-	for _, e := range it.Log {
-		switch d := e.Data.(type) {
-		case event.Verified:
-			files = append(files, d.Files...)
-		case event.Kept:
-			files = append(files, d.Files...)
-		case event.Red:
-			files = append(files, slices.Concat(lists.Map(d.Proofs, func(p event.Proof) []event.File { return p.Locks })...)...)
-		}
-	}
-	return files
 }
 
 // MayReopen reports whether the item is a finished task of a feature that is not finished.

@@ -3,11 +3,13 @@ package flow
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
@@ -123,6 +125,10 @@ func (w World) work(it *Item) *Position {
 		return w.execute(it, "ready for "+string(w.nextExecutor(it)))
 	case it.Route.Prototype:
 		return &Position{Station: rule.Execute, State: view.Done, Summary: "prototype: graduate it or cancel it", Findings: []rule.Finding{cannotMerge(it)}}
+	case event.Last(it.Log, isAllowance).Order() > max(last.Order(), v.Order()):
+		return w.execute(it, "ready to go on with the files that you allowed")
+	case reopened.Order() > max(last.Order(), v.Order()) && IsSentBack(reopened.Data):
+		return w.execute(it, "sent back: "+reopened.Data.Why, sentBack(it, reopened.Data.Why))
 	case reopened.Order() > max(last.Order(), v.Order()):
 		return w.execute(it, "reopened: "+reopened.Data.Why, rule.CINotGreen.At("", reopened.Data.Why,
 			"spawn the executor; if the fault is not this task's, `"+CommandLine("verify", it.ID)+"` and `"+CommandLine("merge", it.ID)+"` close it again"))
@@ -205,14 +211,15 @@ func (w World) OutOfAttempts(it *Item) *Position {
 		fmt.Sprintf("%s has used the %d attempts that its go paid for", it.ID, AttemptsPerGo)).saying("needs your go: 3 more attempts")
 }
 
-// lastGaveUp is the last executor's report that the plan cannot be done, unless a test has been corrected since.
+// lastGaveUp is the last executor's report that the plan cannot be done, unless a test has been corrected or a file
+// allowed since.
 func (it *Item) lastGaveUp() *event.Record[event.Stopped] {
 	last := it.lastRun()
 	if last == nil {
 		return nil
 	}
 	stop := it.stopped(last.Data.Spawn)
-	if stop == nil || stop.Data.Ending != event.GaveUp || event.Last(it.Log.After(stop.Seq), hasProofs) != nil {
+	if stop == nil || stop.Data.Ending != event.GaveUp || max(event.Last(it.Log, hasProofs).Order(), event.Last(it.Log, isAllowance).Order()) > stop.Seq {
 		return nil
 	}
 	return stop
@@ -233,9 +240,35 @@ func (w World) unworkable(it *Item) *Position {
 	if stop == nil {
 		return nil
 	}
+	if len(w.Wanted(it)) > 0 {
+		return waiting(it, rule.Execute, view.FileCard, rule.PlanUnworkable, "the executor says: "+stop.Report)
+	}
 	step := w.write(it, PlanFile(it.ID), "amend what the executor found cannot be done")
 	return blocked(rule.Execute, step, rule.PlanUnworkable.At("", "the executor says: "+stop.Report,
 		fmt.Sprintf("amend the plan; if only a locked test is wrong, correct it and run `gd red %[1]s --replay`; if the executor is wrong, a person runs `gd go %[1]s`", it.ID))).saying("the executor says that it cannot be done")
+}
+
+func isAllowance(e event.Excused) bool { return e.Allowed }
+
+// Wanted lists the files outside the manifest that the last executor was refused, and that a person can allow.
+func (w World) Wanted(it *Item) (paths []string) {
+	last := it.lastRun()
+	if last == nil || it.Route.Prototype || Ended(it.Log) {
+		return nil
+	}
+	for _, r := range event.All[event.Refused](it.Log.After(max(last.Seq, event.Last[event.Rejected](it.Log).Order()))) {
+		f := r.Data.Failures[0]
+		taken := slices.ContainsFunc(w.Neighbours(it), func(other *Item) bool { return other.Held().Covers(f.Path) })
+		if f.Rule == rule.OutOfManifest.Name && filepath.IsLocal(f.Path) && !doc.Protected(f.Path) && !taken && !it.MayEdit(f.Path) {
+			paths = lists.AppendNew(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// MayEdit reports whether a file is in the manifest, or has been taken into the change by a person.
+func (it *Item) MayEdit(path string) bool {
+	return it.Plan.Value.Covers(path) || slices.Contains(it.Excusals().Included, path)
 }
 
 func (w World) overlap(it *Item) *Position {

@@ -53,6 +53,11 @@ type Source interface {
 	Abs(dir string) string
 	// Dirty lists the files in a checkout that differ from its HEAD.
 	Dirty(dir string) []string
+	// WorkSoFar is the diff of what a plan's executors have done, verified or not.
+	WorkSoFar(it *Item) string
+	// Remarks lists those that a person has written on a change, and has not sent yet.
+	Remarks(id doc.ID) []view.Remark
+	IsInstalled(program string) bool
 	// IsCommittable reports whether git would take one of gd's documents into a commit.
 	IsCommittable(file string) bool
 	// Doing says what a job is doing for the item, if one is at work.

@@ -3,15 +3,15 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/diff"
-	"github.com/gated-downshift/gd/gate/internal/proc"
 )
-
-// patchLimit is more than a person or a model will read.
-const patchLimit = 1 << 20
 
 // A Change is one path's state in two trees. Both sides carry the path, even an absent one.
 type Change struct {
@@ -65,30 +65,45 @@ func (r Repo) diffArgs(ctx context.Context, from, to OID, format ...string) ([]s
 	return append(args, "--end-of-options", a, b, "--"), errors.Join(errFrom, errTo)
 }
 
-// Patch is Diff as text, for the given paths or for all. No setting of the user's colours or converts it. Past 1 MiB
-// it is cut, and its last line says so.
-func (r Repo) Patch(ctx context.Context, from, to OID, paths ...string) (string, error) {
-	args, err := r.diffArgs(ctx, from, to, "--patch", "--no-ext-diff", "--no-textconv", "--no-color")
+// asText is a diff that no setting of the user's colours, converts or renames.
+var asText = []string{"--patch", "--no-ext-diff", "--no-textconv", "--no-color"}
+
+// Patch is Diff as text. A file of over 16 MiB counts as binary.
+func (r Repo) Patch(ctx context.Context, from, to OID) (string, error) {
+	args, err := r.diffArgs(ctx, from, to, asText...)
 	if err != nil {
 		return "", err
 	}
 	args = append(args, ":(exclude)"+planning, ":(exclude)"+hostWorktrees)
-	batches := slices.Collect(slices.Chunk(literal(paths), maxPathArgs))
-	if len(paths) == 0 {
-		batches = [][]string{nil}
+	patch, err := r.do(ctx, call{args: args, config: []string{"core.quotePath=false", "core.bigFileThreshold=16m"}, limit: 1 << 30})
+	return strings.ToValidUTF8(patch, "\uFFFD"), err
+}
+
+// Show has git write the diff, or with stat its counts. On a terminal git uses its colours and its pager. Elsewhere
+// the diff is whole, binary files included, and fit for git apply.
+func (r Repo) Show(ctx context.Context, from, to OID, stat, terminal bool, out io.Writer) error {
+	start, err := r.treeish(ctx, from)
+	if err != nil {
+		return err
 	}
-	patch := ""
-	for _, specs := range batches {
-		out, err := r.do(ctx, call{args: slices.Concat(args, specs), config: []string{"core.quotePath=false"}, limit: patchLimit + 1})
-		if err != nil && !errors.Is(err, proc.ErrFlood) {
-			return "", err
-		}
-		if patch += out; len(patch) > patchLimit {
-			patch = patch[:strings.LastIndexByte(patch[:patchLimit], '\n')+1] + "[the diff is cut here, at 1 MiB]\n"
-			break
-		}
+	args := []string{"diff", "--no-relative", "--src-prefix=a/", "--dst-prefix=b/"}
+	switch {
+	case stat:
+		args = append(args, "--stat")
+	case !terminal:
+		args = slices.Concat(args, asText, []string{"--binary", "--unified=3", "--submodule=short"})
 	}
-	return strings.ToValidUTF8(patch, "\uFFFD"), nil
+	var said strings.Builder
+	show := exec.CommandContext(ctx, "git", append(args, start, string(to), "--")...) // in gd's own process group, as a pager has to be
+	show.Dir, show.Stdout, show.Stderr = r.Dir, out, &said
+	show.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(strings.Fields(inherited), name)
+	})
+	if err := show.Run(); err != nil && (said.Len() > 0 || show.ProcessState == nil) { // and not a reader that has stopped early
+		return fmt.Errorf("git diff failed (%w): %s", err, strings.TrimSpace(said.String()))
+	}
+	return nil
 }
 
 // ChangedLines gives the hunks, with no unchanged lines, of each of these paths between two commits or trees.

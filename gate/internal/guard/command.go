@@ -51,7 +51,7 @@ func audienceOf(c flow.Command) audience {
 			return conductor
 		}
 		return anyAgent
-	case "", "help", "version", "status", "next", "brief", "log", "board", "cost", "rules", "schema", "red", "verify":
+	case "", "help", "version", "status", "next", "brief", "diff", "log", "board", "cost", "rules", "schema", "red", "verify":
 		return anyAgent
 	case "init", "new", "wait", "branch", "rebase", "ci", "merge", "retro", "export", "dispute", "incident", "preflight", "audit":
 		return conductor

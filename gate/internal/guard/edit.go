@@ -53,10 +53,9 @@ func PostOf(s event.Spawned) view.Post {
 
 // MayEdit judges a granted executor's edit of a path in the plan's checkout.
 func MayEdit(w flow.World, it *flow.Item, path string) []rule.Finding {
-	plan := it.Plan.Value
 	_, locked := it.Locks()[path]
 	switch generated := doc.MatchAny(w.Settings.Generated, path) && !doc.Protected(path); {
-	case !plan.Covers(path) && !generated:
+	case !it.MayEdit(path) && !generated:
 		return []rule.Finding{Outside(w, it, path)}
 	case locked && !it.MayAddToTests():
 		return []rule.Finding{rule.TestLocked.At(path, path+" has been locked since it was proven RED",
@@ -75,7 +74,7 @@ func MayEdit(w flow.World, it *flow.Item, path string) []rule.Finding {
 // Outside is the finding against an executor's edit of a file that its plan does not list.
 func Outside(w flow.World, it *flow.Item, path string) rule.Finding {
 	return rule.OutOfManifest.At(path, fmt.Sprintf("%s is not in the manifest of %s", doc.Quote(path), it.ID),
-		fmt.Sprintf("edit only these, under %s: %s; if the plan cannot work without it, stop and report that",
+		fmt.Sprintf("edit only these, under %s: %s; if the plan cannot work without it, do the rest, and start your report with `CANNOT BE DONE:` and why. The person can then allow it",
 			w.Abs(w.Dir(it)), plain.Clip(plain.Join(it.Plan.Value.Paths(), ", "), 600)))
 }
 

@@ -3,6 +3,7 @@ package guard
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -99,9 +100,10 @@ func pressesGo(keys string) bool {
 func hit(files flow.Files, target string) bool   { return files != nil && files.Hit(target) }
 func reach(files flow.Files, target string) bool { return files != nil && files.Reach(target) }
 
-// ParseGo reports whether a prompt is just "go", "go ahead" or "go ID", and gives the id if it has one.
+// ParseGo reports whether a prompt is just "go", "go ahead" or "go ID", in any case and with or without a full stop.
+// It gives the id if it has one.
 func ParseGo(prompt string) (id doc.ID, ok bool) {
-	words := strings.Fields(strings.ToLower(prompt))
+	words := strings.Fields(strings.ToLower(strings.TrimRight(strings.TrimSpace(prompt), ".!")))
 	switch {
 	case len(words) == 0 || len(words) > 2 || words[0] != "go":
 		return "", false
@@ -110,4 +112,19 @@ func ParseGo(prompt string) (id doc.ID, ok bool) {
 	}
 	id, err := doc.ParseID(words[1])
 	return id, err == nil
+}
+
+// ParseAnswer gives the answer that a prompt is to a question, or is empty. It has to start with "answer:", unless it is
+// the first since the question was shown. A number picks an option. A question, a command or a go answers nothing.
+func ParseAnswer(prompt string, options []string, first bool) string {
+	text := strings.TrimSpace(prompt)
+	if label, rest, _ := strings.Cut(text, ":"); strings.EqualFold(label, "answer") {
+		text = strings.TrimSpace(rest)
+	} else if _, isGo := ParseGo(text); !first || isGo || strings.HasSuffix(text, "?") || strings.HasPrefix(text, "/") || strings.HasPrefix(text, "!") {
+		return ""
+	}
+	if n, err := strconv.Atoi(strings.TrimSuffix(text, ".")); err == nil && n >= 1 && n <= len(options) {
+		return options[n-1]
+	}
+	return text
 }

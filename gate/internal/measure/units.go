@@ -52,7 +52,11 @@ func Units(id doc.ID, log event.Log) (units []spc.Unit, shared Shared) {
 			switch d := e.Data.(type) {
 			case event.CI:
 				shared.log = append(shared.log, event.Event{At: e.At, Data: event.CI{State: d.State}})
-			case event.Rejected, event.Landed, event.Incident, event.Canceled:
+			case event.Rejected:
+				if len(d.Tasks) == 0 { // which have it in their own ledgers
+					shared.log = append(shared.log, e)
+				}
+			case event.Landed, event.Incident, event.Canceled:
 				shared.log = append(shared.log, e)
 			}
 		}

@@ -31,7 +31,12 @@ func Card(w flow.World, kind view.CardKind, items ...*flow.Item) (view.Card, []r
 		}
 		one := cardOf(w, it, kind)
 		one.Kind, one.Subjects = kind, []view.Subject{{ID: it.ID, Digest: cards[kind]}}
-		one.Choices = lists.Map(w.Choices(it, kind), func(c view.Choice) view.Choice { c.Label = choiceLabel(it, kind, c); return c })
+		one.Choices = lists.Map(w.Choices(it, kind), func(c view.Choice) view.Choice {
+			if c.Label = choiceLabel(it, kind, c); c.Verb == view.Reject && kind == view.MergeCard && len(w.Remarks(it.ID)) > 0 {
+				c.Label, c.NeedsNote = "send back "+plain.Count(len(w.Remarks(it.ID)), "remark"), false
+			}
+			return c
+		})
 		one.Title = strings.ToUpper(string(kind[:1])) + string(kind[1:]) + " · " + itemLabel(it)
 		switch {
 		case len(items) == 1:
@@ -82,6 +87,8 @@ func cardOf(w flow.World, it *flow.Item, kind view.CardKind) view.Card {
 		return questionCard(it)
 	case view.DriftCard:
 		return driftCard(w, it)
+	case view.FileCard:
+		return fileCard(w, it)
 	case view.EscalationCard:
 		return escalationCard(w, it)
 	case view.ExcuseCard:

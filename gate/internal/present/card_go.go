@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -22,6 +23,7 @@ func spendCard(w flow.World, it *flow.Item) view.Card {
 	r.asked(it)
 	r.say("Claim", view.Plain, plan.Claim)
 	r.add("Chain", chainWords(w, it)...)
+	r.add("Reviewer says", lists.Map(Advice(w, it), remarkWords)...)
 	for _, q := range plan.Questions {
 		answer, _ := it.Answer(q)
 		r.say("Answer", view.Plain, q.Question+" → "+answer)
@@ -65,7 +67,10 @@ func scopeCard(w flow.World, it *flow.Item) view.Card {
 	r.say("Invariants", view.Plain, lists.Map(spec.Invariants, invariantWords)...)
 	r.say("Not in it", view.Muted, spec.OutOfScope...)
 	r.say("Tasks", view.Plain, lists.Map(it.Decompose.Value.Tasks, taskWords)...)
+	r.say("Design", view.Plain, designWords(it.Design.Value)...)
+	r.say("ADRs", view.Code, it.Design.Value.ADRs...)
 	r.add("Chain", chainWords(w, it)...)
+	r.add("Reviewer says", lists.Map(Advice(w, it), remarkWords)...)
 	r.say("Works on", view.Plain, "branch "+it.BranchName()+", in a worktree of its own; each task needs a spend go")
 	if w.Settings.Setup == "" {
 		r.say("No setup", view.Muted, "the worktree will lack what git ignores, such as .venv or node_modules, unless gd.json has a setup")
@@ -76,18 +81,34 @@ func scopeCard(w flow.World, it *flow.Item) view.Card {
 	return view.Card{Rows: r, Changes: changes}
 }
 
+func designWords(d doc.Design) []string {
+	words := []string{"its author says that it leaves the architecture as it is"}
+	if d.ArchitecturalSurface {
+		words[0] = "it changes the architecture"
+	}
+	if len(d.DomainTerms) > 0 {
+		words = append(words, "terms: "+plain.Join(d.DomainTerms, ", "))
+	}
+	return words
+}
+
 // asked shows the request. It is only called the person's where the transcript has them typing it.
 func (r *rows) asked(it *flow.Item) {
 	request := it.Plan.Value.Request + it.Spec.Value.Request
 	typed := it.Asked()
-	if slices.ContainsFunc(typed, func(t string) bool { return strings.EqualFold(strings.TrimSpace(t), request) }) {
-		r.say("You asked", view.Plain, request)
+	if at := slices.IndexFunc(typed, func(t string) bool { return strings.Contains(bare(t), bare(request)) }); at >= 0 && len(typed[at]) <= len(request)+300 {
+		r.say("You asked", view.Plain, strings.TrimSpace(typed[at]))
 		return
 	}
 	if len(typed) > 0 && !it.IsTask() {
 		r.say("You typed", view.Muted, plain.Clip(typed[len(typed)-1], 300))
 	}
 	r.say("Request", view.Plain, request)
+}
+
+// bare is a text's words, without their case or punctuation.
+func bare(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }), " ")
 }
 
 func chainWords(w flow.World, it *flow.Item) []view.Text {
@@ -137,6 +158,9 @@ func executorWords(w flow.World, it *flow.Item) []view.Text {
 			low += " to " + high
 		}
 		words += fmt.Sprintf(" · %s cost %s", plain.Count(like.Plans, "similar plan"), low)
+	}
+	if !w.IsInstalled("codex") {
+		return toned(view.Plain, words)
 	}
 	return []view.Text{{Text: words}, {Text: "or Codex, on your account, by `gd lane codex run`", Tone: view.Muted}}
 }

@@ -3,6 +3,7 @@ package present
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -18,6 +19,16 @@ func questionCard(it *flow.Item) view.Card {
 	r.asked(it)
 	r.say("Claim", view.Plain, it.Plan.Value.Claim)
 	return view.Card{Rows: r, Questions: it.OpenQuestions()}
+}
+
+// QuestionRows gives a question with its numbered options.
+func QuestionRows(q doc.Question) []view.Row {
+	var r rows
+	r.say("Question", view.Plain, q.Question)
+	for i, option := range q.Options {
+		r.say(strconv.Itoa(i+1), view.Plain, option)
+	}
+	return r
 }
 
 func escalationCard(w flow.World, it *flow.Item) view.Card {
@@ -46,6 +57,18 @@ func driftCard(w flow.World, it *flow.Item) view.Card {
 		r.say("Careful", view.Warning, "What is committed on the feature's branch lands with it, and what is not, does not.")
 	}
 	return view.Card{Rows: r, Paths: v.Drift, Diff: string(w.Kept(v.DriftPatch))}
+}
+
+func fileCard(w flow.World, it *flow.Item) view.Card {
+	var r rows
+	wanted := w.Wanted(it)
+	r.say("Claim", view.Plain, it.Plan.Value.Claim)
+	r.say("Refused", view.Code, wanted...)
+	if stop := it.GaveUp(); stop != nil {
+		r.say("Executor says", view.Muted, stop.Report)
+	}
+	r.say("Then", view.Plain, "An executor goes on under the same go, and may edit these too. No reviewer has seen that they are needed. You read them at merge.")
+	return view.Card{Rows: r, Paths: wanted}
 }
 
 func excuseCard(w flow.World, it *flow.Item) view.Card {

@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/replay"
+	"github.com/gated-downshift/gd/gate/internal/review"
 	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/gate/plain"
 )
@@ -26,9 +25,10 @@ func mergeCard(w flow.World, it *flow.Item) view.Card {
 	r.add("Evidence", evidenceWords(w, it)...)
 	r.say("Mutants", view.Plain, probeRow(w, it)...)
 	r.add("CI", ciWords(it))
-	if back := event.Last(it.Log, func(r event.Rejected) bool { return r.Card == view.MergeCard }); back != nil {
-		r.say("Your note", view.Plain, back.Data.Note)
-	}
+	files := review.Files(w, it, string(w.Kept(v.Patch)), v.Files)
+	r.remarks(w, it, files)
+	r.add("Reviewer says", ofEachPlan(w, it, func(plan *flow.Item) []view.Text { return lists.Map(Advice(w, plan), remarkWords) })...)
+	r.add("Verifier says", ofEachPlan(w, it, func(plan *flow.Item) []view.Text { return verifierSays(w, plan) })...)
 	careful := slices.Concat(lists.Map(w.Plans(it), replay.LateProofs)...)
 	if it.Relocked() {
 		careful = append(careful, "a test was changed after it was first RED, and was proven again by a replay")
@@ -39,28 +39,37 @@ func mergeCard(w flow.World, it *flow.Item) view.Card {
 	for _, plan := range w.Plans(it) {
 		careful = append(careful, cautions(plan)...)
 	}
+	careful = append(careful, lists.Map(w.Wanted(it), func(path string) string {
+		return "the executor was refused " + path + ", which `gd excuse` can still allow"
+	})...)
 	r.say("Careful", view.Warning, careful...)
-	r.say("Executor says", view.Muted, accounts(w, it)...)
+	r.add("Executor says", ofEachPlan(w, it, reports)...)
 	r.say("Left out", view.Warning, lists.AppendNew(it.Excusals().LeftOut, flow.Paths(it.Excusals().Left)...)...)
-	files := lists.Map(v.Files, func(f event.File) string {
-		if f.Blob == "" {
-			return "- " + f.Path
-		}
-		return "  " + f.Path
-	})
+	lands := lists.Map(v.Files, func(f event.File) string { return fileWords(f, files) })
 	if it.Kind == view.Plan && w.IsCommittable(flow.PlanFile(it.ID)) {
-		files = append(files, "  "+flow.PlanFile(it.ID))
+		lands = append(lands, flow.PlanFile(it.ID))
 	}
-	r.say("Lands", view.Code, lists.Map(files, strings.TrimSpace)...)
+	r.say("Lands", view.Code, lands...)
 	r.say("How", view.Plain, landingWords(w, it))
 
 	card := view.Card{Diff: string(w.Kept(v.Patch))}
 	if seen := it.LastSeen(view.MergeCard); seen != nil && seen.Patch != v.Patch {
 		r.say("Changed", view.Warning, "the diff is not the one that you last saw")
-		card.Changes = udiff.Unified("the diff that you last saw", "the diff now", string(w.Kept(seen.Patch)), card.Diff)
+		card.Changes = review.Since(w, it)
 	}
 	card.Rows = r
 	return card
+}
+
+func fileWords(f event.File, files []view.ChangedFile) string {
+	at := slices.IndexFunc(files, func(c view.ChangedFile) bool { return c.Diff.Path() == f.Path })
+	switch {
+	case f.Blob == "":
+		return "- " + f.Path
+	case at < 0 || files[at].Added+files[at].Removed == 0:
+		return f.Path
+	}
+	return fmt.Sprintf("%s  +%d -%d", f.Path, files[at].Added, files[at].Removed)
 }
 
 // cautions says what has happened to a plan's files that their diff does not show.
@@ -83,18 +92,20 @@ func landingWords(w flow.World, it *flow.Item) string {
 	case doc.LandBranch:
 		return fmt.Sprintf("fast-forwards %s to %s; nothing is pushed", target, it.BranchName())
 	}
+	if strings.EqualFold(CommitSubject(it), it.Plan.Value.Request) {
+		return fmt.Sprintf("one commit on %s, with the request as its subject; nothing is pushed", target)
+	}
 	return fmt.Sprintf("one commit on %s, %q; nothing is pushed", target, CommitSubject(it))
 }
 
 func evidenceWords(w flow.World, it *flow.Item) []view.Text {
 	var texts []view.Text
-	for _, ran := range it.Runs() {
-		text := view.Text{Text: ran.Label + ": " + ran.Command, Tone: view.Good}
-		if !ran.OK {
-			text = view.Text{Text: ran.Label + " failed, and a person excused it: " + ran.Command, Tone: view.Warning}
-		}
-		texts = append(texts, text)
+	if it.Kind == view.Feature { // whose own runs have the checks
+		texts = ofEachPlan(w, it, func(task *flow.Item) []view.Text {
+			return lists.Map(lists.Filter(task.Runs(), func(ran event.Ran) bool { return ran.Label != "format" && !strings.HasPrefix(ran.Label, "check ") }), runWords)
+		})
 	}
+	texts = append(texts, lists.Map(it.Runs(), runWords)...)
 	if len(w.Settings.Checks) == 0 {
 		texts = append(texts, view.Text{Text: "not checked: gd.json has no checks", Tone: view.Warning})
 	}
@@ -106,16 +117,11 @@ func evidenceWords(w flow.World, it *flow.Item) []view.Text {
 	return texts
 }
 
-// accounts gives the last word of each plan's executor, which holds what it decided by itself.
-func accounts(w flow.World, it *flow.Item) []string {
-	var texts []string
-	for _, plan := range w.Plans(it) {
-		stop := event.Last(plan.Log, func(s event.Stopped) bool { return s.Report != "" })
-		if stop != nil {
-			texts = append(texts, ofPlan(it, plan, stop.Data.Report))
-		}
+func runWords(ran event.Ran) view.Text {
+	if !ran.OK {
+		return view.Text{Text: ran.Label + " failed, and a person excused it: " + ran.Command, Tone: view.Warning}
 	}
-	return texts
+	return view.Text{Text: ran.Label + ": " + ran.Command, Tone: view.Good}
 }
 
 func ciWords(it *flow.Item) view.Text {

@@ -14,6 +14,8 @@ func choiceLabel(it *flow.Item, kind view.CardKind, c view.Choice) string {
 	switch {
 	case c.Verb == view.Go && kind == view.MergeCard:
 		return "merge"
+	case c.Verb == view.Include && kind == view.FileCard:
+		return "allow them"
 	case c.Verb == view.Revise && len(it.Bounces()) >= flow.MostBounces:
 		return "let it go on as the last bounce asks"
 	case c.Verb == view.LeaveOut && it.Kind == view.Feature:

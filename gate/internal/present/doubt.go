@@ -22,7 +22,7 @@ func doubtWords(w flow.World, it *flow.Item) []view.Text {
 		texts = append(texts, toned(view.Warning, lists.Map(v.Doubts, func(d view.Doubt) string { return ofPlan(it, plan, d.String()) })...)...)
 		read := "no verifier has read this yet; your go need not wait for one"
 		if j := w.VerifierVerdict(plan, v.Content()); j != nil {
-			read = "a verifier has read this, and says " + string(j.Data.Verification.Verdict) + ": " + plain.Clip(j.Data.Verification.Evidence, 400)
+			read = "a verifier has read this, and says " + string(j.Data.Verification.Verdict)
 		}
 		texts = append(texts, view.Text{Text: ofPlan(it, plan, read), Tone: view.Muted})
 	}

@@ -141,6 +141,8 @@ func excusedWords(e event.Excused) string {
 	switch {
 	case e.LeftBy != "":
 		return "the files that " + string(e.LeftBy) + " left are no drift"
+	case e.Allowed:
+		return "allowed the executor " + plain.Join(e.Paths, ", ")
 	case e.CI != "":
 		return "CI skipped"
 	case len(e.Checks) > 0:

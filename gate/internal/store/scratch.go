@@ -17,6 +17,9 @@ const scratch = Ledgers + "/sessions"
 // SessionFile names the note on one session of the host. The host's id is data, so it is not used as a name.
 func SessionFile(session string) Name { return scratch.In(string(Sum([]byte(session))[:32])) }
 
+// ReadingFile holds what a person has marked and written while they read an item's change.
+func ReadingFile(id doc.ID) Name { return (scratch + "/reading").In(string(id)) }
+
 // Turns holds a note for each session, on the tokens that it has used.
 const Turns = scratch + "/turns"
 

@@ -9,13 +9,14 @@ import (
 // A CardKind names a decision that a person makes.
 type CardKind string
 
-// An item waits for one of the first seven cards. The person opens the others unasked.
+// An item waits for one of the first eight cards. The person opens the others unasked.
 const (
 	ScopeCard      CardKind = "scope"
 	SpendCard      CardKind = "spend"
 	MergeCard      CardKind = "merge"
 	QuestionCard   CardKind = "question"
 	DriftCard      CardKind = "drift"
+	FileCard       CardKind = "file" // files that an executor was refused
 	EscalationCard CardKind = "escalation"
 	ExcuseCard     CardKind = "excuse" // a check that is red without the change too, or CI that is not green
 	IncidentCard   CardKind = "incident"
@@ -90,7 +91,7 @@ type Card struct {
 	Rows     []Row     `json:"rows"`
 	// Questions are those still open, on a question card.
 	Questions []doc.Question `json:"questions,omitempty"`
-	// Paths are the files that a drift card is about.
+	// Paths are the files that a drift or file card is about.
 	Paths []string `json:"paths,omitempty"`
 	// Diff is the change that the card is about, as a unified diff.
 	Diff string `json:"diff,omitempty"`
@@ -157,6 +158,6 @@ type Decision struct {
 	Note     string
 	// Answers maps a question's id to its answer.
 	Answers map[string]string
-	// Paths narrows a drift decision to some of the card's files. Empty means all of them.
+	// Paths narrows a decision to some of the card's files. Empty means all of them.
 	Paths []string
 }

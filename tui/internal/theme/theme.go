@@ -7,8 +7,8 @@ import (
 	"github.com/charmbracelet/lipgloss"
 )
 
-// A Style is one colour, with any of the marks Bold, Selected and Reverse added to it.
-type Style uint8
+// A Style is one colour, with any of the marks added to it.
+type Style uint16
 
 // The colours. Whatever a colour means is also said by the text or a glyph.
 const (
@@ -29,6 +29,10 @@ const (
 	Bold Style = 16 << iota
 	Selected
 	Reverse
+	Added    // the ground of an added line
+	Removed  // and of a removed one
+	Changed  // a word that differs, in one of those
+	Verbatim // somebody's text, which is never changed to ASCII
 )
 
 // Color is the style without its marks.
@@ -47,6 +51,7 @@ const (
 type palette struct {
 	color               [colorCount]lipgloss.CompleteColor
 	selection, selected lipgloss.CompleteColor
+	grounds             map[Style]lipgloss.CompleteColor
 }
 
 func colorOf(exact, of256, of16 string) lipgloss.CompleteColor {
@@ -62,6 +67,10 @@ func (s Background) palette() palette {
 				Code: colorOf("#00688a", "24", "6"), Special: colorOf("#7847bd", "91", "5"),
 			},
 			selection: colorOf("#e1e7f7", "254", ""), selected: colorOf("#1f2335", "234", ""),
+			grounds: map[Style]lipgloss.CompleteColor{
+				Added: colorOf("#e6f6e6", "194", ""), Added | Changed: colorOf("#b4e6b8", "157", ""),
+				Removed: colorOf("#fdeaec", "224", ""), Removed | Changed: colorOf("#f8bcc4", "217", ""),
+			},
 		}
 	}
 	return palette{
@@ -71,6 +80,10 @@ func (s Background) palette() palette {
 			Code: colorOf("#7dcfff", "117", "6"), Special: colorOf("#bb9af7", "141", "13"),
 		},
 		selection: colorOf("#283050", "236", ""), selected: colorOf("#e4e8f7", "255", ""),
+		grounds: map[Style]lipgloss.CompleteColor{
+			Added: colorOf("#18291f", "22", ""), Added | Changed: colorOf("#24522f", "28", ""),
+			Removed: colorOf("#301b23", "52", ""), Removed | Changed: colorOf("#662636", "88", ""),
+		},
 	}
 }
 
@@ -89,7 +102,7 @@ func New(renderer *lipgloss.Renderer, background Background, ascii bool) *Theme 
 
 // Paint writes text in a style. The text takes as many cells as it did before.
 func (t *Theme) Paint(b *strings.Builder, style Style, text string) {
-	if t.ascii && style.Color() != Code {
+	if t.ascii && style.Color() != Code && style&Verbatim == 0 {
 		text = strings.Map(toASCII, text)
 	}
 	codes, ok := t.codes[style]
@@ -104,11 +117,14 @@ func (t *Theme) Paint(b *strings.Builder, style Style, text string) {
 }
 
 func (t *Theme) style(s Style) lipgloss.Style {
-	style := t.renderer.NewStyle().Bold(s&Bold != 0).Reverse(s&Reverse != 0)
+	style := t.renderer.NewStyle().Bold(s&(Bold|Changed) != 0).Reverse(s&Reverse != 0)
 	if t.background == Colorless {
-		return style.Faint(s&^Bold == Faint).Reverse(s&(Reverse|Selected) != 0)
+		return style.Faint(s&^Bold == Faint).Reverse(s&(Reverse|Selected) != 0).Underline(s&Changed != 0)
 	}
 	p := t.background.palette()
+	if ground, ok := p.grounds[s&(Added|Removed|Changed)]; ok {
+		style = style.Background(ground).Foreground(p.selected)
+	}
 	if s&Selected != 0 {
 		// The terminal's own foreground may be illegible on the selection, if the background was guessed wrong.
 		style = style.Background(p.selection).Foreground(p.selected)

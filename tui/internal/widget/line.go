@@ -121,6 +121,26 @@ func (s span) slice(from, to int) span {
 	return span{b.String(), min(to, s.width) - max(from, 0), s.style}
 }
 
+// Split breaks a line into lines of at most width cells, and loses no character. It gives at least one.
+func (l Line) Split(width int) []Line {
+	lines, room := []Line{nil}, max(width, 2)
+	for _, s := range l {
+		for s.width > room {
+			head := ""
+			if room > 0 {
+				head = prefixThatFits(s.text, room)
+			}
+			if cells := cellWidth(head); head != "" && (cells <= room || room >= width) {
+				lines[len(lines)-1] = append(lines[len(lines)-1], span{head, cells, s.style})
+				s.text, s.width = s.text[len(head):], s.width-cells
+			}
+			lines, room = append(lines, nil), max(width, 2)
+		}
+		lines[len(lines)-1], room = append(lines[len(lines)-1], s), room-s.width
+	}
+	return lines
+}
+
 // Fit makes the line exactly width cells, aligned left.
 func (l Line) Fit(width int) Line {
 	l = l.Cut(width)

@@ -19,11 +19,12 @@ func excuseCommand(a *app) *cobra.Command {
 		Use:   "excuse [ID [PATH...]]",
 		Short: "Accept changes outside the plan, or a failure that the work did not cause",
 		Long: `For drift, it leaves the files out of the change, or takes them in with --include. PATHs narrow that to
-some of them. With no drift, it excuses checks that fail without the change too, or CI that is not green.`,
+some of them. With no drift, it allows an executor the files that it was refused. With none of those, it excuses
+checks that fail without the change too or only in some runs, or CI that is not green.`,
 	}, func(ctx context.Context, line *gate.Line, id gate.ID, paths []string) error {
-		kinds := []gate.CardKind{gate.CardDrift, gate.CardExcuse}
+		kinds := []gate.CardKind{gate.CardDrift, gate.CardFile, gate.CardExcuse}
 		if include || len(paths) > 0 {
-			kinds = kinds[:1]
+			kinds = kinds[:2]
 		}
 		card, err := firstCard(ctx, line, id, kinds...)
 		if err != nil {

@@ -14,7 +14,7 @@ func rejectCommand(a *app) *cobra.Command {
 	return a.personCommand(&cobra.Command{
 		Use:   "reject [ID [NOTE]]",
 		Short: "Send work back with a note",
-		Long:  "Answers a scope, spend, merge or drift card. The note reaches whoever has to redo the work.",
+		Long:  "Answers a scope, spend, merge, drift or file card. The note reaches whoever has to redo the work, with the remarks that\nyou have written in the dashboard.",
 	}, func(ctx context.Context, line *gate.Line, id gate.ID, rest []string) error {
 		card, err := line.Card(ctx, "", id)
 		if err != nil {

@@ -133,6 +133,9 @@ func (oneFile) Read(path string) ([]byte, error) {
 func (s source) Intact(it *flow.Item, v event.Verified) bool { return v.Head == s.l.head(it) }
 func (s source) Begun() []doc.ID                             { return s.Open() }
 func (s source) IsCheckout(dir string) bool                  { return !slices.Contains(s.l.Gone, dir) }
+func (source) WorkSoFar(*flow.Item) string                   { return "" }
+func (source) Remarks(doc.ID) []view.Remark                  { return nil }
+func (source) IsInstalled(string) bool                       { return false }
 func (s source) Branch(string) string                        { return s.l.OnBranch }
 func (s source) Abs(dir string) string                       { return path.Join("/repo", dir) }
 func (s source) IsCommittable(string) bool                   { return true }
