@@ -38,7 +38,7 @@ go build -C "$root" -o "$work/gd" ./cmd/gd
 pane start-server \; set -g status off \; set -g remain-on-exit on \; new-session -d -x $columns -y $rows \
 	env -u NO_COLOR TERM=xterm-256color COLORTERM=truecolor "$work/gd" demo --theme dark --pace 1h
 # The figures and the selected item's details come after the first frame.
-await 'est. saved'
+await 'est. '
 await 'Passed so far'
 printf '\033[?25l%s' "$(pane capture-pane -p -e -N)" >"$work/frame"
 pane send-keys q

@@ -69,6 +69,8 @@ type AgentCall struct {
 	Session, Model, Dir, Prompt string
 	// Progress shows what the agent is doing.
 	Progress func(doing string)
+	// Used records all that it has used so far.
+	Used func([]Usage)
 }
 
 // Runner makes a runner, which does nothing until its Run.
@@ -119,7 +121,10 @@ func (scripted) Name() string       { return "the script" }
 func (scripted) Model() route.Model { return "" }
 
 func (play scripted) Run(ctx context.Context, p lane.Pass) (lane.Result, error) {
-	reply, usage, err := play(ctx, AgentCall{ID: p.ID, Role: p.Role, Session: p.Session, Model: string(p.Model), Dir: p.Dir, Prompt: p.Prompt, Progress: p.Progress})
+	reply, usage, err := play(ctx, AgentCall{
+		ID: p.ID, Role: p.Role, Session: p.Session, Model: string(p.Model), Dir: p.Dir, Prompt: p.Prompt,
+		Progress: p.Progress, Used: func(usage []Usage) { p.Used(used("", usage)) },
+	})
 	return lane.Result{Reply: reply, Usage: used("", usage)}, err
 }
 
@@ -164,6 +169,14 @@ func (l *Line) AtWork() []AtWork {
 // standard input and in GD_MESSAGE, with the id in GD_ID.
 func Notify(ctx context.Context, command string, id ID, text string) error {
 	return loop.Notify(ctx, command, id, text)
+}
+
+// NotifyOfCard is Notify for the card that an item waits for, unless a runner that watches tells of it.
+func (l *Line) NotifyOfCard(ctx context.Context, command string, item Item) error {
+	if r := l.load.Read(ctx); loop.TellsOf(r, r.Item(item.ID)) {
+		return nil
+	}
+	return Notify(ctx, command, item.ID, item.Summary+": "+item.Next)
 }
 
 // stepsFor lists the next steps as a session is to see them. Those that a runner will take are only to be waited for.

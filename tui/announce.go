@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -16,6 +17,25 @@ func (m *model) ringBell() tea.Cmd {
 	return m.do(func(context.Context) applyResult {
 		fmt.Fprint(m.Out, "\a")
 		return nil
+	})
+}
+
+// notifyOfCards tells the user's command of new cards. The runner tells it of all else.
+func (m *model) notifyOfCards(items []gate.Item) tea.Cmd {
+	if m.Runner.Notify == "" || m.ReadOnly {
+		return nil
+	}
+	return m.do(func(ctx context.Context) applyResult {
+		var err error
+		for _, item := range items {
+			err = cmp.Or(err, m.line.NotifyOfCard(ctx, m.Runner.Notify, item))
+		}
+		return func() tea.Cmd {
+			if err != nil {
+				m.notify(gate.ToneBad, err.Error())
+			}
+			return nil
+		}
 	})
 }
 

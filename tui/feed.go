@@ -39,7 +39,7 @@ func (m *model) reread(c change) {
 
 // startDueWork starts the background work that is due and is not running yet.
 func (m *model) startDueWork() tea.Cmd {
-	return tea.Batch(m.read(), m.settle(), m.computeFigures(), m.detail(), m.study(), m.scheduleReread(), m.updateTitle())
+	return tea.Batch(m.read(), m.settle(), m.startRunner(), m.look(), m.computeFigures(), m.detail(), m.study(), m.scheduleReread(), m.updateTitle())
 }
 
 func (m *model) read() tea.Cmd {
@@ -60,16 +60,18 @@ func (m *model) read() tea.Cmd {
 	})
 }
 
-// showSnapshot shows a new snapshot, and rings the bell if it holds a decision that the last one did not.
+// showSnapshot shows a new snapshot, and announces each decision that the last one did not hold.
 func (m *model) showSnapshot(snap snapshot, readNumber int) tea.Cmd {
 	first := !m.loaded || m.snap.unarmed
-	hasNews := !first && slices.ContainsFunc(snap.open, func(item gate.Item) bool {
-		if item.WaitingFor == "" {
-			return false
+	var news []gate.Item
+	for _, item := range snap.open {
+		if first || item.WaitingFor == "" {
+			continue
 		}
-		was, _ := m.state.Item(item.ID)
-		return was.WaitingFor != item.WaitingFor || was.Cards[item.WaitingFor] != item.Cards[item.WaitingFor]
-	})
+		if was, _ := m.state.Item(item.ID); was.WaitingFor != item.WaitingFor || was.Cards[item.WaitingFor] != item.Cards[item.WaitingFor] {
+			news = append(news, item)
+		}
+	}
 	latest, before := m.latest(), m.snap.open
 	m.snap, m.readNumber, m.loaded, m.settleDue = snap, readNumber, true, m.settleDue || first
 	m.state.Open, m.state.Recent = snap.open, snap.recent
@@ -82,10 +84,10 @@ func (m *model) showSnapshot(snap snapshot, readNumber int) tea.Cmd {
 	} else if m.card != nil {
 		m.card.check(before, snap.open, readNumber)
 	}
-	if hasNews {
-		return m.ringBell()
+	if m.lookDue = true; len(news) == 0 {
+		return nil
 	}
-	return nil
+	return tea.Batch(m.ringBell(), m.notifyOfCards(news))
 }
 
 func (m *model) latest() (e gate.Entry) {

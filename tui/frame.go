@@ -104,6 +104,9 @@ func (m *model) banners() []widget.Line {
 	if m.Banner != "" {
 		add(theme.Special, m.Banner) // only information, so it is not highlighted
 	}
+	if style, text := m.state.RunBanner(); text != "" {
+		add(style, text)
+	}
 	if m.snap.shadow {
 		add(theme.Warning|theme.Reverse, "Shadow mode: gd records, and blocks nothing.")
 	}
@@ -117,12 +120,16 @@ func (m *model) banners() []widget.Line {
 	return lines
 }
 
-// status is the filter being typed, a notice, a job's progress, or else the newest entry of the ledger.
+// status is the text being typed, a notice, a job's progress, what a parked item needs, or else the newest entry of the ledger.
 func (m *model) status() []widget.Line {
 	lines := []widget.Line{m.state.Latest()}
 	switch {
 	case m.prompt != nil && m.card == nil:
-		lines[0] = widget.Join(widget.Text(theme.Accent|theme.Bold, m.prompt.label), m.prompt.field.Draw(m.width-3))
+		label := widget.Text(theme.Accent|theme.Bold, m.prompt.label).Cut(m.width - 8)
+		lines[0] = widget.Join(label, m.prompt.field.Draw(m.width-2-label.Width()))
+		if m.notice.text != "" {
+			lines = []widget.Line{widget.Text(view.Color(m.notice.tone), m.notice.text), lines[0]}
+		}
 	case m.card != nil && (m.notice.text == staleCard || m.notice.text == unreadCard):
 		lines[0] = widget.Text(theme.Warning|theme.Bold, "Nothing was decided.") // the card says why
 	case m.notice.text != "" && (len(m.jobs) == 0 || m.notice.tone != gate.ToneGood):
@@ -133,6 +140,9 @@ func (m *model) status() []widget.Line {
 		p := m.state.Busy[j.IDs[0]]
 		lines[0] = widget.Between(widget.Gap(2), widget.Text(theme.Accent, m.state.Spinner()+" "+view.Duration(m.state.Now.Sub(j.since))),
 			widget.Text(theme.Plain, string(j.IDs[0])), widget.Text(theme.Muted, p.Doing))
+	case m.scope() == onLine && m.state.WhyParked(m.home.Selected()) != "": // which its row has no room for
+		lines = widget.Wrap(theme.Bad, m.state.WhyParked(m.home.Selected()), m.width-2)
+		lines = lines[:min(len(lines), m.height/8)]
 	}
 	return widget.Hang(widget.Gap(1), lines)
 }

@@ -29,13 +29,17 @@ type fake struct {
 	outcomes []gate.Outcome // of a decision; one that passes if nil
 	readErr  error
 	run      func(context.Context, gate.Job) []gate.Outcome
+	runner   fakeRunner
+	agents   []gate.AtWork
+	refusal  error // of a request, and of the user's command
 
-	reads     []change
-	settles   int
-	studies   int
-	report    retro.Report
-	decisions []gate.Decision
-	jobs      []gate.Job
+	requests, told []string
+	reads          []change
+	settles        int
+	studies        int
+	report         retro.Report
+	decisions      []gate.Decision
+	jobs           []gate.Job
 }
 
 func shop() *fake {

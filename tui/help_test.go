@@ -16,12 +16,12 @@ type helpCase struct {
 
 func TestTheHelpExplainsTheFiguresInView(t *testing.T) {
 	for _, c := range []helpCase{
-		{"", 160, 60, "WIP,leak,unit,95% range,FP,FN,target,first-pass yield,est. saved,UCL", "Tokens sent"},
+		{"", 160, 60, "WIP,leak,unit,95% range,FP,FN,target,first-pass yield,estimate,UCL", "Tokens sent"},
 		{"", 80, 60, "WIP,leak,FP,FN", "UCL"},
 		{"", 80, 18, "WIP,leak", "False positive"},
 		{"2", 160, 60, "unit,control chart,UCL,FP,FN,95% range,settled,leak,work", "Work in progress"},
 		{"2 end k enter", 160, 60, "unit,leak,version,tier", "False positive"},
-		{"3", 160, 60, "spent,est. saved,run,cache", "another one did"},
+		{"3", 160, 60, "spent,estimate,run,cache", "another one did"},
 		{"3 l", 160, 60, "routed → ran", "False positive"},
 		{"4", 160, 60, "block,weak spot,unit", "shadow rule"},
 		{"4 l", 160, 60, "too lax,too strict", "weak spot"},

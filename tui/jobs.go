@@ -62,12 +62,13 @@ func (m *model) tick(j *job) tea.Cmd {
 	return m.after(spinnerInterval, func() tea.Cmd { return m.tick(j) })
 }
 
-// report says how a decision or a job ended, and starts any job that follows from it.
+// report says how a decision or a job ended, and starts any job that follows from it, unless that is the runner's.
 func (m *model) report(what string, outcomes []gate.Outcome, err error) tea.Cmd {
+	m.poke()
 	var cmds []tea.Cmd
 	var said []string
 	for _, o := range outcomes {
-		if o.Then != nil {
+		if o.Then != nil && m.runner == nil {
 			cmds = append(cmds, m.start(*o.Then))
 		}
 		text := what + " done"
@@ -116,6 +117,9 @@ func (m *model) runnable() (*gate.Job, string) {
 		if slices.ContainsFunc(step.Job.IDs, func(id gate.ID) bool { _, busy := m.state.Busy[id]; return busy }) {
 			return nil, "That job is running already."
 		}
+		if m.takes(step.Job.IDs) {
+			return nil, "gd is running the line, and takes that step itself."
+		}
 		return step.Job, ""
 	}
 	return nil, strings.TrimSpace("gd has nothing to run for " + string(item.ID) + " now. " + item.Next)
@@ -124,7 +128,7 @@ func (m *model) runnable() (*gate.Job, string) {
 func (m *model) runStep() tea.Cmd {
 	offered, _ := m.runnable()
 	request := *offered
-	request.Wake = true
+	request.Wake, request.IfDue = true, m.runner != nil
 	return m.start(request)
 }
 

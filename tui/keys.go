@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/tui/internal/view"
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
@@ -189,10 +190,14 @@ func (m *model) back() {
 }
 
 func (m *model) quit() tea.Cmd {
-	if len(m.jobs) > 0 && !m.quitAsked {
-		m.quitAsked = true
+	switch n := m.stepsUnderWay(); {
+	case m.quitAsked || n+len(m.jobs) == 0:
+		return tea.Quit
+	case n > 0:
+		m.notify(gate.ToneWarning, "gd is still at work on "+plain.Count(n, "item")+". Press q again to stop its agents and quit. No work is lost.")
+	default:
 		m.notify(gate.ToneWarning, "gd is still running "+string(m.jobs[0].Kind)+". Press q again to stop it and quit.")
-		return nil
 	}
-	return tea.Quit
+	m.quitAsked = true
+	return nil
 }

@@ -23,6 +23,22 @@ type line interface {
 	Decide(context.Context, gate.Decision) ([]gate.Outcome, error)
 	Run(context.Context, gate.Job) ([]gate.Outcome, error)
 	Study(context.Context) (retro.Report, error)
+	Request(ctx context.Context, words string) (gate.ID, error)
+	// Runner makes a runner, and is not slow.
+	Runner(gate.RunOptions) runner
+	AtWork() []gate.AtWork
+	NotifyOfCard(ctx context.Context, command string, item gate.Item) error
+}
+
+// A runner takes every step that is not a person's. Only Poke is never slow.
+type runner interface {
+	Run(context.Context) (gate.RunState, error)
+	State() gate.RunState
+	Poke()
+	Pause(bool)
+	SetBudget(usd float64)
+	Stop(gate.ID)
+	Resume(gate.ID)
 }
 
 // A change says what to read again, besides the unfinished items.

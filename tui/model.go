@@ -36,6 +36,7 @@ type model struct {
 	width, height int
 	state         *view.State
 	feed
+	control
 	jobs []*job
 
 	home         *view.Line
@@ -97,6 +98,7 @@ func (m *model) do(work func(context.Context) applyResult) tea.Cmd {
 
 // Init starts the first read.
 func (m *model) Init() tea.Cmd {
+	m.runDue = m.Run && !m.ReadOnly
 	m.reread(change{all: true})
 	return m.startDueWork()
 }
@@ -113,6 +115,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case burstKey:
 		cmd = m.press(tea.KeyMsg(msg), true)
 	case change:
+		m.poke()
 		m.reread(msg)
 	case applyResult:
 		if msg != nil {

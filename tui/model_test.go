@@ -139,11 +139,11 @@ func TestOnlyFiguresOnScreenAreComputed(t *testing.T) {
 
 func TestTheLineViewCatchesUpWithCosts(t *testing.T) {
 	f := shop()
-	r := open(t, f).shows("spent $7.36")
-	f.past.runs = f.past.runs[:2]
+	r := open(t, f).shows("spent $24.00")
+	f.past.runs = f.past.runs[:3]
 	r.send(change{})
 	r.pass(costsInterval)
-	r.shows("spent $0.02")
+	r.shows("spent $0.08")
 }
 
 func TestRetroIsStudiedEachTimeItIsOpened(t *testing.T) {
@@ -261,11 +261,28 @@ func TestTheChartTakesTheSubgroupOfTheOptions(t *testing.T) {
 	start(t, shop(), Options{Subgroup: 7}, 140, 45).press("2").shows("7 plans per point")
 }
 
+// dear is a shop whose author has cost more than its executors saved, and is not counted for the first item.
+func dear() *fake {
+	f := shop()
+	f.past.runs, f.past.apart = f.past.runs[1:], spc.Total{Runs: 3, USD: new(1.25)}
+	for i := range f.past.runs {
+		if run := &f.past.runs[i]; run.Role == spc.RoleAuthor {
+			run.Output *= 5
+		}
+	}
+	return f
+}
+
+func TestALineThatDidNotPayClaimsNoSaving(t *testing.T) {
+	r := start(t, dear(), Options{}, 80, 24).shows("est. cost more by $").hides("saved")
+	r.press("3").shows("cost more by $", "not counted for 1 item", "$1.25  sessions, for no item").hides("saved")
+}
+
 func TestAMoreExpensiveExecutorIsNotCalledCheaper(t *testing.T) {
 	f := shop()
 	for i := range f.past.runs {
 		run := &f.past.runs[i]
 		run.Author, run.Routed, run.Model = "claude-haiku-5-5", "sonnet", "claude-sonnet-5-5"
 	}
-	start(t, f, Options{}, 160, 48).press("3").shows("Est. saved  -$", "more expensive than on the author's model, plus $").hides("cheaper than")
+	start(t, f, Options{}, 160, 48).press("3").shows("cost more by $", "more than the author's model would").hides("less than")
 }

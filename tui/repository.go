@@ -18,8 +18,9 @@ const initPollInterval = time.Second
 
 // A repository is the line of a real repository, in which gd may be set up or removed while it is shown.
 type repository struct {
-	dir  string
-	line atomic.Pointer[gate.Line] // nil until gd init has run
+	dir    string
+	script Script
+	line   atomic.Pointer[gate.Line] // nil until gd init has run
 	// started carries the watcher from the first read after gd init to Watch. It is nil if nothing will watch.
 	started chan *watcher.Watcher
 
@@ -142,4 +143,25 @@ func (r *repository) Run(ctx context.Context, job gate.Job) ([]gate.Outcome, err
 
 func (r *repository) Study(ctx context.Context) (retro.Report, error) {
 	return retro.Study(ctx, r.line.Load())
+}
+
+func (r *repository) Request(ctx context.Context, words string) (gate.ID, error) {
+	return r.line.Load().Request(ctx, "", words)
+}
+
+func (r *repository) Runner(o gate.RunOptions) runner {
+	made := r.line.Load().Runner(o)
+	made.Script = r.script
+	return made
+}
+
+func (r *repository) AtWork() []gate.AtWork {
+	if l := r.line.Load(); l != nil {
+		return l.AtWork()
+	}
+	return nil
+}
+
+func (r *repository) NotifyOfCard(ctx context.Context, command string, item gate.Item) error {
+	return r.line.Load().NotifyOfCard(ctx, command, item)
 }

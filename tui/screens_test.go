@@ -66,6 +66,12 @@ func screens() []screen {
 		{name: "line-filtered", line: shop, keys: "/ tax"},
 		{name: "line-finished", line: shop, keys: "f end"},
 		{name: "line-troubled", line: troubled, options: Options{Banner: "Demo: the agents are scripted.", ReadOnly: true}},
+		{name: "run", line: busy, keys: "end k", options: Options{Run: true}},
+		{name: "run-paused", line: busy, keys: "p", options: Options{Run: true, ASCII: true}},
+		{name: "run-request", line: busy, keys: "N wrap space gifts"},
+		{name: "run-parked", line: parked, options: Options{Run: true}},
+		{name: "run-budget", line: outOfBudget, keys: "b 10", options: Options{Run: true}},
+		{name: "run-outage", line: heldUp, keys: "enter", options: Options{Run: true}},
 		{name: "unarmed", line: func() *fake { return &fake{snapshot: snapshot{unarmed: true}} }},
 		{name: "help", line: shop, keys: "?"},
 		{name: "help-keys", line: shop, keys: "? end"},
@@ -83,6 +89,7 @@ func screens() []screen {
 		{name: "quality-units", line: shop, keys: "2 j enter"},
 		{name: "quality-empty", line: empty, keys: "2"},
 		{name: "cost", line: shop, keys: "3"},
+		{name: "cost-more", line: dear, keys: "3"},
 		{name: "cost-routing", line: shop, keys: "3 h"},
 		{name: "retro", line: shop, keys: "4"},
 		{name: "retro-surprises", line: shop, keys: "4 l"},
@@ -143,7 +150,7 @@ func shoot(t *testing.T, r *harness, name string) {
 func TestASCIIScreensHoldNothingElse(t *testing.T) {
 	for _, s := range screens() {
 		for _, width := range []int{50, 160} {
-			r := start(t, s.line(), Options{ASCII: true}, width, 48).press(s.keys)
+			r := start(t, s.line(), Options{ASCII: true, Run: s.options.Run}, width, 48).press(s.keys)
 			if at := strings.IndexFunc(r.screen, func(r rune) bool { return r > '~' }); at >= 0 {
 				t.Errorf("%s at %d columns has %.1q", s.name, width, r.screen[at:])
 			}

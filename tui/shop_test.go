@@ -82,6 +82,7 @@ func shopEntries() []gate.Entry {
 
 // A past is finished work, with real statistics over it.
 type past struct {
+	apart    spc.Total
 	units    []spc.Unit
 	runs     []spc.Run
 	finished []gate.Item
@@ -96,7 +97,7 @@ func (p past) Board(o spc.Options) spc.Board {
 }
 
 func (p past) Costs() spc.Costs {
-	return spc.Cost(p.runs, spc.Prices{
+	costs := spc.Cost(p.runs, spc.Prices{
 		AsOf: "2026-03-01", Aliases: map[string]string{"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5-5"},
 		Models: map[string]spc.Price{
 			"claude-haiku-5-5":  {Input: 0.1, Output: 0.5, CacheRead: 0.01},
@@ -104,6 +105,8 @@ func (p past) Costs() spc.Costs {
 			"claude-opus-5-5":   {Input: 4, Output: 20, CacheRead: 0.2},
 		},
 	})
+	costs.Apart = p.apart
+	return costs
 }
 
 // shopPast has a run of failures in the middle, which the control chart must catch.
@@ -134,7 +137,8 @@ func shopPast(plans int) past {
 		}
 		reviewer := executor
 		reviewer.Role, reviewer.Model, reviewer.Routed, reviewer.Tokens = "reviewer", "claude-sonnet-5-5", "sonnet", spc.Tokens{Input: int64(3000 + i*i%29*300), Output: 900}
-		p.units, p.runs = append(p.units, unit), append(p.runs, reviewer, executor)
+		author := spc.Run{ID: id, Role: spc.RoleAuthor, Model: "claude-opus-5-5", At: at, Tokens: spc.Tokens{Input: 6000, Output: 2000}}
+		p.units, p.runs = append(p.units, unit), append(p.runs, author, reviewer, executor)
 		p.finished = append(p.finished, gate.Item{ID: gate.ID(id), Kind: gate.KindPlan, Station: gate.StationOnCall, State: gate.StateDone, Summary: "landed", Since: at})
 	}
 	return p

@@ -12,6 +12,7 @@ import (
 func groups() []group {
 	return []group{
 		{"Decide", decideActions()},
+		{"Run the line", runActions()},
 		{"On a card", cardActions()},
 		{"View", viewActions()},
 		{"Move", moveActions()},
@@ -183,7 +184,7 @@ func moveActions() []action {
 func fieldActions() []action {
 	return []action{
 		{
-			keys: keys("enter"), doc: "Send the note, save the answer, or keep the filter", in: onPrompt,
+			keys: keys("enter"), doc: "Send the note, request or budget, save the answer, or keep the filter", in: onPrompt,
 			label: func(m *model) string {
 				if m.prompt.decides {
 					return "send"
@@ -210,7 +211,7 @@ func globalActions() []action {
 		{keys: keys("?"), doc: "Explain the figures in view, and list the keys that work here", in: onPane | onWelcome | onCard, safeInBurst: true, run: does((*model).showHelp)},
 		{keys: keys("q"), doc: "Close the card", in: onCard, run: does(func(m *model) { m.card = nil })},
 		{keys: keys("q ?"), doc: "Close the help", in: onHelp, run: does((*model).back)},
-		{keys: keys("q"), doc: "Quit; press it twice if a job is running", in: onPane | onWelcome, run: starts((*model).quit)},
+		{keys: keys("q"), doc: "Quit; press it twice if an agent or a job is at work", in: onPane | onWelcome, run: starts((*model).quit)},
 		{keys: keys("ctrl+z"), doc: "Suspend", in: anywhere, run: starts(func(*model) tea.Cmd { return tea.Suspend })},
 		{keys: keys("ctrl+c"), doc: "Quit at once", in: anywhere, run: starts(func(*model) tea.Cmd { return tea.Quit })},
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 	"github.com/gated-downshift/gd/watcher"
 )
@@ -42,10 +43,21 @@ type Options struct {
 	Subgroup int    // verified plans per point of the control chart; 20 if 0
 	In       io.Reader
 	Out      io.Writer
+
+	// Run starts the runner at once. It is ignored if the dashboard is read-only, or only prints a frame.
+	Run bool
+	// Runner is for whenever the runner is started. Its Notify is told of new cards while the runner is off too.
+	Runner gate.RunOptions
+	// Script, if set, plays the runner's agents in place of Claude Code.
+	Script Script
 }
 
+// A Script plays one agent, as [gate.Runner]'s does.
+type Script = func(context.Context, gate.AgentCall) (reply string, usage []gate.Usage, err error)
+
 // Run shows the dashboard until the person quits, ctx ends or the process is told to stop, none of which is an
-// error. It stops the jobs that it started, and restores the terminal, also after a panic. Unless both In and Out
+// error. It stops the jobs and agents that it started, waits for them, and
+// restores the terminal, also after a panic. Unless both In and Out
 // are terminals, it prints one frame and returns.
 func Run(ctx context.Context, o Options) error {
 	if o.Theme = cmp.Or(o.Theme, Auto); o.Theme != Auto && o.Theme != Dark && o.Theme != Light {
@@ -57,7 +69,7 @@ func Run(ctx context.Context, o Options) error {
 	if o.Out == nil {
 		o.Out = os.Stdout
 	}
-	repo := &repository{dir: cmp.Or(o.Dir, ".")}
+	repo := &repository{dir: cmp.Or(o.Dir, "."), script: o.Script}
 	if _, err := gate.Open(repo.dir); err != nil && !errors.Is(err, gate.ErrUnarmed) {
 		return err
 	}
@@ -102,6 +114,9 @@ func show(ctx context.Context, l line, o Options) error {
 
 	fmt.Fprint(o.Out, saveTitle)
 	_, err := program.Run()
+	if n := m.stepsUnderWay(); n > 0 {
+		fmt.Fprintf(o.Out, "Stopping %s. The next run resumes the work.\n", plain.Count(n, "step"))
+	}
 	stop()
 	m.working.Lock()
 	defer m.working.Unlock()
@@ -117,7 +132,7 @@ func printFrame(ctx context.Context, l line, o Options) error {
 	}
 	m := newModel(ctx, l, o, themeFor(o))
 	m.snap, m.loaded, m.state.Printed = snap, true, true
-	m.state.Open, m.state.Recent = snap.open, snap.recent
+	m.state.Open, m.state.Recent, m.state.Agents = snap.open, snap.recent, l.AtWork()
 	if snap.history != nil {
 		m.showFigures(compute(snap.history, m.staleFigures(), m.boardOptions()))
 	}

@@ -36,6 +36,8 @@ type Options struct {
 	Codex bool
 	// Notify is a shell command that is told when something needs the person.
 	Notify string
+	// SkipCards keeps open cards from that command, for a caller that tells of them itself.
+	SkipCards bool
 	// Say, if set, hears each new event of those items.
 	Say func(view.Entry)
 }

@@ -46,6 +46,7 @@ func (r *Runner) show(read *load.Reader, holds map[doc.ID]dispatch.Hold) {
 			hold = dispatch.Hold{Need: view.NeedsTime, Next: p.Steps[0].Text}
 		}
 		item := view.RunItem{ID: id, State: p.State, Summary: p.Summary, Needs: hold.Need, Next: hold.Next, LowerBound: total.LowerBound}
+		item.Working, item.Stopped = r.running[id] != nil, m.stopped
 		if total.USD != nil {
 			item.USD = *total.USD
 		}
@@ -61,7 +62,7 @@ func (r *Runner) show(read *load.Reader, holds map[doc.ID]dispatch.Hold) {
 
 // announce tells sessions what the runner takes off their hands, and passes on each new need, once.
 func (r *Runner) announce(ctx context.Context, read *load.Reader, p *presence) {
-	note := Note{IDs: r.o.IDs}
+	note := Note{IDs: r.o.IDs, Tells: r.o.Notify != "" && !r.o.SkipCards}
 	for _, item := range r.state.Items {
 		// One that waits for the host or the budget is not left to a session, which would spend without a limit.
 		if item.Needs == view.NeedsHelp && !r.items[item.ID].stopped {
@@ -82,7 +83,7 @@ func (r *Runner) announce(ctx context.Context, read *load.Reader, p *presence) {
 		if known := m.known; inSession && r.o.Watch && (item.Needs == view.NeedsAuthor || item.Needs == view.NeedsHelp) && (known >= 0 || it.Kind == view.Feature && it.Branched() != nil) {
 			r.line.Gate.Tell(ctx, item.ID, map[bool]int{true: known, false: len(it.Log)}[known >= 0])
 		}
-		if item.Needs != view.NeedsAuthor || !inSession {
+		if (item.Needs != view.NeedsAuthor || !inSession) && (item.Needs != view.NeedsPerson || !r.o.SkipCards) {
 			r.notifying.Go(func() { _ = Notify(context.WithoutCancel(ctx), r.o.Notify, item.ID, need) }) // the need shows all the same
 		}
 	}
@@ -113,6 +114,13 @@ type Note struct {
 	// IDs are the items that it works on, or none for all. Left are those that it has parked.
 	IDs  []doc.ID `json:"ids,omitempty"`
 	Left []doc.ID `json:"left,omitempty"`
+	// Tells says that it tells a command of the user's of each open card.
+	Tells bool `json:"tells,omitzero"`
+}
+
+// TellsOf reports whether a runner that watches tells the person of an item's cards.
+func TellsOf(r *load.Reader, it *flow.Item) bool {
+	return slices.ContainsFunc(store.AllPresent[Note](r.Store, store.Runners), func(n Note) bool { return n.Tells && measure.InScope(r.World, it, n.IDs) })
 }
 
 // Covers reports whether a runner that watches will take an item's steps.

@@ -54,6 +54,9 @@ type RunItem struct {
 	// USD is all that the item has cost, at list prices. LowerBound says that some of that is not known.
 	USD        float64 `json:"usd"`
 	LowerBound bool    `json:"lower_bound,omitzero"`
+	// Working says that this runner has an agent or a job at work on it, and Stopped that a person has stopped it.
+	Working bool `json:"-"`
+	Stopped bool `json:"-"`
 }
 
 // A RunState is where gd run stands.

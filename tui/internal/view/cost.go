@@ -93,7 +93,7 @@ func (c *Cost) Draw(width, height int) []widget.Line {
 	if costs == nil {
 		return Notice("Cost", "Adding up the costs…", width, height)
 	}
-	if len(costs.Runs) == 0 {
+	if len(costs.Runs) == 0 && costs.Apart.Runs == 0 {
 		return Notice("Cost", "No agent has run yet. Each run's tokens are read from its transcript, and priced here by the model that ran.", width, height)
 	}
 	c.sync(c.state.Version, c.build)
@@ -125,9 +125,10 @@ func totalDollars(total spc.Total) string {
 func totals(costs *spc.Costs, width int) []widget.Line {
 	total, savings := costs.Total, costs.Savings
 	p := page{width: width - widget.Padding}
-	cells := max(8, plainText(totalDollars(total)).Width(), plainText(cost(savings.USD)).Width())
+	estimate := savings.Words(dollars)
+	cells := max(plainText(totalDollars(total)).Width(), plainText(estimate).Width())
 	figure := func(name string, color theme.Style, value, note string) {
-		label := widget.Join(plainText(name).Fit(11), widget.Text(color|theme.Bold, value).Right(cells), widget.Gap(2))
+		label := widget.Join(plainText(name).Fit(9), widget.Text(color|theme.Bold, value).Right(cells), widget.Gap(2))
 		if width < mediumWidth {
 			p.add(label)
 			label = widget.Gap(2)
@@ -148,17 +149,23 @@ func totals(costs *spc.Costs, width int) []widget.Line {
 		if color = theme.Good; *savings.USD < 0 {
 			color = theme.Bad
 		}
-		side, net := "cheaper", "minus"
+		side := "less"
 		if savings.Gross < 0 {
-			side, net = "more expensive", "plus"
+			side = "more"
 		}
-		note = fmt.Sprintf("%s %s than on the author's model, %s %s for review and verification",
-			cost(new(math.Abs(savings.Gross))), side, net, cost(&savings.Overhead))
+		note = fmt.Sprintf("executors cost %s %s than the author's model would; the author, review and verification cost %s",
+			dollars(math.Abs(savings.Gross)), side, dollars(savings.Overhead))
 	}
-	if savings.LeftOut > 0 {
-		note += " · " + plain.Count(savings.LeftOut, "item") + " left out"
+	if n := savings.LeftOut - savings.NoAuthor; n > 0 {
+		note += " · " + plain.Count(n, "item") + " left out"
 	}
-	figure("Est. saved", color, cost(savings.USD), note)
+	figure("Estimate", color, estimate, note)
+	if costs.Apart.Runs > 0 {
+		figure("Apart", theme.Plain, totalDollars(costs.Apart), "sessions, for no item; in no other figure")
+	}
+	if savings.NoAuthor > 0 {
+		p.paragraph(theme.Warning, "The author is not counted for "+plain.Count(savings.NoAuthor, "item")+", so the total is too low, and no saving is claimed there.")
+	}
 	return widget.Box{Title: bold("Cost"), Note: muted("list prices as of " + costs.AsOf)}.Draw(p.lines, width, len(p.lines)+2)
 }
 

@@ -36,7 +36,7 @@ func (h *Help) Draw(width, height int) []widget.Line {
 	}
 	p.heading("Marks")
 	var marks []widget.Line
-	for _, l := range []stateStyle{styleWaiting, styleStalled, styleBlocked, styleRunning, styleReady, styleDone, styleCanceled} {
+	for _, l := range []stateStyle{styleWaiting, styleStalled, styleStuck, styleBlocked, styleRunning, styleReady, styleDone, styleCanceled} {
 		marks = append(marks, widget.Join(widget.Text(l.color, l.glyph), plainText(" "+l.meaning)))
 	}
 	p.add(widget.Flow(marks, 3, p.width)...)

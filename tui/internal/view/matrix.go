@@ -76,16 +76,20 @@ func rateWithRange(rate spc.Rate) widget.Line {
 	return widget.Join(bold(rate.Percent()), muted(" ("+rate.Interval()+")"))
 }
 
-// spending is what the agents cost and what the cheaper executors saved, or nothing before the first priced run.
+// spending is what the agents cost, or nothing before the first priced run.
 func (s *State) spending() widget.Line {
 	if s.Costs == nil || s.Costs.Total.USD == nil {
 		return nil
 	}
-	line := widget.Join(muted("spent "), plainText(totalDollars(s.Costs.Total)))
-	if saved := s.Costs.Savings.USD; saved != nil {
-		line = joinWithDots(line, widget.Join(muted("est. saved "), plainText(cost(saved))))
+	return widget.Join(muted("spent "), plainText(totalDollars(s.Costs.Total)))
+}
+
+// estimate is what the line saved or cost more, or nothing while that is not known.
+func (s *State) estimate() widget.Line {
+	if s.Costs == nil || s.Costs.Savings.USD == nil {
+		return nil
 	}
-	return line
+	return widget.Join(muted("est. "), plainText(s.Costs.Savings.Words(dollars)))
 }
 
 // gateSummary is the matrix in two lines.
@@ -109,7 +113,8 @@ func (s *State) gateSummary(width int) []widget.Line {
 		body = append(body, widget.Join(line, verdict))
 	}
 	yield := widget.Join(muted("first-pass yield "), plainText(s.board().Yield.Percent()))
-	return widget.Box{Title: bold("Plan gate"), Note: targets, Foot: widget.Widest(width-6, joinWithDots(yield, s.spending()), yield)}.Draw(body, width, gateSummaryHeight)
+	foot := widget.Widest(width-6, joinWithDots(yield, s.spending(), s.estimate()), joinWithDots(yield, s.spending()), yield)
+	return widget.Box{Title: bold("Plan gate"), Note: targets, Foot: foot}.Draw(body, width, gateSummaryHeight)
 }
 
 // gatePanel is the matrix as a square, with its rates below.
@@ -130,6 +135,7 @@ func (s *State) gatePanel(width, height int) []widget.Line {
 	}
 	rule := widget.Repeat(theme.Faint, "─", width-widget.Padding)
 	body := append(append(square, rule), rates...)
-	body = append(body, widget.Join(muted("first-pass yield "), rateWithRange(s.board().Yield)), s.spending())
+	body = append(body, widget.Join(muted("first-pass yield "), rateWithRange(s.board().Yield)),
+		widget.Widest(width-widget.Padding, joinWithDots(s.spending(), s.estimate()), s.estimate()))
 	return widget.Box{Title: bold("Plan gate")}.Draw(body, width, height)
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ func (s *State) writeStatus(p *page, item *gate.Item) {
 	}
 	st := s.status(item)
 	p.hang(widget.Join(label("Now"), st.mark()), st.color, st.summary)
+	if agent, ok := s.Agent(item.ID); ok {
+		p.hang(label("Agent"), theme.Plain, fmt.Sprintf("the %s, on %s since %s", agent.Role, modelName(agent.Model), s.timeOrDate(agent.Since, "15:04:05")))
+	}
 	if next, key := s.nextStep(item); next != "" {
 		if p.hang(label("Next"), theme.Bold, next); key != nil {
 			p.add(widget.Join(label(""), key))
@@ -52,6 +56,12 @@ func (s *State) nextStep(item *gate.Item) (string, widget.Line) {
 	}
 	if slices.ContainsFunc(s.Open, func(task gate.Item) bool { return task.Feature == item.ID && task.WaitingFor == gate.CardSpend }) {
 		return "One of its tasks waits for your decision.", Hint{Key: "g", Label: "opens the spend card"}.Line()
+	}
+	switch run := s.RunItem(item.ID); {
+	case isStuck(run):
+		return stuckStep(run)
+	case run.Next != "" && run.Needs != gate.NeedsAuthor:
+		return run.Next, nil
 	}
 	if len(item.Steps) == 0 || item.Steps[0].Action == gate.ActionWait || item.Steps[0].Action == gate.ActionDecide {
 		return item.Next, nil

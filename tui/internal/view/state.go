@@ -13,7 +13,7 @@ import (
 
 // A State is what is known of the line now. All panes share one.
 type State struct {
-	// Version changes whenever Open, Finished, Recent, Board or Costs does.
+	// Version changes whenever Open, Finished, Recent, Board, Costs or Stuck does.
 	Version  int
 	Now      time.Time
 	Open     []gate.Item
@@ -23,6 +23,9 @@ type State struct {
 	Costs    *spc.Costs
 	// Busy holds the items that this dashboard is running a job for.
 	Busy map[gate.ID]Progress
+	// Run is where this dashboard's runner stands, and nil while that is off. Agents are those of any gd.
+	Run    *gate.RunState
+	Agents []gate.AtWork
 	// Tick counts the spinner's frames.
 	Tick int
 	// Printed marks a frame that is printed once. It cannot scroll, and offers no keys.

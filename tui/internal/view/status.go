@@ -19,6 +19,7 @@ type stateStyle struct {
 var (
 	styleWaiting  = stateStyle{"◆", theme.Warning, 0, "needs you"}
 	styleStalled  = stateStyle{"▲", theme.Bad, 1, "stalled"}
+	styleStuck    = stateStyle{"■", theme.Bad, 1, "parked, stopped or held up"}
 	styleBlocked  = stateStyle{"✗", theme.Bad, 2, "blocked"}
 	styleRunning  = stateStyle{"◐", theme.Accent, 3, "running"}
 	styleReady    = stateStyle{"○", theme.Muted, 4, "ready"}
@@ -26,7 +27,10 @@ var (
 	styleCanceled = stateStyle{"–", theme.Muted, 5, "canceled"}
 )
 
-func styleOf(item *gate.Item) stateStyle {
+func (s *State) styleOf(item *gate.Item) stateStyle {
+	if isStuck(s.RunItem(item.ID)) && item.WaitingFor == "" {
+		return styleStuck
+	}
 	if item.Stalled {
 		return styleStalled
 	}
@@ -50,17 +54,28 @@ type status struct {
 	stateStyle
 	summary string
 	when    string
+	// long gives the summary the rest of the row.
+	long bool
 }
 
 // status gives an age only for running work, because only then does a timer redraw the screen. Other items get a time
 // of day.
 func (s *State) status(item *gate.Item) status {
 	if job, ok := s.Busy[item.ID]; ok {
-		busy := status{styleRunning, job.Doing, Duration(s.Now.Sub(job.Since))}
+		busy := status{stateStyle: styleRunning, summary: job.Doing, when: Duration(s.Now.Sub(job.Since))}
 		busy.glyph = s.Spinner()
 		return busy
 	}
-	st := status{styleOf(item), item.Summary, s.timeOrDate(item.Since, "15:04")}
+	st := status{stateStyle: s.styleOf(item), summary: item.Summary, when: s.timeOrDate(item.Since, "15:04")}
+	if agent, ok := s.Agent(item.ID); ok {
+		if st.summary, st.when, st.long = s.agentWords(agent), "", true; item.WaitingFor != "" { // as while a verifier looks at doubts
+			st.summary = string(item.WaitingFor) + " card · " + st.summary
+		}
+		return st
+	}
+	if st.stateStyle == styleStuck {
+		return status{stateStyle: styleStuck, summary: stuckWords(s.RunItem(item.ID)), long: true}
+	}
 	if st.stateStyle == styleReady && len(item.Findings) > 0 {
 		st.color = theme.Bad // ready for another attempt
 	}

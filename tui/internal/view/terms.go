@@ -17,8 +17,8 @@ var (
 	termFN      = Term{"FN", "False negative: the plan gate blocked a plan, and someone disputed the block. The rate is of the blocked plans. A wrong block that nobody disputes is not counted."}
 	termTarget  = Term{"target", "The highest rate that you accept, from .planning/targets.json. A rate meets it when its whole 95% range is below it, and misses it when the whole range is above. Until then there are too few results."}
 	termYield   = Term{"first-pass yield", "The share of plans whose first version landed and failed at no station. First versions that are still in progress, or were abandoned, are left out."}
-	termSpent   = Term{"spent", "What gd's reviewers, executors and verifiers cost at list prices. Your own session is left out. A + means that some runs could not be priced in full."}
-	termSaved   = Term{"est. saved", "An estimate: what the executors' tokens would have cost on the model that wrote the plan, minus what they did cost, minus all review and verification."}
+	termSpent   = Term{"spent", "What the authors, reviewers, executors and verifiers cost at list prices. A + means that some runs could not be priced in full."}
+	termSaved   = Term{"estimate", "What each item's last executor would have cost on the model that wrote the plan, minus all that the item cost, its author included. It reads \"cost more\" when the line did not pay."}
 	termChart   = Term{"control chart", "The FP rate over time. Each point is one group of verified plans, and avg is the rate over all points."}
 	termLimits  = Term{"UCL, LCL", "The chart's upper and lower limits. Chance alone rarely puts a point outside them (✗), or a long run of points on one side of the average (▲)."}
 	termSettled = Term{"settled", "The unit has failed a station, or has landed. It is abandoned if it was canceled or replaced before that, and otherwise pending."}
@@ -64,7 +64,8 @@ func (u *Units) Terms() []Term {
 func (c *Cost) Terms() []Term {
 	terms := []Term{
 		termSpent, termSaved,
-		{"run", "The work of one reviewer, executor or verifier on one item. It is unpriced if .planning/pricing.json and gd's own list lack its model."},
+		{"run", "The work of one author, reviewer, executor or verifier on one item. It is unpriced if .planning/pricing.json and gd's own list lack its model."},
+		{"apart", "What your sessions used in turns that served no item."},
 		{"routed model", "The model that gd's routing chose for a run."},
 		{"in, out", "Tokens sent to the model, and tokens that it wrote. k is a thousand, and M a million."},
 		{"cache", "Tokens read from the prompt cache, or written to it. Each has its own price."},

@@ -93,8 +93,10 @@ func cost(usd *float64) string {
 	if usd == nil {
 		return noData
 	}
-	return plain.Dollars(*usd, 2)
+	return dollars(*usd)
 }
+
+func dollars(usd float64) string { return plain.Dollars(usd, 2) }
 
 // shortCount writes a count in at most five cells.
 func shortCount(n int64) string {

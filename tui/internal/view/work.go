@@ -27,15 +27,16 @@ type group struct {
 
 // byUrgency puts what needs the person first, and of that what has waited longest. The rest go by name, so that rows
 // do not trade places with every event.
-func byUrgency(a, b *gate.Item) int {
-	order := cmp.Compare(styleOf(a).urgency, styleOf(b).urgency)
+func (s *State) byUrgency(a, b *gate.Item) int {
+	order := cmp.Compare(s.styleOf(a).urgency, s.styleOf(b).urgency)
 	if order == 0 && a.State == gate.StateWaiting {
 		order = a.Since.Compare(b.Since)
 	}
 	return cmp.Or(order, cmp.Compare(a.ID, b.ID))
 }
 
-func groups(items []gate.Item) []*group {
+func (s *State) groups() []*group {
+	items := s.Open
 	var all []*group
 	features := map[gate.ID]*group{}
 	for i := range items {
@@ -51,15 +52,15 @@ func groups(items []gate.Item) []*group {
 		case feature == nil:
 			all = append(all, &group{head: item, first: item})
 		default:
-			if feature.tasks = append(feature.tasks, item); byUrgency(item, feature.first) < 0 {
+			if feature.tasks = append(feature.tasks, item); s.byUrgency(item, feature.first) < 0 {
 				feature.first = item
 			}
 		}
 	}
 	for _, g := range all {
-		slices.SortFunc(g.tasks, byUrgency)
+		slices.SortFunc(g.tasks, s.byUrgency)
 	}
-	slices.SortFunc(all, func(a, b *group) int { return byUrgency(a.first, b.first) })
+	slices.SortFunc(all, func(a, b *group) int { return s.byUrgency(a.first, b.first) })
 	return all
 }
 
@@ -70,7 +71,7 @@ func (l *Line) build() []workRow {
 	}
 	var rows []workRow
 	listed := map[gate.ID]bool{}
-	for _, g := range groups(l.state.Open) {
+	for _, g := range l.state.groups() {
 		listed[g.head.ID] = true
 		rows = append(rows, g.rows(matches, l.folded[g.head.ID])...)
 	}
@@ -146,7 +147,7 @@ func (l *Line) work(width, height int) []widget.Line {
 		if room-line.Width()-9-7 >= minSummaryWidth {
 			line = widget.Join(line, plainText(stationName(row.item.Station)).Fit(9))
 		}
-		if rest := room - line.Width() - 7; rest >= 64 {
+		if rest := room - line.Width() - 7; rest >= 64 && !st.long {
 			line = widget.Join(line, st.words().Fit(min(rest*2/5, 48)), widget.Gap(2), muted(row.item.Title))
 		} else {
 			line = widget.Join(line, st.words())
@@ -160,7 +161,7 @@ func (l *Line) firstSteps(width int) []widget.Line {
 	p := page{width: width}
 	p.paragraph(theme.Bold, "Nothing is on the line.")
 	p.space()
-	p.hang(widget.Text(theme.Accent, "1 "), theme.Plain, "Ask Claude Code for a change, in your own words.")
+	p.hang(widget.Text(theme.Accent, "1 "), theme.Plain, "Press N, or ask Claude Code, for a change in your own words.")
 	p.hang(widget.Text(theme.Accent, "2 "), theme.Plain, "Its plan shows here as it is checked and reviewed.")
 	p.hang(widget.Text(theme.Accent, "3 "), theme.Plain, "When the bell rings, g opens the card and y approves it.")
 	p.space()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,8 +23,8 @@ func demoCommand(a *app) *cobra.Command {
 		Use:   "demo",
 		Short: "Try gd on a made-up project, with no account or key",
 		Long: `Makes a temporary repository and opens the dashboard on it. Scripts play the agents, through the
-real hook, gates, git and tests, and you give the gos. It needs Go and git. Without a terminal it
-prints one frame.`,
+real runner, hook, gates, git and tests, and you give the gos. It needs Go and git. Without a
+terminal it prints one frame.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := choose("theme", o.Theme, themes...); err != nil {
@@ -50,26 +51,17 @@ prints one frame.`,
 	return cmd
 }
 
-// play shows the dashboard beside the scripted conductor, until either ends.
+// play shows the dashboard with its runner on, and scripts for the runner's agents.
 func (a *app) play(ctx context.Context, d *demo.Demo, o tui.Options, pace time.Duration) error {
 	err := d.Prepare(ctx, func(doing string) { a.errs.Progress("Scripted agents are playing " + doing) })
 	if a.errs.Progress(""); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
 	ctx, stop := context.WithCancel(ctx)
-	conducted := make(chan error)
-	go func() {
-		// Give the person a moment to read the first screen before anything moves.
-		select {
-		case <-ctx.Done():
-		case <-time.After(max(4*pace, time.Second)):
-		}
-		err := d.Conduct(ctx, pace)
-		stop()
-		conducted <- err
-	}()
-	o.Dir = d.Root()
-	err = tui.Run(ctx, o)
-	stop()
-	return errors.Join(err, <-conducted)
+	var author sync.WaitGroup
+	defer author.Wait()
+	defer stop()
+	o.Dir, o.Run, o.Script = d.Root(), true, d.Script(pace)
+	author.Go(func() { d.Author(ctx) })
+	return tui.Run(ctx, o)
 }

@@ -7,33 +7,49 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gated-downshift/gd/gate"
 )
 
-// spawn asks the hook to start an agent, plays its role, and sends the hook its final message.
-func (d *Demo) spawn(ctx context.Context, p *part, step gate.Step) error {
-	a, err := d.host.spawn(ctx, step.Agent, step.Prompt, step.Checkout)
-	if err != nil {
-		return err
-	}
-	var words string
-	switch gate.Role(step.Role) {
-	case gate.RoleReviewer:
-		words = p.review()
-	case gate.RoleExecutor:
-		words, err = d.execute(ctx, p, a)
-	default:
-		words = p.verdict(a.brief)
-	}
-	if err != nil {
-		words = "Scripted executor: I could not go on: " + err.Error()
-	}
-	// It is stopped also when the demo ends, so that a kept repository shows no agent at work.
-	return cmp.Or(err, d.pause(ctx), a.stop(context.WithoutCancel(ctx), words))
+// Script plays the runner's agents, with a pause of pace after each action. They hold still at first, so that the
+// person can read the first screen.
+func (d *Demo) Script(pace time.Duration) func(context.Context, gate.AgentCall) (string, []gate.Usage, error) {
+	d.pace, d.opens = pace, time.Now().Add(3*pace)
+	return d.play
 }
 
-func fenced(verdict object) string { return "```json\n" + encode(verdict) + "```" }
+// play plays one agent to its last message.
+func (d *Demo) play(ctx context.Context, call gate.AgentCall) (string, []gate.Usage, error) {
+	a := &agent{session: call.Session, kind: gate.Plugin + ":" + string(call.Role), dir: call.Dir}
+	usage := []gate.Usage{{Model: "claude-" + call.Model + "-5-5", Tokens: d.madeUpTokens()}}
+	act := func(doing string) error {
+		call.Progress(doing)
+		return d.pause(ctx)
+	}
+	call.Used(usage)
+	p, err := d.partFor(call.ID)
+	var words string
+	switch {
+	case err != nil:
+	case call.Role == gate.RolePlanner:
+		if err = act("writing the plan"); err == nil {
+			words, err = d.plan(ctx, p)
+		}
+	case call.Role == gate.RoleReviewer:
+		words, err = p.review(), act("reading the plan")
+	case call.Role == gate.RoleExecutor:
+		words, err = d.execute(ctx, p, a, call.Prompt, act)
+	default:
+		words, err = p.verdict(call.Prompt), act("reading the diff")
+	}
+	if err != nil && ctx.Err() == nil { // such as a call that the hook has refused, since the person has just decided something
+		return "Scripted agent: I could not go on: " + err.Error(), usage, nil
+	}
+	return words, usage, err
+}
+
+func fenced(value object) string { return "```json\n" + encode(value) + "```" }
 
 func (p *part) review() string {
 	check := object{"pass": true, "evidence": "Scripted reviewer: no model read go.mod:1, or anything else."}
@@ -59,12 +75,12 @@ func (p *part) verdict(brief string) string {
 }
 
 // execute does as its brief says: the tests, RED, and then the change.
-func (d *Demo) execute(ctx context.Context, p *part, a *agent) (string, error) {
+func (d *Demo) execute(ctx context.Context, p *part, a *agent, brief string, act func(doing string) error) (string, error) {
 	red := "gd red " + string(p.id)
-	if strings.Contains(a.brief, "Run `"+red+"`") {
-		err := cmp.Or(d.pause(ctx), a.apply(ctx, p.tests.edit()))
+	if strings.Contains(brief, "Run `"+red+"`") {
+		err := act("writing the tests")
 		if err == nil {
-			err = a.use(ctx, "Bash", object{"command": red})
+			err = cmp.Or(a.apply(ctx, p.tests.edit()), a.use(ctx, "Bash", object{"command": red}), act("running "+red))
 		}
 		if err == nil {
 			_, err = d.line.Run(ctx, gate.Job{Kind: gate.JobRed, IDs: []gate.ID{p.id}})
@@ -73,14 +89,14 @@ func (d *Demo) execute(ctx context.Context, p *part, a *agent) (string, error) {
 			return "", err
 		}
 	}
-	if err := d.pause(ctx); err != nil {
+	if err := act("making the change"); err != nil {
 		return "", err
 	}
 	p.tried++
 	change := edit{}
 	for name, made := range p.tries[min(p.tried, len(p.tries))-1] {
 		change[name] = func(old string) string {
-			text := strings.ReplaceAll(made(old), "$ANSWER", strconv.Quote(answer(a.brief)))
+			text := strings.ReplaceAll(made(old), "$ANSWER", strconv.Quote(answer(brief)))
 			if p.tried > len(p.tries) && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
 				text += fmt.Sprintf("\n// Try %d. A model would act on the note in its brief; a script can only add this line.\n", p.tried)
 			}

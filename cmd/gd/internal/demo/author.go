@@ -1,10 +1,12 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -26,88 +28,76 @@ func encode(value any) string {
 
 func planFile(id gate.ID) string { return ".planning/plans/" + string(id) + ".json" }
 
-// draft writes a part's next version, and has the gate judge it.
-func (d *Demo) draft(ctx context.Context, p *part) error {
-	p.drafted++
-	return d.handIn(ctx, p.id, p.drafts[p.drafted-1])
+// noted begins what the scripted author writes down.
+const noted = "Noted by the scripted author: "
+
+// plan gives a part's next draft. With none left, it is the person who has sent the plan back, and since a script
+// cannot understand their note, it records the note where the next agent will read it.
+func (d *Demo) plan(ctx context.Context, p *part) (string, error) {
+	if p.drafted++; p.drafted <= len(p.drafts) {
+		return p.drafts[p.drafted-1][planFile(p.id)], nil
+	}
+	plan, err := d.readPlan(p.id)
+	log, unread := d.line.Log(ctx, p.id)
+	if err := cmp.Or(err, unread); err != nil {
+		return "", err
+	}
+	for _, entry := range slices.Backward(log) {
+		if entry.Type == "rejected" {
+			add(plan, "constraints", noted+entry.Text)
+			break
+		}
+	}
+	return fenced(plan), nil
 }
 
-func (d *Demo) handIn(ctx context.Context, id gate.ID, documents files) error {
-	if err := d.host.conductor().apply(ctx, documents.edit()); err != nil {
-		return err
-	}
-	_, err := d.line.Check(ctx, id)
-	return err
-}
-
-// amend writes the next scripted draft. With none left, it is the person who has sent the item back, and since a
-// script cannot understand their note, it records the note where the next agent will read it.
-func (d *Demo) amend(ctx context.Context, p *part, step gate.Step) error {
-	if p.drafted < len(p.drafts) {
-		return d.draft(ctx, p)
-	}
-	if len(step.Findings) == 0 || step.Findings[0].Rule != "GO_MISSING" {
-		return errNoScript
-	}
-	text, err := os.ReadFile(step.File)
+func (d *Demo) readPlan(id gate.ID) (plan object, err error) {
+	text, err := os.ReadFile(filepath.Join(d.Root(), planFile(id)))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var document object
-	if json.Unmarshal(text, &document) != nil {
-		return errNoScript
-	}
-	note := "Noted by the scripted author: " + step.Findings[0].Message
-	field, entry := "constraints", any(note)
-	switch filepath.Base(step.File) {
-	case "spec.json":
-		field = "out_of_scope"
-	case "decompose.json":
-		tasks, _ := document["tasks"].([]any)
-		field, entry = "tasks", d.noteTask(p.id, len(tasks)+1, note)
-	}
+	err = json.Unmarshal(text, &plan)
+	return plan, err
+}
+
+func add(document object, field string, entry any) {
 	list, _ := document[field].([]any)
 	document[field] = append(list, entry)
-	name, err := filepath.Rel(d.Root(), step.File)
-	if err != nil {
-		return err
-	}
-	return d.handIn(ctx, p.id, files{name: encode(document)})
 }
 
-// noteTask scripts one more task for a feature that was sent back at merge: to write the note down.
-func (d *Demo) noteTask(feature gate.ID, n int, note string) object {
-	const title = "Write down the note from the merge card"
-	task, id := fmt.Sprint("T", n), gate.ID(fmt.Sprintf("%s-t%d", feature, n))
-	file := "docs/notes/" + string(id) + ".md"
+// partFor finds an item's script. A task whose plan was canceled gets a new id, under which the same script is played
+// again. A request of the person's own is written down.
+func (d *Demo) partFor(id gate.ID) (*part, error) {
+	if p := d.part(id); p != nil {
+		return p, nil
+	}
+	plan, err := d.readPlan(id)
+	if err != nil {
+		return nil, err
+	}
+	p := notePart(id, fmt.Sprint(noted, plan["request"]))
+	if first := d.part(gate.ID(strings.ToLower(fmt.Sprint(plan["feature"], "-", plan["task_id"])))); first != nil {
+		p = &part{id: id, drafts: []files{{planFile(id): first.drafts[0][planFile(first.id)]}}, tests: first.tests, tries: first.tries}
+	}
+	d.cast(p)
+	return p, nil
+}
+
+func noteFile(id gate.ID) string { return "docs/notes/" + string(id) + ".md" }
+
+// notePart scripts a plan that only writes a note down, and covers some criteria of its feature.
+func notePart(id gate.ID, note string, covers ...string) *part {
+	file := noteFile(id)
 	plan := object{
-		"plan_id": id, "feature": feature, "task_id": task, "request": title, "complexity": "trivial", "claim": file + " holds the note.",
+		"plan_id": id, "request": note, "complexity": "trivial", "claim": file + " holds the note.",
 		"grounds":          []object{{"fact": "The shop keeps its decisions under docs.", "source": "docs/adr/0001-money-in-cents.md:1"}},
 		"warrant":          "A new page changes no behaviour.",
 		"warrant_strength": "strong", "warrant_evidence": "docs/adr/0001-money-in-cents.md:1",
 		"rebuttal": "The note may ask for code, which a script cannot write.", "failure_path": "Delete the page.",
 		"file_manifest": []object{{"path": file, "action": "create", "change": "Quote the note."}},
 		"acceptance_criteria": []object{{
-			"id": "A1", "covers": []string{"C2"}, "statement": "The page quotes the note.", "verify_command": "cat " + file, "expected": "Noted by",
+			"id": "A1", "covers": covers, "statement": "The page quotes the note.", "verify_command": "cat " + file, "expected": "Noted by",
 		}},
 	}
-	d.parts[id] = &part{id: id, drafts: []files{{planFile(id): encode(plan)}}, tries: []edit{files{file: note + "\n"}.edit()}}
-	return object{"id": task, "title": title, "covers": []string{"C2"}, "depends_on": []string{}, "priority": 3, "verify_command": "cat " + file}
-}
-
-// planTask follows `gd new plan ID --feature FEATURE --task TASK`. A task whose plan was canceled gets a new id, under
-// which the same script is played again.
-func (d *Demo) planTask(ctx context.Context, step gate.Step) error {
-	draft := gate.Draft{Kind: gate.KindPlan, ID: step.Plan, Feature: step.ID, Task: step.Task}
-	first := d.parts[draft.Feature+"-"+gate.ID(strings.ToLower(draft.Task))]
-	if first == nil {
-		return errNoScript
-	}
-	plan := strings.Replace(first.drafts[0][planFile(first.id)], `"`+string(first.id)+`"`, `"`+string(draft.ID)+`"`, 1)
-	p := &part{id: draft.ID, drafts: []files{{planFile(draft.ID): plan}}, tests: first.tests, tries: first.tries}
-	if _, err := d.line.New(ctx, draft); err != nil {
-		return err
-	}
-	d.parts[p.id] = p
-	return d.draft(ctx, p)
+	return &part{id: id, drafts: []files{{planFile(id): encode(plan)}}, tries: []edit{files{file: note + "\n"}.edit()}}
 }

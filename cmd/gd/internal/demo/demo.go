@@ -1,5 +1,5 @@
 // Package demo runs a line on a made-up project, with scripts in place of models. The scripts take the place of Claude
-// Code: they send the hook its payloads and obey its answers. The gates, git and the tests are the real ones.
+// Code: they send the hook its payloads and obey its answers. The runner, the gates, git and the tests are the real ones.
 package demo
 
 import (
@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
@@ -18,17 +20,20 @@ import (
 // Banner says on screen what is not real.
 const Banner = "Demo: scripted agents with made-up tokens. Gates, git and tests are real."
 
-// A Demo is one temporary repository, and the scripted session at work in it.
+// A Demo is one temporary repository, and the scripts for its agents.
 type Demo struct {
-	// Dir holds the repository and the session's transcripts.
+	// Dir holds the repository and the sessions' transcripts.
 	Dir string
 
 	line    *gate.Line
-	host    *host
-	parts   map[gate.ID]*part
+	serial  atomic.Int64
 	restore func()
-	// pace is how long a scripted agent takes over one action.
-	pace time.Duration
+	// pace is how long a scripted agent takes over one action, and opens when the first may end.
+	pace  time.Duration
+	opens time.Time
+
+	mu    sync.Mutex
+	parts map[gate.ID]*part
 }
 
 // New makes the shop in a temporary folder. Until Close, the process's environment keeps git from the user's
@@ -58,11 +63,8 @@ func (d *Demo) createShop(ctx context.Context) error {
 	if d.line, err = openShop(ctx, filepath.Join(dir, "shop")); err != nil {
 		return err
 	}
-	if d.parts, err = liveParts(); err != nil {
-		return err
-	}
-	d.host = &host{root: d.line.Root(), transcript: filepath.Join(dir, session+".jsonl")}
-	return d.host.begin()
+	d.parts, err = liveParts()
+	return err
 }
 
 // Root is the shop's repository.
@@ -102,40 +104,42 @@ func (d *Demo) Prepare(ctx context.Context, progress func(doing string)) error {
 // A startingItem is an open item, and how far it has come when the dashboard opens.
 type startingItem struct {
 	id gate.ID
-	// steps counts the steps of `gd next` that have been taken, decisions among them.
-	steps int
+	// agents counts those that have worked on it. With jobs, it has then had its go and one executor before those.
+	agents int64
+	jobs   []gate.JobKind
 }
 
 var startingItems = []startingItem{
-	{"show-dollars", 5},   // review, go, execute, verify, CI: its hollow test is doubted on the merge card
-	{"checkout-tax", 1},   // review: it waits for the scope go
-	{"free-shipping", 1},  // review: it waits for the spend go
-	{"receipt-footer", 0}, // the plan gate blocks it
-	{"welcome-coupon", 1}, // the reviewer says REVISE
-	{"bulk-discount", 4},  // review, go, execute, verify, which fails
+	{"show-dollars", 2, []gate.JobKind{gate.JobVerify, gate.JobCI}}, // its hollow test is doubted on the merge card
+	{feature, 1, nil},                                    // it waits for the scope go
+	{"free-shipping", 2, nil},                            // it waits for the spend go
+	{"receipt-footer", 1, nil},                           // the plan gate blocks it
+	{"welcome-coupon", 2, nil},                           // the reviewer says REVISE
+	{"bulk-discount", 2, []gate.JobKind{gate.JobVerify}}, // which fails
 }
 
 func (d *Demo) set(ctx context.Context, s startingItem) error {
-	if err := d.draft(ctx, d.parts[s.id]); err != nil {
+	err := d.ask(ctx, d.part(s.id))
+	if err == nil {
+		err = d.runUntil(ctx, s.agents, s.id)
+	}
+	if err != nil || s.jobs == nil {
 		return err
 	}
-	for range s.steps {
-		steps, err := d.line.Next(ctx, s.id)
-		if err == nil { // the last, so that the verifier whom a doubt calls is left for the person to watch
-			err = d.takeOrDecide(ctx, steps[len(steps)-1])
-		}
-		if err != nil {
-			return err
-		}
+	if err = d.decide(ctx, s.id, gate.CardSpend, gate.VerbGo, scriptedGo); err == nil {
+		err = d.runUntil(ctx, 1, s.id)
 	}
-	return nil
+	for i := 0; err == nil && i < len(s.jobs); i++ {
+		_, err = d.line.Run(ctx, gate.Job{Kind: s.jobs[i], IDs: []gate.ID{s.id}})
+	}
+	return err
 }
 
 // pause lets a person see one action before the next.
 func (d *Demo) pause(ctx context.Context) error {
 	select {
 	case <-ctx.Done():
-	case <-time.After(d.pace):
+	case <-time.After(d.pace + max(time.Until(d.opens), 0)):
 	}
 	return ctx.Err()
 }

@@ -3,6 +3,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -67,6 +69,7 @@ func TestFromOpeningToEnd(t *testing.T) {
 	checkOpening(t, d)
 	checkBoards(t, d)
 
+	must(d.line.Request(ctx, "", "wrap gifts"))
 	playPerson(t, d, map[string]gate.Verb{
 		"free-shipping spend": gate.VerbReject, "show-dollars merge": gate.VerbReject, "welcome-coupon spend": gate.VerbCancel,
 		"checkout-tax scope": gate.VerbReject, "checkout-tax merge": gate.VerbReject,
@@ -81,6 +84,7 @@ func TestFromOpeningToEnd(t *testing.T) {
 		"cart/checkout.go":                   "tax.On(",
 		"docs/notes/checkout-tax-t3.md":      "think again",
 		".planning/plans/free-shipping.json": "think again",
+		"docs/notes/wrap-gifts.md":           "wrap gifts",
 		"tables/postage.sh":                  "japan) echo 640",
 	} {
 		if got := git(d, "show", "main:"+path); !strings.Contains(got, want) {
@@ -128,6 +132,10 @@ func checkBoards(t *testing.T, d *Demo) {
 			t.Errorf("run %+v", run)
 		}
 	}
+	// On changes this small the author costs more than the executors save, and the demo must say so.
+	if e := s.Costs().Savings; e.NoAuthor > 0 || e.USD == nil || *e.USD >= 0 {
+		t.Errorf("the estimate is %+v", e)
+	}
 	r := must(retro.Study(t.Context(), d.line))
 	if len(s.Runs()) < 40 || r.WeakSpots[0].Path != "tables/postage.sh" || len(r.Edits) != 1 || r.Shadow[0].With.Counts() != "2/4" {
 		t.Errorf("%d runs, weak spots %v, edits %v, shadow rules %v", len(s.Runs()), r.WeakSpots, r.Edits, r.Shadow)
@@ -138,17 +146,19 @@ func checkBoards(t *testing.T, d *Demo) {
 func playPerson(t *testing.T, d *Demo, first map[string]gate.Verb) {
 	t.Helper()
 	ctx, stop := context.WithTimeout(t.Context(), 5*time.Minute)
-	conducted := make(chan error)
-	go func() { conducted <- d.Conduct(ctx, 20*time.Millisecond) }()
-	defer func() {
-		if stop(); t.Failed() {
-			t.Log(must(d.line.Next(t.Context())))
+	runner := d.line.Runner(gate.RunOptions{Watch: true})
+	runner.Script = d.Script(20 * time.Millisecond)
+	var playing sync.WaitGroup
+	playing.Go(func() { d.Author(ctx) })
+	playing.Go(func() {
+		if state, err := runner.Run(ctx); t.Failed() || !errors.Is(err, context.Canceled) {
+			t.Errorf("the runner ended with %v, at %+v", err, state)
 		}
-		if err := <-conducted; err != nil {
-			t.Error(err)
-		}
-	}()
+	})
+	defer playing.Wait()
+	defer stop()
 	for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
+		runner.Poke()
 		open := must(d.line.Snapshot(t.Context())).Open
 		if len(open) == 0 {
 			if len(first) > 0 {
@@ -192,20 +202,24 @@ func TestCancelStopsAnExecutorAtWork(t *testing.T) {
 	ctx := t.Context()
 	d := must(New(ctx))
 	defer d.Close(false)
-	// Review, go, branch, the first task's plan, its review and its go.
-	if err := d.set(ctx, startingItem{"checkout-tax", 6}); err != nil {
+	task := gate.ID(feature + "-t1")
+	if err := cmp.Or(d.set(ctx, startingItem{id: feature}), d.goOn(ctx, gate.CardScope, []gate.ID{feature}), d.decide(ctx, task, gate.CardSpend, gate.VerbGo, "")); err != nil {
 		t.Fatal(err)
 	}
-	step := must(d.stepsToTake(ctx))[0]
-	a := must(d.host.spawn(ctx, step.Agent, step.Prompt, step.Dir))
-	if err := d.decide(ctx, "checkout-tax", gate.CardCancel, gate.VerbRestore, ""); err != nil {
-		t.Fatal(err)
+	var dir, words string
+	runner := d.line.Runner(gate.RunOptions{})
+	runner.Script = func(_ context.Context, call gate.AgentCall) (string, []gate.Usage, error) {
+		err := d.decide(ctx, feature, gate.CardCancel, gate.VerbRestore, "")
+		dir = call.Dir
+		words, _, _ = d.play(ctx, call)
+		return words, nil, err
 	}
-	if _, err := d.execute(ctx, d.parts[step.ID], a); !errors.Is(err, errDenied) {
-		t.Errorf("the executor ended with %v", err)
+	state := must(runner.Run(ctx))
+	if !strings.Contains(words, errDenied.Error()) {
+		t.Errorf("the executor ended with %q", words)
 	}
-	if _, err := os.Stat(step.Dir); err == nil || len(must(d.stepsToTake(ctx))) > 0 {
-		t.Errorf("the worktree is back (%v), or the conductor has %v to do", err, must(d.stepsToTake(ctx)))
+	if _, err := os.Stat(dir); err == nil || !state.Pass {
+		t.Errorf("the worktree is back (%v), or the runner is stuck: %+v", err, state)
 	}
 }
 

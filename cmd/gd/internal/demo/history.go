@@ -78,7 +78,7 @@ func (d *Demo) playHistory(ctx context.Context, progress func(string)) error {
 		return err
 	}
 	fix := row{table: "postage", key: "japan", value: 640}.part("postage-japan-fix", "charge what a parcel to Japan costs", noBreakPaths)
-	if _, err := d.line.New(ctx, gate.Draft{Kind: gate.KindPlan, ID: fix.id, Fixes: "postage-japan"}); err != nil {
+	if _, err := d.line.New(ctx, gate.Draft{Kind: gate.KindPlan, ID: fix.id, Request: fix.request(), Fixes: "postage-japan"}); err != nil {
 		return err
 	}
 	if err := d.verify(ctx, []*part{fix}); err != nil {
@@ -87,11 +87,11 @@ func (d *Demo) playHistory(ctx context.Context, progress func(string)) error {
 	return d.merge(ctx, []*part{fix})
 }
 
-// adoptCI turns CI on after most of the history, so that the demo's start need not run CI for each plan. The conductor
+// adoptCI turns CI on after most of the history, so that the demo's start need not run CI for each plan. A session
 // also edits the CI script without a plan, so that the edit gate has something to record.
 func (d *Demo) adoptCI(ctx context.Context) error {
 	remark := edit{"ci.sh": func(old string) string { return old + "echo the tables are sound\n" }}
-	if err := d.host.conductor().apply(ctx, remark); err != nil {
+	if err := d.inSession(ctx, remark); err != nil {
 		return err
 	}
 	settings := filepath.Join(d.line.Planning(), "gd.json")

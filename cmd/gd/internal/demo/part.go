@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/gated-downshift/gd/assets"
 	"github.com/gated-downshift/gd/gate"
 )
@@ -22,6 +24,32 @@ type part struct {
 	tries []edit
 
 	drafted, tried int
+}
+
+// feature is the one part that is no plan.
+const feature = "checkout-tax"
+
+func (p *part) isFeature() bool { return p.id == feature }
+
+// request is what the part's plan answers.
+func (p *part) request() string {
+	var plan object
+	_ = json.Unmarshal([]byte(p.drafts[0][planFile(p.id)]), &plan) // the line refuses a request with no words
+	words, _ := plan["request"].(string)
+	return words
+}
+
+func (d *Demo) part(id gate.ID) *part {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.parts[id]
+}
+
+// cast gives an item its script.
+func (d *Demo) cast(p *part) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.parts[p.id] = p
 }
 
 // An edit maps slash paths to what an executor makes of their text.
