@@ -62,6 +62,10 @@ func (a *api) messages(w http.ResponseWriter, req *http.Request) {
 	if len(b.Tools) > 0 { // else it is the host's own, for a title or the like
 		blocks = a.answer(b.request())
 	}
+	if len(blocks) > 0 && blocks[0].Fault != nil {
+		a.sendFault(w, blocks[0].Fault)
+		return
+	}
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	message["content"], usage["output_tokens"] = []object{}, 1

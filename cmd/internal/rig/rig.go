@@ -27,7 +27,10 @@ import (
 	"github.com/gated-downshift/gd/testdata/netns"
 )
 
-const dummyKey = "sk-ant-dummy-key-that-opens-nothing"
+const (
+	dummyKey   = "sk-ant-dummy-key-that-opens-nothing"
+	dummyToken = "sk-ant-oat01-dummy-token-that-opens-nothing"
+)
 
 // Options says how a rig differs from a fresh installation.
 type Options struct {
@@ -40,6 +43,8 @@ type Options struct {
 	Path       []string // folders searched before the system's
 	Settings   string   // the user's settings.json
 	SpacedHome bool     // put a space and an accent in the home's path
+	// Subscription logs in with a dummy token of a plan, in place of the dummy key.
+	Subscription bool
 }
 
 // Rig is one installation of Claude Code and the API that it talks to.
@@ -151,6 +156,10 @@ func (r *Rig) prepareHome() {
 // A program that calls claude finds this rig's copy on its PATH.
 func (r *Rig) Env() []string {
 	path := slices.Concat(r.options.Path, []string{filepath.Dir(r.binary), "/usr/bin", "/bin"})
+	login := "ANTHROPIC_API_KEY=" + dummyKey
+	if r.options.Subscription {
+		login = "CLAUDE_CODE_OAUTH_TOKEN=" + dummyToken
+	}
 	return append([]string{
 		"PATH=" + strings.Join(path, string(os.PathListSeparator)),
 		"SHELL=/bin/bash",
@@ -160,7 +169,7 @@ func (r *Rig) Env() []string {
 		"TMPDIR=" + r.scratch,
 		"CLAUDE_CODE_TMPDIR=" + r.scratch,
 		"XDG_RUNTIME_DIR=" + r.scratch,
-		"ANTHROPIC_API_KEY=" + dummyKey,
+		login,
 		"ANTHROPIC_BASE_URL=" + r.url,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 	}, r.options.Env...)

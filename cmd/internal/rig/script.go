@@ -26,6 +26,7 @@ type Block struct {
 	Tool  string
 	Input Input
 	Delay time.Duration // before it streams
+	Fault *Fault        // in the first block, replaces the whole reply
 }
 
 // Input is a tool's input.
