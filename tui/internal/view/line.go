@@ -74,11 +74,14 @@ func (l *Line) Draw(width, height int) []widget.Line {
 		return l.work(width, height)
 	}
 	l.drawn = panels{stations: true, gate: true}
-	track := s.horizontalLine(width)
+	track, workHeight := s.horizontalLine(width), minWorkHeight
+	if s.Run != nil { // whose agents must not lie below the fold for the sake of the rates
+		workHeight = max(workHeight, len(l.rows)+2)
+	}
 	switch height -= horizontalHeight; {
 	case width >= twoColumnWidth && height >= gateHeight:
 		return slices.Concat(track, l.columns(width, height))
-	case height >= minWorkHeight+gateSummaryHeight:
+	case height >= workHeight+gateSummaryHeight:
 		return slices.Concat(track, l.work(width, height-gateSummaryHeight), s.gateSummary(width))
 	}
 	l.drawn.gate = false

@@ -126,9 +126,7 @@ func (d *Demo) set(ctx context.Context, s startingItem) error {
 	if err != nil || s.jobs == nil {
 		return err
 	}
-	if err = d.decide(ctx, s.id, gate.CardSpend, gate.VerbGo, scriptedGo); err == nil {
-		err = d.runUntil(ctx, 1, s.id)
-	}
+	err = d.build(ctx, s.id)
 	for i := 0; err == nil && i < len(s.jobs); i++ {
 		_, err = d.line.Run(ctx, gate.Job{Kind: s.jobs[i], IDs: []gate.ID{s.id}})
 	}

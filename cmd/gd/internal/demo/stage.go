@@ -49,7 +49,20 @@ func (d *Demo) verify(ctx context.Context, parts []*part) error {
 	if err := d.runUntil(ctx, 0, idsOf(parts)...); err != nil {
 		return err
 	}
-	return d.goOn(ctx, gate.CardSpend, idsOf(parts))
+	for _, p := range parts { // all of them first, so that one verification covers them
+		if err := d.build(ctx, p.id); err != nil {
+			return err
+		}
+	}
+	return d.runUntil(ctx, 0, idsOf(parts)...)
+}
+
+// build gives a plan its spend go and one executor.
+func (d *Demo) build(ctx context.Context, id gate.ID) error {
+	if err := d.decide(ctx, id, gate.CardSpend, gate.VerbGo, scriptedGo); err != nil {
+		return err
+	}
+	return d.runUntil(ctx, 1, id)
 }
 
 // merge gives the merge gos, and has gd land each plan.
