@@ -21,7 +21,7 @@ func (h *host) prompt(text string) reply { return h.send("UserPromptSubmit", obj
 func (h *host) types(text string) { h.prompt(text); h.typed(text) }
 
 func TestATypedGoCounts(t *testing.T) {
-	for _, text := range []string{"go", " Go ahead\n", "go free-shipping"} {
+	for _, text := range []string{"go", "Go.", "GO", " Go ahead\n", "go free-shipping"} {
 		h := atTheCard(t)
 		h.want("a second stop", h.send("Stop"), "")
 		h.types(text)
@@ -109,4 +109,33 @@ func TestAGoNeverCountsForAnEarlierCard(t *testing.T) {
 	h.settings("")
 	h.types("go")
 	h.want("the spawn", h.tool(spawnOf(executor)), "GO_MISSING")
+}
+
+func TestATypedReplyAnswersTheQuestionThatWasShown(t *testing.T) {
+	for name, c := range map[string]struct {
+		happen func(*host)
+		want   string
+	}{
+		"words":                {func(h *host) { h.types("Only the goods.") }, "Only the goods."},
+		"a number":             {func(h *host) { h.types("2") }, "after tax"},
+		"a later answer":       {func(h *host) { h.types("why?"); h.send("Stop"); h.types("Answer: 1") }, "before tax"},
+		"a question":           {func(h *host) { h.types("does it matter?") }, ""},
+		"later talk":           {func(h *host) { h.types("why?"); h.send("Stop"); h.types("thanks") }, ""},
+		"a go":                 {func(h *host) { h.types("go") }, ""},
+		"a model's own prompt": {func(h *host) { h.typed("2"); h.prompt("2") }, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHost(t)
+			h.write(planFile, strings.Replace(h.read(h.path(planFile)), `"claim"`, `"open_questions": [{"id": "Q1", "question": "With tax?", "options": ["before tax", "after tax"]}], "claim"`, 1))
+			h.review()
+			h.wantText("the card", h.send("Stop").SystemMessage, "With tax?", "after tax", "next message answers")
+			c.happen(h)
+			if shown := h.send("Stop").SystemMessage; c.want == "" {
+				h.wantEvents("answered", 0)
+			} else {
+				h.wantEvents("answered", 1, `"answer":"`+c.want+`"`, `"channel":"typed"`)
+				h.wantText("what follows", shown, "Type go", c.want)
+			}
+		})
+	}
 }

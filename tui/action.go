@@ -77,13 +77,13 @@ func (m *model) hints(in scope) []view.Hint {
 
 func (m *model) showHelp() {
 	help, in := &view.Help{}, m.scope()
-	if in != onCard {
+	if in != onCard && in != onReview {
 		help.Terms = m.pane().Terms()
 	}
 	for _, g := range groups() {
 		keys := view.KeyGroup{Name: g.name}
 		for _, a := range g.actions {
-			if a.in&in != 0 {
+			if a.in&in != 0 && (a.whyNot(m) == "" || in == onCard && a.label != nil && a.label(m) != "") { // a card's own choices may only wait for it to be read
 				keys.Keys = append(keys.Keys, view.Hint{Key: strings.Join(a.names(), " "), Label: a.doc})
 			}
 		}

@@ -153,13 +153,27 @@ func (m *model) openCard(r request, verb gate.Verb) tea.Cmd {
 				m.notify(gate.ToneWarning, err.Error())
 				return nil
 			}
-			m.card, m.notice = &card{Card: view.NewCard(fetched), since: m.reads}, notice{}
+			if m.queue.holds(fetched) { // and the last card's outcome stays in view
+				fetched.Title += m.queue.place()
+			} else {
+				m.queue, m.notice = queue{}, notice{}
+			}
+			m.card = &card{Card: view.NewCard(fetched), since: m.reads}
 			if choice, ok := fetched.Offers(verb); ok {
 				m.pick(choice)
 			}
 			return nil
 		}
 	})
+}
+
+// showDiff opens a merge card's change for review. Any other card has its diff on its back.
+func (m *model) showDiff() tea.Cmd {
+	if m.card.Kind == gate.CardMerge {
+		return m.openReview(m.card.Subjects[0].ID)
+	}
+	m.card.Toggle(view.DiffSide)
+	return nil
 }
 
 func (m *model) reopen() tea.Cmd { return m.openCard(request{m.card.Kind, m.card.ids()}, "") }

@@ -30,7 +30,7 @@ func (c *card) choiceToConfirm() (gate.Choice, bool) {
 		return *c.picked, true
 	}
 	for _, choice := range c.Choices {
-		if slices.Contains(defaultVerbs, choice.Verb) {
+		if slices.Contains(defaultVerbs, choice.Verb) || c.Kind == gate.CardFile && choice.Verb == gate.VerbInclude {
 			return choice, true
 		}
 	}
@@ -121,10 +121,11 @@ func (m *model) decide(choice gate.Choice, note string) tea.Cmd {
 			c.sending, c.stale = false, slices.ContainsFunc(outcomes, isStale)
 			m.reread(change{ids: c.ids()})
 			// A card that was refused stays open, with its note and answers.
+			cmd := m.report(string(choice.Verb), outcomes, err)
 			if m.card == c && refusal(outcomes, err) == "" {
 				m.card, m.prompt = nil, nil
+				cmd = tea.Batch(cmd, m.nextInQueue())
 			}
-			cmd := m.report(string(choice.Verb), outcomes, err)
 			if len(d.Answers) > 0 && len(d.Answers) == len(c.Questions) && refusal(outcomes, err) == "" {
 				m.suggestSpendCard(c.Subjects[0].ID)
 			}

@@ -80,14 +80,14 @@ func (m *model) showSnapshot(snap snapshot, readNumber int) tea.Cmd {
 		m.notice.expire(m.state.Now)
 	}
 	if snap.unarmed {
-		m.card, m.prompt, m.stack = nil, nil, nil
+		m.card, m.review, m.prompt, m.stack = nil, nil, nil, nil
 	} else if m.card != nil {
 		m.card.check(before, snap.open, readNumber)
 	}
 	if m.lookDue = true; len(news) == 0 {
-		return nil
+		return m.followReview(before)
 	}
-	return tea.Batch(m.ringBell(), m.notifyOfCards(news))
+	return tea.Batch(m.followReview(before), m.ringBell(), m.notifyOfCards(news))
 }
 
 func (m *model) latest() (e gate.Entry) {

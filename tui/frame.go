@@ -41,6 +41,9 @@ func (m *model) View() string {
 		return widget.Paint(m.theme, widget.Fill(small, m.width, m.height))
 	}
 	top, bottom := slices.Concat([]widget.Line{m.header()}, m.banners()), m.status()
+	if m.review != nil {
+		top = []widget.Line{m.review.Title(m.width)}
+	}
 	room := m.height - len(top) - len(bottom)
 	if !m.state.Printed {
 		room--
@@ -54,11 +57,16 @@ func (m *model) body(width, height int) []widget.Line {
 	if !m.loaded {
 		return view.Notice("Line", "Reading the line…", width, height)
 	}
-	body := m.pane().Draw(width, height)
+	var body []widget.Line
+	if m.review != nil {
+		body = m.review.Draw(width, height)
+	} else {
+		body = m.pane().Draw(width, height)
+	}
 	switch {
 	case m.help != nil:
 		return widget.Overlay(body, m.help.Draw(width, height))
-	case m.card != nil:
+	case m.card != nil && m.review == nil:
 		return widget.Overlay(body, m.card.Draw(m.cardFooter, width, height))
 	}
 	return body
@@ -124,7 +132,9 @@ func (m *model) banners() []widget.Line {
 func (m *model) status() []widget.Line {
 	lines := []widget.Line{m.state.Latest()}
 	switch {
-	case m.prompt != nil && m.card == nil:
+	case m.prompt != nil && m.prompt.field.Multiline:
+		lines = m.remarkLines()
+	case m.prompt != nil && (m.card == nil || m.review != nil):
 		label := widget.Text(theme.Accent|theme.Bold, m.prompt.label).Cut(m.width - 8)
 		lines[0] = widget.Join(label, m.prompt.field.Draw(m.width-2-label.Width()))
 		if m.notice.text != "" {
@@ -157,13 +167,13 @@ func (m *model) footer() widget.Line {
 		hints, rest = scroll, rest[:1]
 	case in == onCard:
 		hints, rest = nil, rest[:1]
-	case in == onPrompt && m.card != nil:
+	case in == onPrompt && m.card != nil && m.review == nil:
 		return nil
 	case in == onHelp && m.help.Extent().Scrolls():
 		hints, rest = append(hints, scroll...), nil
 	case in == onPrompt || in == onHelp:
 		rest = nil
-	case len(m.stack) > 0:
+	case len(m.stack) > 0 || in == onReview:
 		// Esc is always shown, even if other keys must be dropped.
 		if at := slices.IndexFunc(hints, func(h view.Hint) bool { return h.Key == "esc" }); at >= 0 {
 			rest, hints = []view.Hint{hints[at], rest[0]}, slices.Delete(slices.Clone(hints), at, at+1)

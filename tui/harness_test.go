@@ -33,6 +33,10 @@ type fake struct {
 	agents   []gate.AtWork
 	refusal  error // of a request, and of the user's command
 
+	review   gate.Review
+	whole    gate.WholeFile
+	sentBack []string
+
 	requests, told []string
 	reads          []change
 	settles        int
@@ -45,7 +49,7 @@ type fake struct {
 func shop() *fake {
 	return &fake{
 		snapshot: snapshot{project: "shop", branch: "main", open: shopItems(), recent: shopEntries()},
-		past:     shopPast(260), report: shopRetro(), card: shopCard, detail: shopDetail,
+		past:     shopPast(260), report: shopRetro(), card: shopCard, detail: shopDetail, review: shopReview(), whole: gate.WholeFile{Text: shopCart},
 	}
 }
 

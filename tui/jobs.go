@@ -32,6 +32,10 @@ func (j *job) progress() view.Progress {
 }
 
 func (m *model) start(request gate.Job) tea.Cmd {
+	if request.Kind == gate.JobMerge && slices.ContainsFunc(m.jobs, func(j *job) bool { return j.Kind == gate.JobMerge }) {
+		m.merges = append(m.merges, request)
+		return nil
+	}
 	j := &job{Job: request, since: m.state.Now}
 	request.Progress = func(doing string) { j.doing.Store(&doing) }
 	m.jobs = append(m.jobs, j)
@@ -43,7 +47,13 @@ func (m *model) start(request gate.Job) tea.Cmd {
 				delete(m.state.Busy, id)
 			}
 			m.reread(change{ids: j.IDs})
-			return m.report(string(j.Kind), outcomes, err)
+			report := m.report(string(j.Kind), outcomes, err)
+			if j.Kind != gate.JobMerge || len(m.merges) == 0 {
+				return report
+			}
+			next := m.merges[0]
+			m.merges = m.merges[1:]
+			return tea.Batch(report, m.start(next))
 		}
 	}))
 }

@@ -24,6 +24,7 @@ const (
 	onItem
 	onWelcome
 	onCard
+	onReview
 	onHelp
 	onPrompt
 
@@ -51,6 +52,8 @@ func (m *model) scope() scope {
 		return onPrompt
 	case m.help != nil:
 		return onHelp
+	case m.review != nil:
+		return onReview
 	case m.card != nil:
 		return onCard
 	}
@@ -75,8 +78,8 @@ func (m *model) press(key tea.KeyMsg, inBurst bool) tea.Cmd {
 	switch {
 	case m.prompt != nil && text:
 		m.prompt.field.Insert(string(key.Runes))
-	case m.prompt != nil && m.prompt.decides && inBurst && key.Type == tea.KeyEnter:
-		m.prompt.field.Insert(" ")
+	case m.prompt != nil && (m.prompt.decides || m.prompt.field.Multiline) && inBurst && key.Type == tea.KeyEnter:
+		m.prompt.field.Insert("\n")
 	case key.Paste:
 		m.notify(gate.ToneWarning, pastedText)
 	case text && len(key.Runes) > 1:
@@ -134,6 +137,8 @@ func (m *model) move(motion widget.Motion) {
 	switch m.scope() {
 	case onHelp:
 		m.help.Move(motion)
+	case onReview:
+		m.moveInReview(motion)
 	case onCard:
 		m.card.Move(motion)
 	default:
@@ -167,19 +172,26 @@ func (m *model) startFilter() {
 }
 
 // back closes the innermost thing that is open.
-func (m *model) back() {
+func (m *model) back() tea.Cmd {
 	switch filter := m.filter(); {
 	case m.prompt != nil:
 		m.prompt.abandon()
 		m.prompt = nil
 	case m.help != nil:
 		m.help = nil
+	case m.review != nil && m.review.IsSelecting():
+		m.review.ToggleRange()
+	case m.review != nil && m.review.Query.String() != "":
+		m.review.Query.Clear()
+	case m.review != nil:
+		return m.closeReview()
 	case m.card != nil && m.card.Side() != view.Front:
 		m.card.Toggle(view.Front)
 	case m.card != nil && m.card.picked != nil:
 		m.card.picked = nil
 	case m.card != nil:
 		m.card = nil
+		return m.nextInQueue()
 	case filter != nil && filter.String() != "":
 		filter.Clear()
 	case len(m.stack) > 0:
@@ -187,6 +199,7 @@ func (m *model) back() {
 	default:
 		m.tab = 0
 	}
+	return nil
 }
 
 func (m *model) quit() tea.Cmd {

@@ -22,6 +22,11 @@ type line interface {
 	Card(context.Context, gate.CardKind, ...gate.ID) (gate.Card, error)
 	Decide(context.Context, gate.Decision) ([]gate.Outcome, error)
 	Run(context.Context, gate.Job) ([]gate.Outcome, error)
+	Review(context.Context, gate.ID) (gate.Review, error)
+	WholeFile(ctx context.Context, id gate.ID, path string) (gate.WholeFile, error)
+	SetRemark(ctx context.Context, id gate.ID, old, now gate.Remark) error
+	MarkRead(context.Context, gate.ID, gate.ChangedFile) error
+	SendBack(ctx context.Context, id gate.ID, note string) ([]gate.Outcome, error)
 	Study(context.Context) (retro.Report, error)
 	Request(ctx context.Context, words string) (gate.ID, error)
 	// Runner makes a runner, and is not slow.

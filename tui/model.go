@@ -38,6 +38,8 @@ type model struct {
 	feed
 	control
 	jobs []*job
+	// merges wait for the one that is running, so that they land in the order of their gos.
+	merges []gate.Job
 
 	home         *view.Line
 	quality      *view.Quality
@@ -45,6 +47,8 @@ type model struct {
 	tab          int
 	stack        []view.Pane // opened from the tab, the last on top
 	card         *card
+	review       *review // on the whole screen, over the card
+	queue        queue
 	actionCount  int // counts actions, so that a card that is no longer wanted can be dropped
 	help         *view.Help
 	pressed      tea.KeyMsg // the key that is being handled

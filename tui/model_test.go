@@ -221,7 +221,7 @@ func TestAGoRunsTheJobThatItMakesDue(t *testing.T) {
 
 func TestTheEditorTakesArguments(t *testing.T) {
 	const file = "/shop/.planning/plans/receipts.json"
-	m, spaced := open(t, shop()).m, filepath.Join(t.TempDir(), "my editor.exe")
+	spaced := filepath.Join(t.TempDir(), "my editor.exe")
 	equal(t, "writing an editor", os.WriteFile(spaced, nil, 0o755), nil)
 	for _, c := range []struct {
 		visual, editor string
@@ -234,7 +234,7 @@ func TestTheEditorTakesArguments(t *testing.T) {
 	} {
 		t.Setenv("VISUAL", c.visual)
 		t.Setenv("EDITOR", c.editor)
-		editor, err := m.editorFor(t.Context(), "receipts")
+		editor, err := editorFor(file, 0)
 		equal(t, "error", err, nil)
 		equal(t, "arguments", editor.Args, c.want)
 	}

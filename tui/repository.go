@@ -141,6 +141,26 @@ func (r *repository) Run(ctx context.Context, job gate.Job) ([]gate.Outcome, err
 	return r.line.Load().Run(ctx, job)
 }
 
+func (r *repository) Review(ctx context.Context, id gate.ID) (gate.Review, error) {
+	return r.line.Load().Review(ctx, id)
+}
+
+func (r *repository) WholeFile(ctx context.Context, id gate.ID, path string) (gate.WholeFile, error) {
+	return r.line.Load().WholeFile(ctx, id, path)
+}
+
+func (r *repository) SetRemark(ctx context.Context, id gate.ID, old, now gate.Remark) error {
+	return r.line.Load().SetRemark(ctx, id, old, now)
+}
+
+func (r *repository) MarkRead(ctx context.Context, id gate.ID, file gate.ChangedFile) error {
+	return r.line.Load().MarkRead(ctx, id, file)
+}
+
+func (r *repository) SendBack(ctx context.Context, id gate.ID, note string) ([]gate.Outcome, error) {
+	return r.line.Load().SendBack(ctx, id, note, gate.ChannelDashboard)
+}
+
 func (r *repository) Study(ctx context.Context) (retro.Report, error) {
 	return retro.Study(ctx, r.line.Load())
 }

@@ -27,11 +27,11 @@ const approval = `{"verdict": "APPROVE", "findings": [], "waiver": false, "check
   "scope": {"pass": true, "evidence": "One line changes."}}}`
 
 type checkout struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 }
 
-func newCheckout(t *testing.T) checkout {
+func newCheckout(t testing.TB) checkout {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	c := checkout{t, t.TempDir()}
@@ -72,7 +72,7 @@ func (c checkout) agent(role gate.Role, work func(), text string) {
 }
 
 func (c checkout) dashboard() *session {
-	return running(c.t, func(ctx context.Context, o Options) error {
+	return running(c.t.(*testing.T), func(ctx context.Context, o Options) error {
 		o.Dir = c.dir
 		return Run(ctx, o)
 	})
@@ -102,7 +102,7 @@ func verified(t *testing.T) (checkout, *session) {
 
 func TestAChangeGoesDownARealLine(t *testing.T) {
 	c, s := verified(t)
-	s.write("g").await("Merge · greet").await("+echo hello world").write("y").await("Nothing is on the line")
+	s.write("g").await("Merge · greet").write("d").await("file 1/").await("hello world").write("q").await("Merge · greet").write("y").await("Nothing is on the line")
 	equal(t, "the committed greeting", c.git("show HEAD:greeting.sh"), "echo hello world\n")
 	s.write("4").await("1 unit at")
 

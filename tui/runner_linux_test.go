@@ -49,7 +49,7 @@ func controlRoom(t *testing.T) (c checkout, s *session, stopped *atomic.Bool, to
 func TestARequestLandsByKeysAlone(t *testing.T) {
 	c, s, _, told := controlRoom(t)
 	s.write("s").await("stopped by you").await("s resume").forget().write("s")
-	s.await("1 needs you - gd").write("g").await("+echo hello world").forget().write("y").await("Nothing is on the line").cancel()
+	s.await("1 needs you - gd").write("g").await("greeting.sh  +1 -1").forget().write("y").await("Nothing is on the line").cancel()
 	equal(t, "error", s.end(), nil)
 	equal(t, "the committed greeting", c.git("show HEAD:greeting.sh"), "echo hello world\n")
 	text, _ := os.ReadFile(told)

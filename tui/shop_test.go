@@ -192,6 +192,10 @@ func shopCard(kind gate.CardKind) gate.Card {
 		card.Paths, card.Diff = []string{"README.md", "cart/coupon.go"}, shopDiff
 		add(row("Changed", gate.ToneCode, card.Paths...))
 		card.Choices = []gate.Choice{{Verb: gate.VerbLeaveOut, Label: "leave out"}, {Verb: gate.VerbInclude, Label: "take in"}}
+	case gate.CardFile:
+		card.Paths = []string{"cart/doc.go"}
+		add(row("Refused", gate.ToneCode, card.Paths...), row("Executor says", gate.ToneMuted, "cart/doc.go still says that shipping is flat."))
+		card.Choices[0] = gate.Choice{Verb: gate.VerbInclude, Label: "allow them"}
 	case gate.CardEscalation:
 		add(row("Reviewer", gate.ToneBad, "The plan does not say what happens to refunds."))
 		card.Choices = []gate.Choice{

@@ -14,6 +14,7 @@ func groups() []group {
 		{"Decide", decideActions()},
 		{"Run the line", runActions()},
 		{"On a card", cardActions()},
+		{"Review", reviewActions()},
 		{"View", viewActions()},
 		{"Move", moveActions()},
 		{"Type", fieldActions()},
@@ -37,6 +38,10 @@ func decideActions() []action {
 	return []action{
 		next,
 		opens("a", "approve together", (*model).batchCard, "", "Open one spend card for a feature's waiting tasks, or for all waiting plans"),
+		{
+			keys: keys("m"), doc: "Step through all waiting merge cards; Esc skips one", in: onPane, label: when(func(m *model) bool { return len(m.waitingMerges()) > 1 }, "merge queue"),
+			disabled: when(func(m *model) bool { return len(m.waitingMerges()) == 0 }, "No merge card waits."), run: starts((*model).startQueue),
+		},
 		opens("n", "send back", (*model).cardToSendBack, gate.VerbReject, "Send the selected item back with a note"),
 		{
 			keys: keys("r"), doc: "Run the item's next step, if gd runs it itself, such as verify, ci or merge", in: onSubject, writes: true,
@@ -79,7 +84,7 @@ func cardActions() []action {
 			run: starts((*model).confirm),
 		},
 		picks("n", gate.VerbReject, "Send back with a note"),
-		picks("i", gate.VerbInclude, "Drift: include the ticked files in the change"),
+		picks("i", gate.VerbInclude, "Take the ticked files into the change"),
 		picks("o", gate.VerbOverride, "Escalation: override the reviewer, with a reason"),
 		picks("r", gate.VerbRevise, "Escalation: revise by hand"),
 		picks("s", gate.VerbSimplify, "Escalation: simplify the scope"),
@@ -95,7 +100,7 @@ func cardActions() []action {
 			disabled: unless(hasQuestions, "There is no question on screen."), run: does((*model).typeAnswer),
 		},
 		{
-			keys: keys("space"), doc: "Drift: tick or untick a file", in: onCard,
+			keys: keys("space"), doc: "Tick or untick a file", in: onCard,
 			label: when(hasFiles, "tick"), disabled: unless(hasFiles, "There is no file to tick. PgDn scrolls."),
 			run: does(func(m *model) { m.card.Tick() }),
 		},
@@ -105,14 +110,17 @@ func cardActions() []action {
 			run: func(m *model, key string) tea.Cmd { m.card.Step(direction(key)); return nil },
 		},
 		{
-			keys: keys("d"), doc: "Show what changed since you last decided, and the diff", in: onCard, safeInBurst: true,
+			keys: keys("d"), doc: "Review the change, or show what changed since you last decided", in: onCard, safeInBurst: true,
 			label: func(m *model) string {
+				if m.card.Kind == gate.CardMerge {
+					return "review"
+				}
 				if m.card.Changes != "" {
 					return "what changed"
 				}
 				return when(hasDiff, "diff")(m)
 			},
-			disabled: unless(hasDiff, "This card has no diff."), run: does(func(m *model) { m.card.Toggle(view.DiffSide) }),
+			disabled: unless(hasDiff, "This card has no diff."), run: starts((*model).showDiff),
 		},
 		{keys: keys("p"), doc: "Show the whole plan", in: onCard, label: always("whole plan"), run: starts((*model).showPlans)},
 		{
@@ -138,6 +146,14 @@ func viewActions() []action {
 			keys: keys("e"), doc: "Edit the item's document in $VISUAL or $EDITOR", in: onSubject, writes: true, disabled: unselected,
 			label: when(func(m *model) bool { return m.paneScope() == onItem }, "edit"), run: starts((*model).edit),
 		},
+		{
+			keys: keys("d"), doc: "Review the item's change", in: onSubject, disabled: unselected, safeInBurst: true,
+			label: when(func(m *model) bool {
+				item, _ := m.selected()
+				return item.Station.Number() > gate.StationExecute.Number()
+			}, "review"),
+			run: starts(func(m *model) tea.Cmd { return m.openReview(m.pane().Selected()) }),
+		},
 		{keys: keys("/"), doc: "Filter the list", in: onList, label: always("filter"), safeInBurst: true, run: does((*model).startFilter)},
 		{
 			keys: keys("f"), doc: "Show or hide finished work", in: onLine, label: always("finished"),
@@ -152,10 +168,10 @@ func viewActions() []action {
 }
 
 func moveActions() []action {
-	const scrolls, sideways = onPane | onCard | onHelp, onItem | onQuality | onCost | onRetro
-	right := moves(sideways, "right l", widget.Right, "Next section, table, chart point or column")
+	const scrolls, sideways = onPane | onCard | onReview | onHelp, onItem | onQuality | onCost | onRetro | onReview
+	right := moves(sideways, "right l", widget.Right, "Next section, file, table, chart point or column")
 	right.label = func(m *model) string {
-		return map[scope]string{onItem: "next section", onQuality: "next point or column", onCost: "next table", onRetro: "next table"}[m.paneScope()]
+		return map[scope]string{onItem: "next section", onQuality: "next point or column", onCost: "next table", onRetro: "next table"}[m.scope()]
 	}
 	return []action{
 		moves(scrolls, "up k", widget.Up, "Up"),
@@ -164,7 +180,7 @@ func moveActions() []action {
 		moves(scrolls, "pgdown ctrl+d ctrl+f", widget.PageDown, "A page down"),
 		moves(scrolls, "home", widget.Home, "To the top"),
 		moves(scrolls, "end G", widget.End, "To the end"),
-		moves(sideways, "left h", widget.Left, "Previous section, table, chart point or column"),
+		moves(sideways, "left h", widget.Left, "Previous section, file, table, chart point or column"),
 		right,
 		{
 			keys: keys("tab shift+tab"), doc: "Next or previous view", in: onPane &^ onItem, safeInBurst: true,
@@ -184,14 +200,20 @@ func moveActions() []action {
 func fieldActions() []action {
 	return []action{
 		{
-			keys: keys("enter"), doc: "Send the note, request or budget, save the answer, or keep the filter", in: onPrompt,
+			keys: keys("enter"), doc: "Send the note, request or budget, save the answer or remark, keep the filter, or search", in: onPrompt,
 			label: func(m *model) string {
 				if m.prompt.decides {
 					return "send"
+				} else if m.prompt.field.Multiline {
+					return "save"
 				}
 				return "done"
 			},
 			run: starts(func(m *model) tea.Cmd { return m.prompt.send() }),
+		},
+		{
+			keys: keys("ctrl+j alt+enter"), doc: "Start a new line in a remark", in: onPrompt, label: when(func(m *model) bool { return m.prompt.field.Multiline }, "new line"),
+			run: does(func(m *model) { m.prompt.field.Insert("\n") }),
 		},
 		edits("left", "One character left"),
 		edits("right", "One character right"),
@@ -205,12 +227,12 @@ func fieldActions() []action {
 }
 
 func globalActions() []action {
-	const anywhere = onPane | onWelcome | onCard | onHelp | onPrompt
+	const anywhere = onPane | onWelcome | onCard | onReview | onHelp | onPrompt
 	return []action{
-		{keys: keys("esc"), doc: "Back: close, clear the filter, or return to Line", in: anywhere, label: (*model).backLabel, safeInBurst: true, run: does((*model).back)},
-		{keys: keys("?"), doc: "Explain the figures in view, and list the keys that work here", in: onPane | onWelcome | onCard, safeInBurst: true, run: does((*model).showHelp)},
-		{keys: keys("q"), doc: "Close the card", in: onCard, run: does(func(m *model) { m.card = nil })},
-		{keys: keys("q ?"), doc: "Close the help", in: onHelp, run: does((*model).back)},
+		{keys: keys("esc"), doc: "Back: close, clear the filter, or return to Line", in: anywhere, label: (*model).backLabel, safeInBurst: true, run: starts((*model).back)},
+		{keys: keys("?"), doc: "Explain the figures in view, and list the keys that work here", in: onPane | onWelcome | onCard | onReview, safeInBurst: true, run: does((*model).showHelp)},
+		{keys: keys("q"), doc: "Close the card", in: onCard, run: does(func(m *model) { m.card, m.queue = nil, queue{} })},
+		{keys: keys("q ?"), doc: "Close the help", in: onHelp, run: starts((*model).back)},
 		{keys: keys("q"), doc: "Quit; press it twice if an agent or a job is at work", in: onPane | onWelcome, run: starts((*model).quit)},
 		{keys: keys("ctrl+z"), doc: "Suspend", in: anywhere, run: starts(func(*model) tea.Cmd { return tea.Suspend })},
 		{keys: keys("ctrl+c"), doc: "Quit at once", in: anywhere, run: starts(func(*model) tea.Cmd { return tea.Quit })},
@@ -220,6 +242,9 @@ func globalActions() []action {
 func (m *model) backLabel() string {
 	switch filter := m.filter(); {
 	case m.scope() == onCard && m.card.Side() == view.Front && m.card.picked == nil:
+		if m.queue.holds(m.card.Card.Card) {
+			return "skip"
+		}
 		return "not now"
 	case m.scope()&onPane == 0:
 		return when(func(m *model) bool { return m.scope() != onWelcome }, "back")(m)

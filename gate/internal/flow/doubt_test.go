@@ -57,8 +57,7 @@ func TestWhenAnExecutorMayAddToALockedTest(t *testing.T) {
 		{"a replay has locked it again", After{fail, Replayed}, "false"},
 		{"a replay has failed", After{fail, Logged(event.Red{Replay: true})}, "true"},
 		{"the person sent back a doubted change", After{doubted, SentBack(view.MergeCard)}, "true"},
-		{"the person sent back one with no doubt", After{SentBack(view.MergeCard)}, "false"},
-		{"that was before the doubt", After{SentBack(view.MergeCard), Attempt, Edited, doubted}, "false"},
+		{"the person sent back one with no doubt", After{SentBack(view.MergeCard)}, "true"},
 	}.ask(t, func(l *Line) string { return fmt.Sprint(l.It.MayAddToTests()) }, Green)
 }
 

@@ -70,17 +70,14 @@ func TestDiffHasNoRenames(t *testing.T) {
 	})
 }
 
-func TestPatchIsPlainAndCapped(t *testing.T) {
+func TestPatchIsPlainAndWhole(t *testing.T) {
 	f := seeded(t)
 	f.sh(`git config color.ui always; git config diff.external false; git config diff.x.textconv rev; git config diff.noprefix true
 		echo '* diff=x' >.git/info/attributes; echo edited >a.txt; echo star >'*.txt'; seq 400000 >é`)
 	tree := f.snapshot()
-	if patch := must(f.Patch(t.Context(), "HEAD", tree, "*.txt")); !strings.HasSuffix(patch, "+++ b/*.txt\n@@ -0,0 +1 @@\n+star\n") {
-		t.Errorf("patch of one file:\n%.500s", patch)
-	}
 	patch := must(f.Patch(t.Context(), "HEAD", tree))
-	if len(patch) > patchLimit+100 || !strings.Contains(patch, "+++ b/é") || !strings.HasSuffix(patch, "cut here, at 1 MiB]\n") {
-		t.Errorf("%d bytes, ending %q", len(patch), patch[len(patch)-60:])
+	if !strings.Contains(patch, "+++ b/*.txt\n@@ -0,0 +1 @@\n+star\n") || !strings.Contains(patch, "+++ b/é") || !strings.HasSuffix(patch, "+400000\n") {
+		t.Errorf("%d bytes, starting %.500q", len(patch), patch)
 	}
 }
 

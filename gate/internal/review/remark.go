@@ -95,6 +95,9 @@ func Replace(remarks []view.Remark, old, now view.Remark) []view.Remark {
 	if at < 0 {
 		at = slices.IndexFunc(remarks, same)
 	}
+	if at < 0 { // which may have been saved just before
+		at = slices.IndexFunc(remarks, func(r view.Remark) bool { return r.Place() == now.Place() && r.Text == now.Text })
+	}
 	if at < 0 {
 		at, remarks = len(remarks), append(remarks, now)
 	}

@@ -136,7 +136,7 @@ func (r *Reader) drawFile(width, height int) []widget.Line {
 	// Two rows stay in view on each side of the cursor, if there is room for them.
 	last := min(f.cursor+min(2, r.height/4), len(f.rows)-1)
 	first, used := last, len(draw(last))
-	for f.top = min(f.top, max(f.cursor-min(2, r.height/4), 0)); first > f.top && used+len(draw(first-1)) <= r.height; first-- {
+	for f.top = max(min(f.top, f.cursor-min(2, r.height/4), len(f.rows)-r.height), 0); first > f.top && used+len(draw(first-1)) <= r.height; first-- {
 		used += len(draw(first - 1))
 	}
 	f.top = min(first, f.cursor)

@@ -48,8 +48,8 @@ func (r *Reader) Show(review gate.Review) {
 		f := &file{ChangedFile: changed, folded: changed.Unloaded || changed.Class == gate.FileGenerated}
 		same := func(o *file) bool { return o.Diff.Path() == changed.Diff.Path() && o.Version == changed.Version }
 		if at := slices.IndexFunc(old, same); at >= 0 {
-			f, old = old[at], slices.Delete(old, at, at+1)
-			f.rows = nil
+			f = old[at]
+			f.rows, f.Notes, old = nil, nil, slices.Delete(old, at, at+1)
 		}
 		if at := slices.IndexFunc(review.Files, func(c gate.ChangedFile) bool { return c.Diff.Path() == changed.Diff.Path() }); at >= 0 {
 			f.Read, f.Notes = review.Files[at].Read, review.Files[at].Notes

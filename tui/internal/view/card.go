@@ -37,7 +37,11 @@ type Card struct {
 
 // NewCard shows a card from its top.
 func NewCard(card gate.Card) *Card {
-	return &Card{Card: card, Form: newForm(card), diff: gate.ParsePatch(card.Diff), changes: gate.ParsePatch(card.Changes)}
+	c := &Card{Card: card, Form: newForm(card)}
+	if card.Kind != gate.CardMerge { // whose change has a view of its own
+		c.diff, c.changes = gate.ParsePatch(card.Diff), gate.ParsePatch(card.Changes)
+	}
+	return c
 }
 
 // Read reports whether the end of what the decision covers has been on the screen.

@@ -2,7 +2,6 @@ package view
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
@@ -22,7 +21,6 @@ var sections = []section{
 	{"Plan", func(it *Item, p *page) { p.rows(it.detail.Prose) }, "There is no document that can be read. The overview says why."},
 	{"Verdicts", (*Item).verdicts, "No reviewer or verifier has given a verdict yet."},
 	{"Evidence", (*Item).evidence, "gd has run no command for it yet. RED and GREEN output shows here."},
-	{"Diff", func(it *Item, p *page) { p.add(widget.Diff(it.patch(), p.width)...) }, "Nothing has been verified yet."},
 	{"History", (*Item).history, "Nothing is recorded for it yet."},
 }
 
@@ -32,11 +30,10 @@ type Item struct {
 	id     gate.ID
 	detail *gate.Detail
 	err    error
-	patch  func() gate.Patch // parses the detail's diff when it is first shown
 
 	section  int
 	pager    widget.Pager
-	rendered page // the section, kept because a diff can be long
+	rendered page // the section, kept because output can be long
 }
 
 // NewItem makes the view of an item whose detail is still loading.
@@ -45,7 +42,6 @@ func NewItem(state *State, id gate.ID) *Item { return &Item{state: state, id: id
 // Show takes the item's detail, or the reason why there is none.
 func (it *Item) Show(detail gate.Detail, err error) {
 	it.detail, it.err, it.rendered = &detail, err, page{}
-	it.patch = sync.OnceValue(func() gate.Patch { return gate.ParsePatch(detail.Diff) })
 }
 
 // Selected is the item.
