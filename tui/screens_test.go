@@ -85,7 +85,7 @@ func screens() []screen {
 		{name: "review", line: shop, keys: "j d }"},
 		{name: "review-ascii", line: shop, keys: "j d }", options: Options{ASCII: true}},
 		{name: "review-remark", line: shop, keys: "j d ] v j j c name space it ctrl+j please"},
-		{name: "review-remarks", line: shop, keys: "j d ] c name space it enter space ] c and space at space 0? enter n"},
+		{name: "review-remarks", line: shop, keys: "j d ] c name space it enter space ] ] c and space at space 0? enter n"},
 		{name: "review-context", line: shop, keys: "j d + / rate enter"},
 		{name: "review-since", line: shop, keys: "j d w"},
 		{name: "review-folded", line: shop, keys: "j d shift+tab"},

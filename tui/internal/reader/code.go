@@ -150,6 +150,9 @@ func (f *file) cell(at int, numbers []int, marks theme.Style, query string, widt
 
 // draw gives the lines of one row.
 func (f *file) draw(r row, marks theme.Style, query string) []widget.Line {
+	if r.gap != nil {
+		return []widget.Line{f.gap(r.gap)}
+	}
 	if !r.isCode() {
 		return []widget.Line{r.words}
 	}

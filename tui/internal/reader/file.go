@@ -46,6 +46,8 @@ type row struct {
 	// old and now are places in lines. They are the same for a row of one line, and -1 where there is none.
 	old, now int
 	words    widget.Line
+	// gap is set for the row that stands for the lines left out before this one.
+	gap *line
 	// remark is the place among the unsent remarks of the one that the words belong to, plus 1.
 	remark int
 	// startsHunk and startsNote mark where the keys for those stop.
@@ -77,7 +79,11 @@ func (f *file) take(whole gate.WholeFile) {
 
 // gather lists the hunks' lines, with as many unchanged ones around them as have been asked for.
 func (f *file) gather() {
-	f.lines = nil
+	size := 0
+	for _, hunk := range f.Diff.Hunks {
+		size += len(hunk.Lines)
+	}
+	f.lines = make([]line, 0, size)
 	next, shift, skipped := 1, 0, 0 // the first line of the new file that is not dealt with, and how far the old file is ahead there
 	unchanged := func(end int, afterHunk, beforeHunk bool) {
 		for n := next; n < end; n++ {
@@ -95,7 +101,6 @@ func (f *file) gather() {
 		first := hunk.Lines[0]
 		shift = first.Old - first.New
 		unchanged(first.New, h > 0, true)
-		f.lines = slices.Grow(f.lines, len(hunk.Lines))
 		_, section, _ := strings.Cut(hunk.Header, " @@ ")
 		for i := range hunk.Lines {
 			l := &hunk.Lines[i]
@@ -170,13 +175,13 @@ func (f *file) layOut(remarks []gate.Remark) {
 			f.rows, notes = append(f.rows, notes[0].rows...), notes[1:]
 		}
 	}
-	f.rows = slices.Grow(f.rows, len(code))
+	f.rows = slices.Grow(f.rows, len(code)+len(f.Diff.Hunks))
 	flush(1)
 	onScreen, found := f.cursor-f.top, false
 	for _, r := range code {
 		l := f.lines[r.line()]
 		if flush(l.New); f.lines[r.first()].skipped > 0 {
-			f.rows = append(f.rows, f.gap(f.lines[r.first()]))
+			f.rows = append(f.rows, row{old: -1, now: -1, gap: &f.lines[r.first()]})
 		}
 		if !found && f.place.Kind != "" && l.New >= f.place.New && l.Old >= f.place.Old {
 			f.cursor, f.top, found = len(f.rows), max(len(f.rows)-onScreen, 0), true

@@ -47,10 +47,10 @@ func (f *file) preface() []row {
 	return wordRows(lines)
 }
 
-func (f *file) gap(next line) row {
-	words := widget.Join(widget.Text(theme.Faint, "┄┄┄ "), widget.Text(theme.Muted, plain.Count(next.skipped, "line")+" "), widget.Text(theme.Special|theme.Verbatim, next.section))
+func (f *file) gap(next *line) widget.Line {
+	words := widget.Between(widget.Gap(1), widget.Text(theme.Faint, "┄┄┄"), widget.Text(theme.Muted, plain.Count(next.skipped, "line")), widget.Text(theme.Special|theme.Verbatim, next.section))
 	words = words.Cut(f.width - 1)
-	return row{old: -1, now: -1, words: widget.Join(words, widget.Gap(1), widget.Repeat(theme.Faint, "┄", f.width-words.Width()-1))}
+	return widget.Join(words, widget.Gap(1), widget.Repeat(theme.Faint, "┄", f.width-words.Width()-1))
 }
 
 // notes lays out gd's notes on the file and the person's remarks, in the order of their lines.
