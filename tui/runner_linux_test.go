@@ -91,3 +91,27 @@ func TestACardIsLeftToAnotherRunnerThatTells(t *testing.T) {
 	equal(t, "error", l.NotifyOfCard(t.Context(), "cat >>"+told, gate.Item{ID: "greet"}), nil)
 	equal(t, "told once it has gone", lines(), 2)
 }
+
+func TestAnOutageIsToldOnceForAllItems(t *testing.T) {
+	c, bin := newCheckout(t), t.TempDir()
+	_, err := gate.Init(t.Context(), c.dir)
+	equal(t, "arming", err, nil)
+	const noLogin = `#!/bin/sh
+echo '{"type":"result","is_error":true,"result":"Not logged in","api_error_status":401}'
+`
+	for _, name := range []string{"claude", "gd-hook"} {
+		equal(t, "writing "+name, os.WriteFile(filepath.Join(bin, name), []byte(noLogin), 0o755), nil)
+	}
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	s := running(t, func(ctx context.Context, o Options) error {
+		o.Dir, o.Runner.Notify = c.dir, "cat >>"+filepath.Join(bin, "told")
+		return Run(ctx, o)
+	}).await("Nothing is on the line")
+	for _, words := range []string{"greet", "wave"} {
+		s.forget().write("N").await("Request:").write(words).await("Request: " + words).write("\r").await("waits for Claude Code")
+	}
+	s.await("■ wave").cancel()
+	equal(t, "error", s.end(), nil)
+	text, _ := os.ReadFile(filepath.Join(bin, "told"))
+	equal(t, "how often it was told in\n"+string(text), strings.Count(string(text), "no login"), 1)
+}

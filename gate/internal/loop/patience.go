@@ -15,6 +15,8 @@ import (
 type outage struct {
 	cause *lane.Outage
 	until time.Time
+	// told is what the person has been told of it.
+	told string
 	// tries counts the rounds in which it was met.
 	tries int
 }

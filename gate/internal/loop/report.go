@@ -78,7 +78,12 @@ func (r *Runner) announce(ctx context.Context, read *load.Reader, p *presence) {
 		if item.Needs == view.NeedsNothing || item.Needs == view.NeedsTime || r.paused || m.stopped || m.told == string(item.Needs)+item.Next {
 			continue
 		}
-		m.told = string(item.Needs) + item.Next
+		if m.told = string(item.Needs) + item.Next; item.Needs == view.NeedsHost { // once for all items, and not again at each try
+			if r.outage.told == item.Next {
+				continue
+			}
+			r.outage.told = item.Next
+		}
 		inSession := r.line.Gate.HasSession(read, it)
 		if known := m.known; inSession && r.o.Watch && (item.Needs == view.NeedsAuthor || item.Needs == view.NeedsHelp) && (known >= 0 || it.Kind == view.Feature && it.Branched() != nil) {
 			r.line.Gate.Tell(ctx, item.ID, map[bool]int{true: known, false: len(it.Log)}[known >= 0])
