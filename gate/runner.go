@@ -67,6 +67,8 @@ type AgentCall struct {
 	ID                          ID
 	Role                        Role
 	Session, Model, Dir, Prompt string
+	// MostUSD is its share of the budget.
+	MostUSD float64
 	// Progress shows what the agent is doing.
 	Progress func(doing string)
 }
@@ -119,7 +121,9 @@ func (scripted) Name() string       { return "the script" }
 func (scripted) Model() route.Model { return "" }
 
 func (play scripted) Run(ctx context.Context, p lane.Pass) (lane.Result, error) {
-	reply, usage, err := play(ctx, AgentCall{ID: p.ID, Role: p.Role, Session: p.Session, Model: string(p.Model), Dir: p.Dir, Prompt: p.Prompt, Progress: p.Progress})
+	reply, usage, err := play(ctx, AgentCall{
+		ID: p.ID, Role: p.Role, Session: p.Session, Model: string(p.Model), Dir: p.Dir, Prompt: p.Prompt, MostUSD: p.MostUSD, Progress: p.Progress,
+	})
 	return lane.Result{Reply: reply, Usage: used("", usage)}, err
 }
 

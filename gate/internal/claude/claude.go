@@ -54,7 +54,7 @@ func (h Host) arguments(p lane.Pass) []string {
 	return []string{
 		"-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages", session, p.Session,
 		"--plugin-dir", h.Plugin, "--agent", flow.Plugin + ":" + string(p.Role), "--model", string(p.Model),
-		"--max-turns", strconv.Itoa(h.Limits.Turns()), "--max-budget-usd", strconv.FormatFloat(math.Floor(p.MostUSD*1e6)/1e6, 'f', -1, 64),
+		"--max-turns", strconv.Itoa(h.Limits.Turns()), "--max-budget-usd", strconv.FormatFloat(max(math.Floor(p.MostUSD*1e6), 1)/1e6, 'f', -1, 64),
 		"--permission-mode", "dontAsk", "--strict-mcp-config", "--settings", h.settings(p),
 	}
 }

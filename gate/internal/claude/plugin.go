@@ -22,7 +22,10 @@ func WritePlugin() (dir string, err error) {
 	if err != nil {
 		return "", err
 	}
-	suffix := map[bool]string{true: ".exe"}[runtime.GOOS == "windows"]
+	suffix := ""
+	if runtime.GOOS == "windows" {
+		suffix = ".exe"
+	}
 	hook, err := exec.LookPath(filepath.Join(filepath.Dir(store.Resolve(gd)), "gd-hook"+suffix))
 	if err != nil {
 		if hook, err = exec.LookPath("gd-hook"); err != nil {

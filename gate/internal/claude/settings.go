@@ -22,6 +22,8 @@ type settings struct {
 	DisableAllHooks bool `json:"disableAllHooks"`
 	Permissions     struct {
 		Deny []string `json:"deny,omitempty"`
+		// Ask denies too, where there is nobody to ask.
+		Ask []string `json:"ask,omitempty"`
 	} `json:"permissions,omitzero"`
 	Sandbox *sandbox `json:"sandbox,omitempty"`
 }
@@ -43,17 +45,18 @@ func (h Host) settings(p lane.Pass) string {
 			text, _ := os.ReadFile(filepath.Join(h.Store.Root, ".claude", name))
 			_ = json.Unmarshal(plain.Decode(text), &own) // Claude Code passes over a broken file too
 			s.Permissions.Deny = append(s.Permissions.Deny, own.Permissions.Deny...)
+			s.Permissions.Ask = append(s.Permissions.Ask, own.Permissions.Ask...)
 		}
 	}
 	if h.Sandbox {
 		s.Sandbox = &sandbox{Enabled: true}
 		// gd red writes the ledger, and compilers write their caches.
 		writable := []string{store.Resolve(h.Store.Path(store.Ledgers)), store.WorkFolder(p.Dir)}
-		if cache, err := os.UserCacheDir(); err == nil {
+		if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(cache, 0o700) == nil { // which could not be made from inside
 			writable = append(writable, cache)
 		}
 		for _, dir := range writable {
-			s.Sandbox.Filesystem.AllowWrite = append(s.Sandbox.Filesystem.AllowWrite, "/"+filepath.ToSlash(dir))
+			s.Sandbox.Filesystem.AllowWrite = append(s.Sandbox.Filesystem.AllowWrite, "/"+filepath.ToSlash(dir)) // "//" starts an absolute path
 		}
 		if p.Terms.Post != "" { // whose done is gd's own verify and commit, in the form that the hook gives it
 			s.Sandbox.Excluded = []string{"'" + filepath.ToSlash(filepath.Join(h.Plugin, "bin", "gd")) + "' stage *"}

@@ -178,3 +178,10 @@ func IsDue(w flow.World, it *flow.Item, role event.Role) bool {
 func IsJobDue(w flow.World, it *flow.Item, kind view.JobKind) bool {
 	return slices.ContainsFunc(w.Locate(it).Steps, func(step view.Step) bool { return step.Job != nil && step.Job.Kind == kind })
 }
+
+// MeetsSession reports whether an agent that writes would meet an executor that a session has at work in its checkout.
+func MeetsSession(w flow.World, t Task) bool {
+	return t.Role != "" && t.Writes() && slices.ContainsFunc(w.Neighbours(w.Item(t.ID)), func(other *flow.Item) bool {
+		return w.Grant(other) != nil && !w.IsStaged(other) && w.Taken(other) == nil && w.Locate(other).State == view.Running
+	})
+}

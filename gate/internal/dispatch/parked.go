@@ -31,14 +31,14 @@ func parked(it *flow.Item, t Task) string {
 	// A person's decision, a verdict or a move starts the count again.
 	since := max(event.Last[event.Go](it.Log).Order(), event.Last[event.Rejected](it.Log).Order(), event.Last[event.Resolved](it.Log).Order(),
 		event.Last[event.Reviewed](it.Log).Order(), event.Last[event.Judged](it.Log).Order(), event.Last[event.Moved](it.Log).Order())
-	subject := map[event.Role]doc.Hash{event.Planner: it.Plan.Hash, event.Reviewer: it.ReviewedHash(), event.Verifier: it.LastVerified().Content()}[t.Role]
 	all, same, why := 0, 0, "it did not get further"
 	for _, s := range event.All(it.Log.After(since), func(s event.Spawned) bool { return s.Role == t.Role && s.Unattended != nil }) {
 		stop := event.Last(it.Log, func(stop event.Stopped) bool { return stop.Spawn == s.Data.Spawn })
 		if stop != nil && stop.Data.Ending == event.Interrupted {
 			continue
 		}
-		if all++; t.Post != "" || s.Data.Subject == subject {
+		all++
+		if t.Post != "" || s.Data.Subject == subjectOf(it, t.Role) {
 			same++
 		}
 		if stop != nil && stop.Data.Why != "" {
@@ -52,4 +52,16 @@ func parked(it *flow.Item, t Task) string {
 		return fmt.Sprintf("parked, since its %s has ended twice with no result (%s): have a session take the step that `gd next %s` gives, or amend the plan", role, why, it.ID)
 	}
 	return ""
+}
+
+// subjectOf is the version that an agent of some role would be handed now.
+func subjectOf(it *flow.Item, role event.Role) doc.Hash {
+	switch role {
+	case event.Reviewer:
+		return it.ReviewedHash()
+	case event.Verifier:
+		return it.LastVerified().Content()
+	default:
+		return it.Plan.Hash
+	}
 }

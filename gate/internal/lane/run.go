@@ -101,17 +101,25 @@ func newSpawn() event.SpawnID {
 // Finish lets the agent work, and records its end however it goes.
 func (s *Running) Finish() (view.Outcome, error) {
 	defer s.presence.Leave()
-	work := s.converse
-	if s.Own {
-		work = map[event.Role]func() error{event.Planner: s.plan, event.Reviewer: s.review, event.Executor: s.execute}[s.Role]
-	}
-	fault := work()
+	fault := s.work()
 	if stop, ok := errors.AsType[*stopped](fault); ok {
 		fault = nil
 		s.fail(stop.findings...)
 	}
 	err := errors.Join(fault, s.end(fault))
 	return s.outcome, err
+}
+
+func (s *Running) work() error {
+	switch {
+	case !s.Own:
+		return s.converse()
+	case s.Role == event.Planner:
+		return s.plan()
+	case s.Role == event.Reviewer:
+		return s.review()
+	}
+	return s.execute()
 }
 
 // stopped is the error of a pass that gd ended, because the agent may not go on.

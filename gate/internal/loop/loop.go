@@ -60,9 +60,10 @@ type Line struct {
 	Codex lane.Host
 }
 
-// How often a runner looks again unasked: while gd is at work elsewhere or CI is pending, and while it is idle.
+// How often a runner looks again unasked.
 const (
-	soon     = 250 * time.Millisecond
+	soon     = 250 * time.Millisecond // while gd is at work in another process
+	busyPoll = 2 * time.Second        // while its own steps are under way, to pass on their events
 	ciPoll   = 10 * time.Second
 	idlePoll = 30 * time.Second
 )
@@ -93,6 +94,8 @@ type memory struct {
 	// author is the conversation in which the plan was last written, and wrote the version that came of it.
 	author string
 	wrote  doc.Hash
+	// ranShort says that its last agent was stopped at the end of its share of the budget.
+	ranShort bool
 	// told is the need that was last passed on.
 	told string
 }
@@ -171,7 +174,7 @@ var (
 	errStopped = errors.New("a person stopped it")
 )
 
-// tick starts what is due, and says when to look again at the latest. That is 0 if there is nothing to wait for.
+// tick starts what is due, and gives the nextLook.
 func (r *Runner) tick(ctx context.Context, p *presence) (again time.Duration, err error) {
 	if _, err := r.line.Gate.Settle(ctx); err != nil {
 		return 0, err
@@ -189,35 +192,63 @@ func (r *Runner) tick(ctx context.Context, p *presence) (again time.Duration, er
 	if read.Err != nil {
 		return 0, read.Err
 	}
-	within := func(d time.Duration) { again = min(cmp.Or(again, d), max(d, time.Millisecond)) }
-	waiting := map[string]bool{} // checkouts at which a writer waits, so that no reader may keep it out
-	for _, t := range tasks {
-		hold := r.held(read, t)
-		if hold.Need == "" && !waiting[t.Dir] && len(r.running) < r.o.Jobs {
-			if hold, err = r.start(ctx, read, t); err != nil {
-				return 0, err
-			}
-		}
-		if waiting[t.Dir] = waiting[t.Dir] || hold.Need == "" && t.Writes(); hold.Need == "" {
-			hold = dispatch.Hold{Need: view.NeedsTime, Next: "wait: its turn comes", Soon: len(r.running) == 0}
-		}
-		if holds[t.ID] = hold; t.Job != nil && hold.Need == view.NeedsTime {
-			within(max(time.Until(r.memoryOf(t.ID).jobs.notBefore), soon) + map[bool]time.Duration{true: idlePoll}[len(r.running) > 0 && !t.Job.Wait])
-		} else if t.Role != "" && r.outage.isWaitedOut(r.o.Watch) {
-			within(time.Until(r.outage.until))
-		}
-	}
-	for id, hold := range holds {
-		if hold.Soon && r.running[id] == nil {
-			within(soon)
-		}
-	}
-	if r.o.Watch || len(r.running) > 0 {
-		within(idlePoll)
+	if err := r.startDue(ctx, read, tasks, holds); err != nil {
+		return 0, err
 	}
 	r.show(read, holds)
 	r.announce(ctx, read, p)
-	return again, nil
+	return r.nextLook(tasks, holds), nil
+}
+
+// startDue starts the tasks that nothing holds, in their order, and notes what each item waits for now.
+func (r *Runner) startDue(ctx context.Context, read *load.Reader, tasks []dispatch.Task, holds map[doc.ID]dispatch.Hold) (err error) {
+	writerWaits := map[string]bool{} // by checkout, so that no later reader keeps the writer out
+	for i, t := range tasks {
+		hold := r.held(read, t)
+		if slots := r.o.Jobs - len(r.running); hold.Need == "" && !writerWaits[t.Dir] && slots > 0 {
+			if !r.o.Watch { // no more work is coming, so no part of the budget need be kept for it
+				slots = min(slots, len(tasks)-i)
+			}
+			if hold, err = r.start(ctx, read, t, slots); err != nil {
+				return err
+			}
+		}
+		if hold.Need == "" {
+			writerWaits[t.Dir] = writerWaits[t.Dir] || t.Writes()
+			hold = dispatch.Hold{Need: view.NeedsTime, Next: "wait: its turn comes", Soon: len(r.running) == 0}
+		}
+		holds[t.ID] = hold
+	}
+	return nil
+}
+
+// nextLook says when to look again at the latest. That is 0 if there is nothing to wait for.
+func (r *Runner) nextLook(tasks []dispatch.Task, holds map[doc.ID]dispatch.Hold) time.Duration {
+	var waits []time.Duration
+	if r.o.Watch {
+		waits = append(waits, idlePoll)
+	}
+	if len(r.running) > 0 {
+		waits = append(waits, busyPoll)
+	}
+	for id, hold := range holds {
+		if hold.Soon && r.running[id] == nil {
+			waits = append(waits, soon)
+		}
+	}
+	for _, t := range tasks {
+		switch need, ci := holds[t.ID].Need, r.memoryOf(t.ID).jobs.notBefore; {
+		case need == view.NeedsHost && !r.outage.isGivenUp(r.o.Watch):
+			// A timer does not run while the machine sleeps, so a long wait is taken in parts.
+			waits = append(waits, min(time.Until(r.outage.until), idlePoll))
+		case need == view.NeedsTime && !ci.IsZero() && r.running[t.ID] == nil:
+			waits = append(waits, time.Until(ci))
+		}
+	}
+	if len(waits) == 0 {
+		return 0
+	}
+	return max(slices.Min(waits), soon)
 }
 
 // survey finds what is due, and counts the budget.

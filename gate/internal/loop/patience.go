@@ -24,14 +24,19 @@ const mostTries = 3
 
 func (o *outage) met(cause *lane.Outage) {
 	const first, longest = 2 * time.Second, 5 * time.Minute
-	if !time.Now().Before(o.until) { // agents that ran side by side meet it together
+	// Agents that ran side by side meet it together, and a usage limit says itself when to try again.
+	if !time.Now().Before(o.until) && cause.Until.IsZero() {
 		o.tries++
 	}
-	wait := min(first<<min(2*(o.tries-1), 10), longest)
+	wait := min(first<<(2*min(max(o.tries-1, 0), 5)), longest)
 	if cause.Lasting {
 		wait = longest
 	}
-	if until := time.Now().Add(max(wait, time.Until(cause.Until)+time.Second)); until.After(o.until) {
+	until := time.Now().Round(0).Add(wait) // by the wall clock, which goes on while the machine sleeps
+	if reset := cause.Until.Add(time.Second); reset.After(until) {
+		until = reset
+	}
+	if until.After(o.until) {
 		o.cause, o.until = cause, until
 	}
 }

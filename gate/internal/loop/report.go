@@ -79,8 +79,12 @@ func (r *Runner) announce(ctx context.Context, read *load.Reader, p *presence) {
 		}
 		m.told = string(item.Needs) + item.Next
 		inSession := r.line.Gate.HasSession(read, it)
-		if known := m.known; inSession && r.o.Watch && (item.Needs == view.NeedsAuthor || item.Needs == view.NeedsHelp) && (known >= 0 || it.Kind == view.Feature && it.Branched() != nil) {
-			r.line.Gate.Tell(ctx, item.ID, map[bool]int{true: known, false: len(it.Log)}[known >= 0])
+		if inSession && r.o.Watch && (item.Needs == view.NeedsAuthor || item.Needs == view.NeedsHelp) {
+			if m.known >= 0 {
+				r.line.Gate.Tell(ctx, item.ID, m.known)
+			} else if it.Kind == view.Feature && it.Branched() != nil { // the steps were taken on its tasks
+				r.line.Gate.Tell(ctx, item.ID, len(it.Log))
+			}
 		}
 		if item.Needs != view.NeedsAuthor || !inSession {
 			r.notifying.Go(func() { _ = Notify(context.WithoutCancel(ctx), r.o.Notify, item.ID, need) }) // the need shows all the same

@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/dispatch"
 	"github.com/gated-downshift/gd/gate/internal/event"
-	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lane"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/rule"
@@ -41,6 +39,8 @@ func (r *Runner) held(read *load.Reader, t dispatch.Task) dispatch.Hold {
 		return dispatch.Hold{Need: view.NeedsHelp, Next: m.jobs.parked(it, t)}
 	case time.Now().Before(m.jobs.notBefore):
 		return dispatch.Hold{Need: view.NeedsTime, Next: "wait: CI is pending"}
+	case dispatch.MeetsSession(read.World, t):
+		return dispatch.Hold{Need: view.NeedsTime, Next: "wait: a session's executor is at work in its checkout"}
 	case t.Role == "" || r.byCodex(t):
 		return dispatch.Hold{}
 	case r.outage.holds(r.o.Watch):
@@ -58,13 +58,8 @@ func (r *Runner) byCodex(t dispatch.Task) bool {
 	return r.o.Codex && t.Role == event.Executor && t.Post == ""
 }
 
-// start begins a task. The hold is zero if its checkout is taken.
-func (r *Runner) start(ctx context.Context, read *load.Reader, t dispatch.Task) (dispatch.Hold, error) {
-	if t.Role != "" && t.Writes() && slices.ContainsFunc(read.World.Neighbours(read.Item(t.ID)), func(other *flow.Item) bool {
-		return read.World.Grant(other) != nil && !read.World.IsStaged(other) && read.World.Taken(other) == nil && read.World.Locate(other).State == view.Running
-	}) {
-		return dispatch.Hold{Need: view.NeedsTime, Next: "wait: a session's executor is at work in its checkout"}, nil
-	}
+// start begins a task, as one of so many that could start now. The hold is zero if its checkout is taken.
+func (r *Runner) start(ctx context.Context, read *load.Reader, t dispatch.Task, slots int) (dispatch.Hold, error) {
 	leave, err := r.line.Load.Store.TakeTurn(t.Dir, t.Writes())
 	if leave == nil {
 		return dispatch.Hold{}, err
@@ -73,8 +68,9 @@ func (r *Runner) start(ctx context.Context, read *load.Reader, t dispatch.Task) 
 	m.known, m.told = len(it.Log), ""
 	// Its own cause says in the ledger why an agent was stopped.
 	own, stop := context.WithCancelCause(context.WithoutCancel(ctx))
-	work := r.prepare(own, read, t)
+	work := r.prepare(own, read, t, slots)
 	r.running[t.ID] = stop
+	r.Poke() // to pass on that it has started
 	go func() {
 		e := work()
 		e.task = t
@@ -86,7 +82,7 @@ func (r *Runner) start(ctx context.Context, read *load.Reader, t dispatch.Task) 
 }
 
 // prepare has an agent admitted at once, so that the next one's share leaves out this one's.
-func (r *Runner) prepare(ctx context.Context, read *load.Reader, t dispatch.Task) (work func() ending) {
+func (r *Runner) prepare(ctx context.Context, read *load.Reader, t dispatch.Task, slots int) (work func() ending) {
 	switch {
 	case t.Draft != nil:
 		return func() ending { return ending{err: r.line.Gate.Ask(ctx, *t.Draft)} }
@@ -99,14 +95,18 @@ func (r *Runner) prepare(ctx context.Context, read *load.Reader, t dispatch.Task
 		}
 	}
 	agent := lane.Agent{Role: t.Role, ID: t.ID, Terms: event.Unattended{Budget: r.budget.ID, Limit: r.budget.Limit, Post: t.Post}}
+	m := r.memoryOf(t.ID)
+	if m.ranShort { // a second agent with as small a share would only do the same work again
+		slots = 1
+	}
 	host, err := r.line.Codex, error(nil)
 	if !r.byCodex(t) {
-		agent.Terms.Share = r.budget.Share(r.o.Jobs - len(r.running))
+		agent.Terms.Share = r.budget.Share(slots)
 		host, err = r.line.Host(ctx, read.World.Settings.Run)
 	}
-	if m := r.memoryOf(t.ID); t.Role == event.Planner { // which then need not read everything again
-		agent.Resume = m.author != "" && m.wrote == read.Item(t.ID).Plan.Hash
-		agent.Session, m.author = map[bool]string{true: m.author}[agent.Resume], ""
+	if t.Role == event.Planner && m.author != "" && m.wrote == read.Item(t.ID).Plan.Hash { // which need not read everything again
+		agent.Session, agent.Resume = m.author, true
+		m.author = ""
 	}
 	var running *lane.Running
 	var failures []rule.Finding
@@ -130,11 +130,12 @@ func (r *Runner) learn(ctx context.Context, e ending) {
 	delete(r.running, e.task.ID)
 	m, it := r.memoryOf(e.task.ID), r.line.Load.Read(ctx).Item(e.task.ID)
 	failure := ""
+	m.ranShort = errors.Is(e.err, lane.ErrSpent)
 	switch out, isOutage := errors.AsType[*lane.Outage](e.err); {
 	case isOutage:
 		r.outage.met(out)
 		return
-	case errors.Is(e.err, lane.ErrSpent), errors.Is(e.err, errStopped), errors.Is(e.err, errEnded), errors.Is(e.err, context.Canceled):
+	case m.ranShort, errors.Is(e.err, errStopped), errors.Is(e.err, errEnded), errors.Is(e.err, context.Canceled):
 		return
 	case e.err != nil:
 		failure = e.err.Error()
@@ -142,7 +143,8 @@ func (r *Runner) learn(ctx context.Context, e ending) {
 		if !r.byCodex(e.task) && !time.Now().Before(r.outage.until) {
 			r.outage = outage{}
 		}
-		if m.jobs = (jobMemory{}); e.task.Role == event.Planner && !it.IsSkeleton() {
+		m.jobs = jobMemory{}
+		if e.task.Role == event.Planner && !it.IsSkeleton() {
 			m.author, m.wrote = e.session, it.Plan.Hash
 		}
 		return

@@ -64,10 +64,13 @@ func (b Budget) Counted(w flow.World, prices spc.Prices, items []*flow.Item, sco
 			spent[u.Data.Spawn] += USD(prices, u.Data)
 		}
 		for _, s := range event.All(it.Log, isBudgeted) {
-			if terms := s.Data.Unattended; terms.Budget == b.ID || !ended && InScope(w, it, scope) {
-				if b.Spent += spent[s.Data.Spawn]; it.Awaits(s.Data.Spawn) {
-					b.Promised += max(terms.Share-spent[s.Data.Spawn], 0)
-				}
+			terms, usd := s.Data.Unattended, spent[s.Data.Spawn]
+			if terms.Budget != b.ID && (ended || !InScope(w, it, scope)) {
+				continue
+			}
+			b.Spent += usd
+			if it.Awaits(s.Data.Spawn) {
+				b.Promised += max(terms.Share-usd, 0)
 			}
 		}
 	}

@@ -56,7 +56,13 @@ func agentWords(data event.Data) view.Text {
 		if d.Model == "" { // a staged claim, which speaks for itself
 			break
 		}
-		return said(view.Plain, "%s started on %s", d.Role, d.Model.Family())
+		who := string(d.Role)
+		if terms := d.Unattended; terms != nil && terms.Post != "" {
+			who = string(terms.Post)
+		} else if terms != nil && terms.Budget != "" && d.Role == event.Planner {
+			who = string(event.Author)
+		}
+		return said(view.Plain, "%s started on %s", who, d.Model.Family())
 	case event.Refused:
 		who := cmp.Or(string(d.Role), "a tool call")
 		if d.Shadow {

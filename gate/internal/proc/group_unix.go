@@ -32,7 +32,11 @@ func startGroup(cmd *exec.Cmd, guarded, gentle bool) (*group, error) {
 	g := &group{}
 	toGuard := io.Discard
 	if guarded {
-		g.guard = exec.Command(shell, "-c", map[bool]string{false: guardScript, true: gentleGuardScript}[gentle])
+		script := guardScript
+		if gentle {
+			script = gentleGuardScript
+		}
+		g.guard = exec.Command(shell, "-c", script)
 		g.guard.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 		var err error
 		if toGuard, err = g.guard.StdinPipe(); err != nil {
@@ -53,7 +57,11 @@ func startGroup(cmd *exec.Cmd, guarded, gentle bool) (*group, error) {
 }
 
 func (g *group) interrupt(gentle bool) {
-	_ = syscall.Kill(-g.id, map[bool]syscall.Signal{false: syscall.SIGTERM, true: syscall.SIGINT}[gentle])
+	signal := syscall.SIGTERM
+	if gentle {
+		signal = syscall.SIGINT
+	}
+	_ = syscall.Kill(-g.id, signal)
 }
 
 func (g *group) kill() { _ = syscall.Kill(-g.id, syscall.SIGKILL) }

@@ -63,7 +63,11 @@ func supervise(ctx context.Context, j job) (int, error) {
 	case err = <-exited:
 	case <-ctx.Done():
 		g.interrupt(j.gentle)
-		force := time.AfterFunc(map[bool]time.Duration{false: grace, true: gentleGrace}[j.gentle], g.kill)
+		wait := grace
+		if j.gentle {
+			wait = gentleGrace
+		}
+		force := time.AfterFunc(wait, g.kill)
 		err = <-exited
 		force.Stop()
 	}
