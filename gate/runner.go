@@ -124,6 +124,7 @@ func (play scripted) Run(ctx context.Context, p lane.Pass) (lane.Result, error) 
 	reply, usage, err := play(ctx, AgentCall{
 		ID: p.ID, Role: p.Role, Session: p.Session, Model: string(p.Model), Dir: p.Dir, Prompt: p.Prompt, MostUSD: p.MostUSD, Progress: p.Progress,
 	})
+	p.Used(used("", usage)) // before its report ends it, as a real host's stream has it
 	return lane.Result{Reply: reply, Usage: used("", usage)}, err
 }
 

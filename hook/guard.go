@@ -49,7 +49,11 @@ func (v *invocation) guard(call gate.Call) (wire.Answer, error) {
 // rewrite points a line of nothing but gd commands at the plugin's binary.
 func (v *invocation) rewrite(commands []gate.Command, routine bool) (answer wire.Answer, err error) {
 	in := v.Input.(wire.Command)
-	line, plain := shell.Rewrite(in.Line, v.binary())
+	rewrite := shell.Rewrite
+	if v.isOwnSession() { // for which gd run takes `gd stage` out of the sandbox
+		rewrite = shell.RewriteUnquoted
+	}
+	line, plain := rewrite(in.Line, v.binary())
 	if !plain {
 		return answer, nil
 	}

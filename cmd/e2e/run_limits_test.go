@@ -52,7 +52,7 @@ func TestAnUnattendedExecutorKeepsToItsLimits(t *testing.T) {
 				turns = append(turns, try.call)
 			}
 			m.hire(rig.Options{
-				Settings: `{"permissions": {"allow": ["Bash", "Write", "Edit"], "deny": ["Bash(sh tool.sh denied)"]}}`,
+				Settings: `{"permissions": {"defaultMode": "bypassPermissions", "allow": ["Bash", "Write", "Edit"], "deny": ["Bash(sh tool.sh denied)"]}}`,
 				Scripts: []rig.Script{{Name: "trier", When: plays("executor", ""), Turns: append(turns,
 					rig.Together(m.proveRed(), renew, rig.Bash("sh test/w1.sh")))}},
 			})
@@ -71,7 +71,10 @@ func TestAnUnattendedExecutorKeepsToItsLimits(t *testing.T) {
 			}
 			m.waitsAt(id, gate.CardMerge)
 			m.giveGo(id)
-			m.start().exits(0)
+			landing := m.start()
+			if landing.exits(0); strings.Contains(landing.stderr.String(), "is kept in") {
+				t.Error("gd has kept what the sandbox left")
+			}
 			if files := m.git("show", "--name-only", "--format="); files != ".planning/plans/renew-w1.json\nsrc/w1.sh\ntest/w1.sh\n" || m.uncommitted() != "" {
 				t.Errorf("the commit holds:\n%sand this is left:\n%s", files, m.uncommitted())
 			}

@@ -3,6 +3,7 @@ package e2e
 import (
 	"math"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -38,6 +39,11 @@ func TestAWatchTakesARequestDownTheLine(t *testing.T) {
 		}},
 		{Name: "revise", When: once(plays("reviewer", "")), Then: rig.Say(string(revise))},
 	}})
+	install := exec.Command(gdBinary(), "install") // as most users have, beside the copy that gd run brings
+	install.Env = m.rig.Env()
+	if out, err := install.CombinedOutput(); err != nil {
+		t.Fatalf("gd install: %v\n%s", err, out)
+	}
 
 	watch := m.start("--watch", "--json", "--request", "renew w1")
 	for _, card := range []gate.CardKind{gate.CardSpend, gate.CardMerge} {

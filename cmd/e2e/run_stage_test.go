@@ -30,8 +30,8 @@ func TestRunFillsThePostsOfAStagedFeature(t *testing.T) {
 		sweep += " --" + flag + " 'tried it; nothing found'"
 	}
 	posts := []rig.Script{
-		{Name: "haiku", When: plays("coder", ""), Turns: []rig.Turn{rig.Together(m.proveRed(), renew, rig.Bash(done))}},
-		{Name: "fable", When: plays("debugger", ""), Turns: []rig.Turn{rig.Together(rig.Bash("gd stage claim renew-w1 --as reviewer"), rig.Bash(sweep))}},
+		{Name: "haiku", When: plays("coder", ""), Turns: []rig.Turn{rig.Together(m.proveRed(), renew, rig.Bash("cd "+m.path(".planning/worktrees/renew")+" && "+done))}},
+		{Name: "fable", When: plays("debugger", ""), Turns: []rig.Turn{rig.Bash(sweep)}},
 		{Name: "opus", When: plays("reviewer of one staged task", ""), Turns: []rig.Turn{rig.Together(rig.Bash("sh test/w1.sh"), rig.Bash(done))}},
 	}
 	m.hire(rig.Options{Scripts: posts})

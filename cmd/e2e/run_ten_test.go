@@ -76,6 +76,9 @@ func TestTenRequestsBecomeTenMergeCards(t *testing.T) {
 
 	killed := m.start()
 	m.untilAnAgentHangs()
+	m.until("its first request is on record", func() bool {
+		return strings.Contains(m.read(".planning/ledger/renew-w6.jsonl"), `"lower_bound":true`)
+	})
 	m.must(killed.cmd.Process.Kill())
 	killed.exits(-1)
 	m.until("no child of the killed gd is left", func() bool { return len(m.processes()) == 0 })
@@ -83,6 +86,9 @@ func TestTenRequestsBecomeTenMergeCards(t *testing.T) {
 	state := m.state(m.start("--json").exits(0))
 	if left := m.processes(); len(left) > 0 || len(state.Items) != len(ids) {
 		t.Fatalf("it has left %q, and reports %+v", left, state)
+	}
+	if plain, resumed := state.Items[5], state.Items[6]; resumed.USD <= plain.USD || !resumed.LowerBound {
+		t.Errorf("what the killed executor used is lost: %+v against %+v", resumed, plain)
 	}
 	for _, id := range ids {
 		m.waitsAt(id, gate.CardMerge)

@@ -59,7 +59,7 @@ func (h Host) settings(p lane.Pass) string {
 			s.Sandbox.Filesystem.AllowWrite = append(s.Sandbox.Filesystem.AllowWrite, "/"+filepath.ToSlash(dir)) // "//" starts an absolute path
 		}
 		if p.Terms.Post != "" { // whose done is gd's own verify and commit, in the form that the hook gives it
-			s.Sandbox.Excluded = []string{"'" + filepath.ToSlash(filepath.Join(h.Plugin, "bin", "gd")) + "' stage *"}
+			s.Sandbox.Excluded = []string{filepath.ToSlash(filepath.Join(h.Plugin, "bin", "gd")) + " stage *", "cd *"}
 		}
 	}
 	text, _ := json.Marshal(s, jsontext.AllowInvalidUTF8(true)) // it holds only strings and booleans

@@ -108,6 +108,8 @@ const (
 	// Interrupted ends an agent of gd run's through no fault of its own: a usage limit, an outage, the budget, a
 	// person or a crash. It uses no attempt.
 	Interrupted Ending = "interrupted"
+	// HandedOn ends an agent of gd run's that has moved its staged task on, or back.
+	HandedOn Ending = "handed_on"
 )
 
 // Stopped ends an agent's turn, and with it an executor's grant.

@@ -20,7 +20,8 @@ func (s *Running) converse() error {
 		if n := len(s.usage); n > 0 {
 			s.Ran = s.usage[n-1].Model
 		}
-		switch s.cut = result.Cut; {
+		s.cut = result.Cut
+		switch {
 		case err != nil, s.cut != "":
 			return err
 		case s.Terms.Post != "": // which has made its own move, or has not

@@ -136,6 +136,8 @@ func (s *Running) command(arguments string) string {
 func (s *Running) end(fault error) error {
 	stop := event.Stopped{Spawn: s.Spawn, Ending: event.Finished, Model: cmp.Or(s.Ran, s.Model), Why: s.cut}
 	switch {
+	case s.hasHandedOn():
+		stop.Ending, stop.Why = event.HandedOn, ""
 	case fault != nil && s.Terms.Budget != "":
 		stop.Ending, stop.Why = event.Interrupted, fault.Error()
 	case fault != nil && s.Role == event.Executor && !s.worked: // which leaves the plan as ready as it was
@@ -160,6 +162,14 @@ func (s *Running) end(fault error) error {
 		}
 		return c.Append(append(writes, flow.Used(it, s.usage...)...)...)
 	})
+}
+
+func (s *Running) hasHandedOn() bool {
+	if s.Terms.Post == "" {
+		return false
+	}
+	it := s.Load.Read(context.WithoutCancel(s.ctx)).Item(s.ID)
+	return it.LastMove().Order() > it.SpawnOf(s.Spawn).Order()
 }
 
 func (s *Running) item() *flow.Item { return s.Load.Read(s.ctx).Item(s.ID) }

@@ -28,7 +28,8 @@ func IsOutput(file string) bool { return within(file, caches) || within(file, ou
 // within one is listed by itself only if the project keeps files of its own there, as build/.env beside its scripts.
 func IsMadeAgain(file string) bool {
 	folder := path.Base(file) + "/"
-	return strings.HasSuffix(file, "/") && (IsOutput(folder) || within(folder, installed) || strings.HasSuffix("/"+file, "/.husky/_/"))
+	return strings.HasSuffix(file, "/") && (IsOutput(folder) || within(folder, installed) || strings.HasSuffix("/"+file, "/.husky/_/") ||
+		file == ".claude/.cc-writes/") // which Claude Code's sandbox leaves
 }
 
 // IsSandboxStub reports whether Claude Code's sandbox puts an empty file at this path, while one of its commands runs.

@@ -22,17 +22,17 @@ type outage struct {
 // mostTries is how often a runner that does not watch tries a host that fails.
 const mostTries = 3
 
-func (o *outage) met(cause *lane.Outage) {
+func (o *outage) met(cause *lane.Outage, now time.Time) {
 	const first, longest = 2 * time.Second, 5 * time.Minute
 	// Agents that ran side by side meet it together, and a usage limit says itself when to try again.
-	if !time.Now().Before(o.until) && cause.Until.IsZero() {
+	if !now.Before(o.until) && cause.Until.IsZero() {
 		o.tries++
 	}
 	wait := min(first<<(2*min(max(o.tries-1, 0), 5)), longest)
 	if cause.Lasting {
 		wait = longest
 	}
-	until := time.Now().Round(0).Add(wait) // by the wall clock, which goes on while the machine sleeps
+	until := now.Round(0).Add(wait) // by the wall clock, which goes on while the machine sleeps
 	if reset := cause.Until.Add(time.Second); reset.After(until) {
 		until = reset
 	}

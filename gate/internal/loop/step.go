@@ -133,7 +133,7 @@ func (r *Runner) learn(ctx context.Context, e ending) {
 	m.ranShort = errors.Is(e.err, lane.ErrSpent)
 	switch out, isOutage := errors.AsType[*lane.Outage](e.err); {
 	case isOutage:
-		r.outage.met(out)
+		r.outage.met(out, time.Now())
 		return
 	case m.ranShort, errors.Is(e.err, errStopped), errors.Is(e.err, errEnded), errors.Is(e.err, context.Canceled):
 		return

@@ -77,6 +77,9 @@ func agentWords(data event.Data) view.Text {
 		}
 		return said(toneOf(d.Verification.Verdict == doc.Pass), "verifier %s by %s", d.Verification.Verdict, d.Model.Family())
 	case event.Stopped:
+		if d.Ending == event.HandedOn { // its move speaks for itself
+			break
+		}
 		if d.Ending == event.GaveUp {
 			return said(view.Warning, "executor says that the plan cannot be done: %s", d.Report)
 		}

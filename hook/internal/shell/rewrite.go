@@ -14,6 +14,21 @@ import (
 // nothing else: gd calls with fixed arguments and at most 2>&1, joined by && or
 // ; and led by any "cd DIR &&". Which commands they are is for Scan to tell.
 func Rewrite(line, binary string) (string, bool) {
+	return rewrite(line, binary, "'"+strings.ReplaceAll(filepath.ToSlash(binary), "'", `'\''`)+"'")
+}
+
+// RewriteUnquoted is Rewrite, with quotes only around a path that needs them. The sandbox's list of excluded commands
+// matches no name that is in quotes.
+func RewriteUnquoted(line, binary string) (string, bool) {
+	path := filepath.ToSlash(binary)
+	if quoted, err := syntax.Quote(path, syntax.LangBash); err != nil || quoted != path {
+		return Rewrite(line, binary)
+	}
+	return rewrite(line, binary, path)
+}
+
+// rewrite puts word, which names the binary, in the place of each gd.
+func rewrite(line, binary, word string) (string, bool) {
 	// The parser passes over some control characters that a shell does not.
 	if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
 		return "", false
@@ -35,7 +50,7 @@ func Rewrite(line, binary string) (string, bool) {
 	var done uint
 	for _, name := range r.names {
 		b.WriteString(line[done:name.Pos().Offset()])
-		b.WriteString("'" + strings.ReplaceAll(r.binary, "'", `'\''`) + "'")
+		b.WriteString(word)
 		done = name.End().Offset()
 	}
 	return b.String() + line[done:], true
