@@ -128,6 +128,7 @@ func (play scripted) Run(ctx context.Context, p lane.Pass) (lane.Result, error) 
 		ID: p.ID, Role: p.Role, Session: p.Session, Model: string(p.Model), Dir: p.Dir, Prompt: p.Prompt, MostUSD: p.MostUSD,
 		Progress: p.Progress, Used: func(usage []Usage) { p.Used(used("", usage)) },
 	})
+	p.Used(used("", usage)) // before its report ends it, as a real host's stream has it
 	return lane.Result{Reply: reply, Usage: used("", usage)}, err
 }
 
