@@ -101,17 +101,25 @@ func newSpawn() event.SpawnID {
 // Finish lets the agent work, and records its end however it goes.
 func (s *Running) Finish() (view.Outcome, error) {
 	defer s.presence.Leave()
-	work := s.converse
-	if s.Own {
-		work = map[event.Role]func() error{event.Planner: s.plan, event.Reviewer: s.review, event.Executor: s.execute}[s.Role]
-	}
-	fault := work()
+	fault := s.work()
 	if stop, ok := errors.AsType[*stopped](fault); ok {
 		fault = nil
 		s.fail(stop.findings...)
 	}
 	err := errors.Join(fault, s.end(fault))
 	return s.outcome, err
+}
+
+func (s *Running) work() error {
+	switch {
+	case !s.Own:
+		return s.converse()
+	case s.Role == event.Planner:
+		return s.plan()
+	case s.Role == event.Reviewer:
+		return s.review()
+	}
+	return s.execute()
 }
 
 // stopped is the error of a pass that gd ended, because the agent may not go on.
@@ -128,6 +136,8 @@ func (s *Running) command(arguments string) string {
 func (s *Running) end(fault error) error {
 	stop := event.Stopped{Spawn: s.Spawn, Ending: event.Finished, Model: cmp.Or(s.Ran, s.Model), Why: s.cut}
 	switch {
+	case s.hasHandedOn():
+		stop.Ending, stop.Why = event.HandedOn, ""
 	case fault != nil && s.Terms.Budget != "":
 		stop.Ending, stop.Why = event.Interrupted, fault.Error()
 	case fault != nil && s.Role == event.Executor && !s.worked: // which leaves the plan as ready as it was
@@ -152,6 +162,14 @@ func (s *Running) end(fault error) error {
 		}
 		return c.Append(append(writes, flow.Used(it, s.usage...)...)...)
 	})
+}
+
+func (s *Running) hasHandedOn() bool {
+	if s.Terms.Post == "" {
+		return false
+	}
+	it := s.Load.Read(context.WithoutCancel(s.ctx)).Item(s.ID)
+	return it.LastMove().Order() > it.SpawnOf(s.Spawn).Order()
 }
 
 func (s *Running) item() *flow.Item { return s.Load.Read(s.ctx).Item(s.ID) }

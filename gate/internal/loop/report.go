@@ -78,10 +78,19 @@ func (r *Runner) announce(ctx context.Context, read *load.Reader, p *presence) {
 		if item.Needs == view.NeedsNothing || item.Needs == view.NeedsTime || r.paused || m.stopped || m.told == string(item.Needs)+item.Next {
 			continue
 		}
-		m.told = string(item.Needs) + item.Next
+		if m.told = string(item.Needs) + item.Next; item.Needs == view.NeedsHost { // once for all items, and not again at each try
+			if r.outage.told == item.Next {
+				continue
+			}
+			r.outage.told = item.Next
+		}
 		inSession := r.line.Gate.HasSession(read, it)
-		if known := m.known; inSession && r.o.Watch && (item.Needs == view.NeedsAuthor || item.Needs == view.NeedsHelp) && (known >= 0 || it.Kind == view.Feature && it.Branched() != nil) {
-			r.line.Gate.Tell(ctx, item.ID, map[bool]int{true: known, false: len(it.Log)}[known >= 0])
+		if inSession && r.o.Watch && (item.Needs == view.NeedsAuthor || item.Needs == view.NeedsHelp) {
+			if m.known >= 0 {
+				r.line.Gate.Tell(ctx, item.ID, m.known)
+			} else if it.Kind == view.Feature && it.Branched() != nil { // the steps were taken on its tasks
+				r.line.Gate.Tell(ctx, item.ID, len(it.Log))
+			}
 		}
 		if (item.Needs != view.NeedsAuthor || !inSession) && (item.Needs != view.NeedsPerson || !r.o.SkipCards) {
 			r.notifying.Go(func() { _ = Notify(context.WithoutCancel(ctx), r.o.Notify, item.ID, need) }) // the need shows all the same
