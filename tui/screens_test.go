@@ -88,6 +88,7 @@ func screens() []screen {
 		{name: "review-remarks", line: shop, keys: "j d ] c name space it enter space ] ] c and space at space 0? enter n"},
 		{name: "review-context", line: shop, keys: "j d + / rate enter"},
 		{name: "review-since", line: shop, keys: "j d w"},
+		{name: "review-split", line: shop, keys: "j d s ] ]"},
 		{name: "review-folded", line: shop, keys: "j d shift+tab"},
 		{name: "review-help", line: shop, keys: "j d ?"},
 		{name: "card-file", line: awaiting(gate.CardFile), keys: "g"},

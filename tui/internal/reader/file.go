@@ -180,9 +180,10 @@ func (f *file) layOut(remarks []gate.Remark) {
 	onScreen, found := f.cursor-f.top, false
 	for _, r := range code {
 		l := f.lines[r.line()]
-		if flush(l.New); f.lines[r.first()].skipped > 0 {
+		if f.lines[r.first()].skipped > 0 {
 			f.rows = append(f.rows, row{old: -1, now: -1, gap: &f.lines[r.first()]})
 		}
+		flush(l.New) // those on lines that are left out
 		if !found && f.place.Kind != "" && l.New >= f.place.New && l.Old >= f.place.Old {
 			f.cursor, f.top, found = len(f.rows), max(len(f.rows)-onScreen, 0), true
 		}
