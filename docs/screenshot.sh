@@ -10,7 +10,7 @@ set -eu
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 out=${1:-$root/docs/dashboard.png}
-columns=120 rows=36
+columns=120 rows=37
 export LC_ALL=C.UTF-8
 
 for program in go git tmux xvfb-run xterm xwd xwdtopnm pnmtopng; do
@@ -39,9 +39,10 @@ pane start-server \; set -g status off \; set -g remain-on-exit on \; new-sessio
 	env -u NO_COLOR TERM=xterm-256color COLORTERM=truecolor "$work/gd" demo --theme dark --pace 1h
 # The figures and the selected item's details come after the first frame.
 await 'est. '
-await 'Passed so far'
+await 'asserts nothing'
+await 'making the change'
 printf '\033[?25l%s' "$(pane capture-pane -p -e -N)" >"$work/frame"
-pane send-keys q
+pane send-keys C-c
 
 # xterm answers a request for the cursor's place only when it has taken in all that came before.
 cat >"$work/shoot" <<'END'

@@ -135,7 +135,8 @@ func TestNeitherAPasteNorAReadOnlyDashboardRunsTheLine(t *testing.T) {
 
 func TestTheAgentsOfAnyProcessAreFollowed(t *testing.T) {
 	f := busy()
-	r := open(t, f).shows("haiku · 1m · $0.02 · editing cart/total.go", "sonnet · 14s · $0.11")
+	f.recent = append(f.recent, gate.Entry{ID: "csv-export", Type: "used", Text: "sonnet used 9000 tokens"})
+	r := open(t, f).shows("haiku · 1m · $0.02 · editing cart/total.go", "sonnet · 14s · $0.11").hides("9000 tokens")
 	f.agents[1].Doing, f.agents[1].USD = "reading csv.go", 0.15
 	r.pass(lookInterval)
 	r.shows("$0.15 · reading csv.go").press("/ csv enter s").shows("did not start that work")

@@ -78,11 +78,12 @@ func entryText(e gate.Entry) widget.Line {
 	return widget.Text(Color(e.Tone), e.Text)
 }
 
-// Latest is the newest entry of the ledger, on one line.
+// Latest is the newest entry of the ledger, on one line. It passes over token counts, which an agent adds all the time.
 func (s *State) Latest() widget.Line {
-	if len(s.Recent) == 0 {
-		return nil
+	for _, e := range slices.Backward(s.Recent) {
+		if e.Type != "used" {
+			return widget.Between(widget.Gap(2), muted(s.timeOrDate(e.At, time.TimeOnly)), plainText(string(e.ID)), entryText(e))
+		}
 	}
-	e := s.Recent[len(s.Recent)-1]
-	return widget.Between(widget.Gap(2), muted(s.timeOrDate(e.At, time.TimeOnly)), plainText(string(e.ID)), entryText(e))
+	return nil
 }
