@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/gated-downshift/gd/assets"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -51,6 +54,21 @@ func (p *page) heading(text string) { p.line("\n## %s\n", text) }
 
 func (p *page) standing(name string) { p.WriteString(builtIn(assets.Briefs, "briefs/"+name+".md")) }
 
+// The sections of the plan author's skill that briefs quote.
+const (
+	advice    = "What makes a plan good"
+	catalogue = "Patterns and anti-patterns"
+)
+
+// fromSkill quotes a section of the plan author's skill, so that every plan is written and judged by the same words.
+// It is no file of its own because the host would ask the person before it let the author read one.
+func (p *page) fromSkill(title string) {
+	_, text, _ := strings.Cut(builtIn(assets.Plugin, "plugin/skills/plan-author/SKILL.md"), "## "+title+"\n\n")
+	text, _, _ = strings.Cut(text, "\n## ")
+	p.heading(title)
+	p.WriteString(text)
+}
+
 func builtIn(files embed.FS, name string) string {
 	text, err := files.ReadFile(name)
 	if err != nil {
@@ -83,7 +101,11 @@ func (p *page) where(it *flow.Item) {
 
 func (p *page) plan(it *flow.Item) {
 	p.heading("The plan " + string(it.ID))
-	p.quote("json", string(doc.Pretty(it.Plan.Canonical)))
+	text := doc.Pretty(it.Plan.Canonical)
+	if ordered, err := json.Marshal(it.Plan.Value, jsontext.WithIndent(" ")); err == nil && it.Plan.OK() {
+		text = ordered // from the request to the criteria, as it was argued
+	}
+	p.quote("json", string(text))
 	var answers []string
 	for _, q := range it.Plan.Value.Questions {
 		if answer, ok := it.Answer(q); ok {

@@ -1,12 +1,14 @@
 package brief
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -17,8 +19,19 @@ type kept struct {
 }
 
 func (kept) Abs(string) string           { return "/shop" }
+func (kept) Tree(*flow.Item) rule.Tree   { return code{} }
 func (kept) Begun() []doc.ID             { return nil }
 func (k kept) Kept(hash doc.Hash) []byte { return []byte(k.texts[hash]) }
+
+// code is a tree in which every file has twenty lines that name themselves.
+type code struct{ rule.Tree }
+
+func (code) Read(path string) (text []byte, err error) {
+	for n := 1; n <= 20; n++ {
+		text = fmt.Appendf(text, "line %d of %s\n", n, path)
+	}
+	return text, nil
+}
 
 const (
 	testFirst = `"acceptance_criteria":[{"id":"A1","statement":"It is free.","verify_command":"make test","expected":"ok","failing_test":{"files":["cart_test.go"],"fails_with":"FAIL"}}]`
@@ -58,6 +71,20 @@ func holds(t *testing.T, brief string, parts ...string) {
 func TestTheReviewerGetsTheAuthorsCatalogue(t *testing.T) {
 	holds(t, write(event.Reviewer, nil, plan(t, "a", testFirst)), "GD-PLAN: a\n", "Shipping is free.", "| guard clause |", "| mirror test |", "!gd new plan", "in the author's words")
 	holds(t, write(event.Reviewer, nil, &flow.Item{ID: "f", Kind: view.Feature}), "Judge the split", "!guard clause")
+}
+
+func TestThePlannerGetsTheAuthorsAdviceAndNotItsSteps(t *testing.T) {
+	p := &page{}
+	p.fromSkill(advice)
+	holds(t, p.String(), "preserves_behavior", "never a count", "!gd check", "!| guard clause |")
+}
+
+func TestCitedCodeIsQuotedUnlessItIsHidden(t *testing.T) {
+	it := plan(t, "a", testFirst)
+	it.Plan.Value.Grounds = append(it.Plan.Value.Grounds, doc.Ground{Source: ".env:1"}, doc.Ground{Source: "../other.go:1"})
+	for _, role := range []event.Role{event.Reviewer, event.Executor} {
+		holds(t, write(role, nil, it), "1\tline 1 of cart.go", "line 7 of cart.go", "!line 8 of", "!of .env", "!of ../other.go")
+	}
 }
 
 func TestTheExecutorsStepsFitThePlan(t *testing.T) {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -15,50 +13,21 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
-// planner writes what a read-only planner starts from: the request, the plan so far, and the schema's gist.
+// planner writes what a read-only planner starts from: the request, the plan so far, and the author's advice.
 func (p *page) planner(it *flow.Item) {
 	p.standing("planner")
 	p.where(it)
 	p.heading("The request")
 	p.quote("", it.Plan.Value.Request)
+	p.list("The project's checks, which gd runs on every change", lists.Map(p.Settings.Checks, func(c doc.Check) string { return "`" + c.Run + "`" }))
 	p.plan(it)
 	if !it.IsSkeleton() {
 		p.held(it)
 	}
-	p.heading("A plan's fields")
-	var root gist
-	schema, _ := doc.Schema(doc.KindPlan)
-	if err := json.Unmarshal(schema, &root); err != nil {
-		panic(err) // it is built in
-	}
-	p.fields(root, "")
-	p.catalogue()
+	p.fromSkill(advice)
+	p.fromSkill(catalogue)
 	p.heading("Your report")
 	p.standing("planner-report")
-}
-
-// A gist is what a schema says in words.
-type gist struct {
-	Description string          `json:"description"`
-	Type        string          `json:"type"`
-	Enum        []string        `json:"enum"`
-	Items       *gist           `json:"items"`
-	Properties  map[string]gist `json:"properties"`
-}
-
-func (p *page) fields(of gist, indent string) {
-	for _, name := range slices.Sorted(maps.Keys(of.Properties)) {
-		if name == "$schema" {
-			continue
-		}
-		field := of.Properties[name]
-		inner, kind := field, ""
-		if field.Items != nil {
-			inner, kind = *field.Items, "list of "
-		}
-		p.line("%s- `%s` (%s%s%s): %s", indent, name, kind, inner.Type, strings.Join(inner.Enum, " | "), field.Description)
-		p.fields(inner, indent+"  ")
-	}
 }
 
 // ForLane writes what all of Codex's write passes on a plan start from. LanePass gives the rest.

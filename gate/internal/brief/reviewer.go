@@ -3,7 +3,6 @@ package brief
 import (
 	"strings"
 
-	"github.com/gated-downshift/gd/assets"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -26,7 +25,7 @@ func (p *page) reviewer(it *flow.Item) {
 		p.line("\nEarlier messages may be about work that is done, and one message may ask for several changes. Judge what")
 		p.line("concerns this request: has the author kept it as it was meant?")
 		p.list("Other open work, which is not yours to judge", present.OtherWork(p.World, it))
-	} else {
+	} else if event.Last(it.Log, func(d event.Drafted) bool { return d.Requested }) == nil { // else gd has kept the words
 		p.line("What the person typed is not known; the request below is in the author's words.")
 	}
 	if it.Kind == view.Feature {
@@ -37,7 +36,7 @@ func (p *page) reviewer(it *flow.Item) {
 	} else {
 		p.plan(it)
 		p.cited(it)
-		p.catalogue()
+		p.fromSkill(catalogue)
 	}
 	if last := event.Last[event.Reviewed](it.Log); last != nil && last.Data.Review.Verdict == doc.Revise {
 		var asked []string
@@ -51,13 +50,4 @@ func (p *page) reviewer(it *flow.Item) {
 	if it.Route.Waivable {
 		p.line("\nAdd `\"waiver\": true` only if the criteria's commands alone would show a wrong implementation. It spares a verifier.")
 	}
-}
-
-// catalogue quotes the end of the plan author's skill, so that a plan is judged by the list that it was written to.
-// It is no file of its own because the host would ask the person before it let the author read one.
-func (p *page) catalogue() {
-	const title = "Patterns and anti-patterns"
-	_, text, _ := strings.Cut(builtIn(assets.Plugin, "plugin/skills/plan-author/SKILL.md"), "## "+title+"\n\n")
-	p.heading(title)
-	p.WriteString(text)
 }
