@@ -257,6 +257,19 @@ func TestADecisionWakesItsSessionOnce(t *testing.T) {
 	}
 }
 
+func TestAWakeCarriesTheFindingsOfItsStep(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.plan("a")
+	s.review("a", approval)
+	s.say(VerbReject, CardSpend, "a")
+	news, err := s.Session("one").Wake(t.Context())
+	s.ok(err)
+	steps, err := s.Next(t.Context(), "a")
+	s.ok(err)
+	s.equal(fmt.Sprint(strings.Contains(news, fmt.Sprintf("a: %s\nnext for a: ", steps[0].Findings[0]))), "true")
+}
+
 func TestAGrantVouchesOnlyForTheSettingsThatItSaw(t *testing.T) {
 	t.Parallel()
 	s := newStory(t, "")

@@ -35,6 +35,8 @@ type sessionNote struct {
 	// Shown is the card that gd showed there last, and Typed a go on one that is not confirmed yet.
 	Shown *shown   `json:"shown,omitempty"`
 	Typed *typedGo `json:"typed,omitempty"`
+	// Asked is what the person had typed when the session last wrote a plan.
+	Asked []string `json:"asked,omitempty"`
 	// SentBack counts the malformed reports of each spawn.
 	SentBack map[string]int `json:"sent_back,omitempty"`
 }
@@ -93,13 +95,23 @@ func (s Session) leave(ctx context.Context, last func(*flow.Item) []flow.Write) 
 	})
 }
 
+// NoteAsked keeps what the person has typed, for a reviewer that the session does not start itself. Without the note,
+// that has only the author's words.
+func (s Session) NoteAsked(ctx context.Context, typed []string) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if !slices.Equal(typed, s.note().Asked) {
+		_ = s.amend(ctx, func(_ *load.Change, note *sessionNote) error { note.Asked = typed; return nil })
+	}
+}
+
 // Use tells a new session when to take work down the line, unless the person has to ask for that.
 func (s Session) Use(ctx context.Context) string {
 	if s.line.load.Read(ctx).World.Settings.Use == doc.WhenAsked {
 		return "This repository uses gd only when the person asks for it."
 	}
 	return "This repository uses gd. Take any change of behaviour down its line, whether or not the person mentions gd: load the " +
-		"plan-author skill, and do not edit the code yourself. Only a small, fully specified edit, such as a typo or a rename, skips it."
+		"plan-author skill in the same reply as your first search, and do not edit the code yourself. Only a small, fully specified edit, such as a typo or a rename, skips it."
 }
 
 // Next gives the steps that follow an agent's report, as text, so that the session need not ask for them.
@@ -110,14 +122,19 @@ func (s Session) Next(ctx context.Context, spawn string) (string, error) {
 		return "", r.Err
 	}
 	s.line.serve(ctx, s.name, ids...)
+	return stepsInWords("gd: ", s.line.stepsFor(r, ids...)), r.Err
+}
+
+// stepsInWords gives each step after its findings, with a prefix to each line.
+func stepsInWords(prefix string, steps []Step) string {
 	var b strings.Builder
-	for _, step := range s.line.stepsFor(r, ids...) {
+	for _, step := range steps {
 		for _, f := range step.Findings {
-			fmt.Fprintf(&b, "gd: %s: %s\n", step.ID, f)
+			fmt.Fprintf(&b, "%s%s: %s\n", prefix, step.ID, f)
 		}
-		fmt.Fprintf(&b, "gd: next for %s: %s\n", step.ID, step.Text)
+		fmt.Fprintf(&b, "%snext for %s: %s\n", prefix, step.ID, step.Text)
 	}
-	return b.String(), r.Err
+	return b.String()
 }
 
 func (s Session) bill() bill.Session { return bill.Session{Load: s.line.load, Name: s.name} }

@@ -131,7 +131,7 @@ func admit(c *load.Change, s Spawn, launch flow.Launch, base *event.Base) (Admis
 	// An executor's brief tells what went wrong last, which its own start would hide.
 	admission.Brief = s.brief(w, items)
 	for _, it := range items {
-		spawned := w.Spawned(event.Spawned{Spawn: event.SpawnID(s.ID), Role: s.Role, Session: s.Session, Asked: s.Asked, Unattended: s.terms}, it)
+		spawned := w.Spawned(event.Spawned{Spawn: event.SpawnID(s.ID), Role: s.Role, Session: s.Session, Asked: s.asked(c.Store, it), Unattended: s.terms}, it)
 		switch s.Role {
 		case RoleExecutor:
 			spawned.Grant.Base, spawned.Grant.Unapproved = *base, len(admission.Failures) > 0
@@ -156,6 +156,14 @@ func admit(c *load.Change, s Spawn, launch flow.Launch, base *event.Base) (Admis
 		admission.Brief = s.brief(w, items)
 	}
 	return admission, nil, nil
+}
+
+// asked is what the person typed. For an agent that gd starts itself, the item's session has left a note of it.
+func (s Spawn) asked(in store.Store, it *flow.Item) []string {
+	if s.terms == nil || it.Session() == "" {
+		return s.Asked
+	}
+	return store.ReadNote[sessionNote](in, store.SessionFile(it.Session())).Asked
 }
 
 func (s Spawn) brief(w flow.World, items []*flow.Item) string {

@@ -86,9 +86,7 @@ func (s Session) Wake(ctx context.Context) (news string, err error) {
 			for _, entry := range present.Entries(id, c.Item(id).Log.After(note.News[id])) {
 				fmt.Fprintf(&b, "%s: %s\n", id, entry.Text)
 			}
-			for _, step := range steps {
-				fmt.Fprintf(&b, "next for %s: %s\n", step.ID, step.Text)
-			}
+			b.WriteString(stepsInWords("", steps))
 		}
 		news, note.News = b.String(), nil
 		return nil

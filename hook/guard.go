@@ -40,6 +40,9 @@ func (v *invocation) guard(call gate.Call) (wire.Answer, error) {
 			return answer, err
 		}
 	}
+	if permission.Covered && call.Role == "" { // it writes a plan, whose reviewer a runner may start
+		v.session().NoteAsked(v.ctx, v.asked())
+	}
 	if permission.Covered && v.PermissionMode != "plan" && !v.Clipped {
 		return wire.Allow("a plan of gd's, or a part of one that has your go"), nil
 	}

@@ -113,5 +113,5 @@ func (v *invocation) wake() (wire.Answer, error) {
 	if decisions == "" {
 		return wire.Answer{}, err
 	}
-	return wire.Wake(lines("gd: a person has decided.", decisions)), err
+	return wire.Wake(lines("gd: the line has moved.", decisions)), err
 }

@@ -21,11 +21,7 @@ func (v *invocation) spawn(role gate.Role, in wire.Spawn) (wire.Answer, error) {
 		PlanID: in.PlanID, Prompt: in.Prompt, PlanPath: in.PlanPath,
 	}
 	if role == gate.RoleReviewer {
-		spawn.Author = v.model()
-		prompts, _ := transcript.Prompts(v.TranscriptPath, maxPrompts) // the brief says so if there are none
-		for _, p := range prompts {
-			spawn.Asked = append(spawn.Asked, p.Text)
-		}
+		spawn.Author, spawn.Asked = v.model(), v.asked()
 	}
 	admission, err := v.line.Spawn(v.ctx, spawn)
 	if err != nil || !admission.Pass {
@@ -40,6 +36,15 @@ func (v *invocation) spawn(role gate.Role, in wire.Spawn) (wire.Answer, error) {
 	}
 	answer.Input, err = v.Update(wire.SetModel(admission.Model), wire.SetPrompt(admission.Brief), wire.DropIsolation(), wire.DropName())
 	return answer, err
+}
+
+// asked is what the person has typed last. A reviewer's brief says so if that is not known.
+func (v *invocation) asked() (typed []string) {
+	prompts, _ := transcript.Prompts(v.TranscriptPath, maxPrompts)
+	for _, p := range prompts {
+		typed = append(typed, p.Text)
+	}
+	return typed
 }
 
 // spawnFailed gives back the attempt of an agent that the gate admitted and the host did not start.
