@@ -48,14 +48,14 @@ type Usage struct {
 	// Long is the part of Tokens from requests with a prompt of over 100,000 tokens.
 	Tokens, Long spc.Tokens
 	LowerBound   bool
-	// Requests counts its calls of the model, and Cold says that the first found nothing in the cache.
+	// Requests counts its calls of the model, and First is the part of Tokens from the first call.
 	Requests int
-	Cold     bool
+	First    spc.Tokens
 }
 
 func used(spawn event.SpawnID, usage []Usage) []event.Used {
 	return lists.Map(usage, func(u Usage) event.Used {
-		return event.Used{Spawn: spawn, Model: route.Model(u.Model), Tokens: u.Tokens, Long: u.Long, LowerBound: u.LowerBound, Requests: u.Requests, Cold: u.Cold}
+		return event.Used{Spawn: spawn, Model: route.Model(u.Model), Tokens: u.Tokens, Long: u.Long, LowerBound: u.LowerBound, Requests: u.Requests, First: u.First}
 	})
 }
 

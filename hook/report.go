@@ -26,7 +26,7 @@ func (a agent) report(wait time.Duration) gate.Report {
 
 func usageOf(usage transcript.Usage) (all []gate.Usage) {
 	for _, m := range usage.Models {
-		all = append(all, gate.Usage{Model: m.Model, Tokens: tokens(m.Total), Long: tokens(m.Long), LowerBound: usage.LowerBound, Requests: m.Requests, Cold: usage.Cold})
+		all = append(all, gate.Usage{Model: m.Model, Tokens: tokens(m.Total), Long: tokens(m.Long), LowerBound: usage.LowerBound, Requests: m.Requests, First: tokens(m.First)})
 	}
 	return all
 }

@@ -19,9 +19,9 @@ type Run struct {
 	Tokens
 	Long       Tokens `json:"long,omitzero"`         // the part of Tokens from requests with a prompt over 100K
 	LowerBound bool   `json:"lower_bound,omitempty"` // some of its tokens could not be read
-	// Requests counts its calls of the model, if that is known. Cold says that the first found nothing in the cache.
-	Requests int  `json:"requests,omitempty"`
-	Cold     bool `json:"cold,omitempty"`
+	// Requests counts its calls of the model, if that is known. First is the part of Tokens from the first call.
+	Requests int    `json:"requests,omitempty"`
+	First    Tokens `json:"first,omitzero"`
 }
 
 // RoleAuthor is the role of whoever writes an item's documents and conducts it: a session, or a headless author.
@@ -60,7 +60,7 @@ func (r *PricedRun) total() Total {
 
 func (t Total) plus(more Total) Total {
 	t.Runs += more.Runs
-	t.Tokens = t.Tokens.Plus(more.Tokens)
+	t.Tokens = t.Plus(more.Tokens)
 	t.Unpriced += more.Unpriced
 	t.NotHeld += more.NotHeld
 	t.LowerBound = t.LowerBound || more.LowerBound

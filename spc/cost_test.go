@@ -111,24 +111,47 @@ func TestTotals(t *testing.T) {
 
 func TestSavings(t *testing.T) {
 	by := func(author string) func(*Run) { return func(r *Run) { r.Author = author } }
+	wrote := func(id string) Run { return run(id, RoleAuthor, "", opus, func(r *Run) { r.Input = 1e5 }) }
+	a, b := wrote("a"), wrote("b")
 	held, review := run("a", "executor", "haiku", haiku), run("a", "reviewer", "sonnet", sonnet)
 	otherReview := run("b", "reviewer", "sonnet", sonnet)
 	for name, c := range map[string]struct {
 		runs []Run
-		want string // usd, gross, overhead, compared, left out
+		want string // usd, gross, overhead, compared, left out, with no author
 	}{
-		"nothing":               {nil, "[null,0,0,0,0]"},
-		"net of review":         {[]Run{held, review}, "[7,9,2,1,0]"},
-		"negative":              {[]Run{held, review, run("a", "verifier", "opus", opus)}, "[-3,9,12,1,0]"},
-		"a plan that never ran": {[]Run{held, otherReview}, "[7,9,2,1,0]"},
-		"did not hold":          {[]Run{run("a", "executor", "haiku", sonnet), review}, "[null,0,2,0,0]"},
-		"ran on a dearer model": {[]Run{held, run("b", "executor", "haiku", opus, by(sonnet))}, "[1,1,0,1,0]"},
-		"unknown author":        {[]Run{held, run("b", "executor", "haiku", haiku, by("")), otherReview}, "[9,9,0,1,1]"},
-		"unpriced review":       {[]Run{held, run("a", "reviewer", "", "unheard-of")}, "[null,0,0,0,1]"},
+		"nothing":                      {nil, "[null,0,0,0,0,0]"},
+		"net of the author and review": {[]Run{a, held, review}, "[6,9,3,1,0,0]"},
+		"negative":                     {[]Run{a, held, review, run("a", "verifier", "opus", opus)}, "[-4,9,13,1,0,0]"},
+		"a second attempt":             {[]Run{a, held, held}, "[7,8,1,1,0,0]"},
+		"a plan that never ran":        {[]Run{a, held, b, otherReview}, "[5,9,4,1,0,0]"},
+		"did not hold":                 {[]Run{a, run("a", "executor", "haiku", sonnet), review}, "[null,0,3,0,0,0]"},
+		"ran on a dearer model":        {[]Run{a, held, b, run("b", "executor", "haiku", opus, by(sonnet))}, "[-1,1,2,1,0,0]"},
+		"unknown author":               {[]Run{a, held, b, run("b", "executor", "haiku", haiku, by("")), otherReview}, "[8,9,1,1,1,0]"},
+		"author not counted":           {[]Run{held, review}, "[null,0,0,0,1,1]"},
+		"unpriced review":              {[]Run{a, held, run("a", "reviewer", "", "unheard-of")}, "[null,0,0,0,1,0]"},
 	} {
 		s := Cost(c.runs, prices).Savings
-		if got := marshal(t, []any{s.USD, s.Gross, s.Overhead, s.Compared, s.LeftOut}); got != c.want {
+		if got := marshal(t, []any{s.USD, s.Gross, s.Overhead, s.Compared, s.LeftOut, s.NoAuthor}); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+// The executor's three requests start from a brief of 7,000 tokens, and add 1,000 and then 500.
+func TestWorkAloneStartsFromASessionsPrompt(t *testing.T) {
+	executor := Run{Requests: 3, First: Tokens{CacheRead: 4000, CacheWrite: 3000}, Tokens: Tokens{Output: 200, CacheRead: 19000, CacheWrite: 4500}}
+	for name, c := range map[string]struct {
+		author Run
+		want   Tokens
+	}{
+		"headless, cold":     {Run{Routed: "opus", First: Tokens{CacheWrite: 3000}}, Tokens{Output: 200, CacheRead: 26000, CacheWrite: 14000}},
+		"headless, warm":     {Run{Routed: "opus", First: Tokens{CacheRead: 1000}}, Tokens{Output: 200, CacheRead: 35700, CacheWrite: 4300}},
+		"a new session":      {Run{First: Tokens{CacheWrite: 20700}}, Tokens{Output: 200, CacheRead: 41000, CacheWrite: 21500}},
+		"a later turn":       {Run{First: Tokens{CacheRead: 50000, CacheWrite: 30}}, Tokens{Output: 200, CacheRead: 151000, CacheWrite: 1500}},
+		"cached for an hour": {Run{First: Tokens{CacheWrite: 20700, CacheWriteHour: 20700}}, Tokens{Output: 200, CacheRead: 41000, CacheWrite: 21500, CacheWriteHour: 20000}},
+	} {
+		if got := alone(executor, c.author).Tokens; got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}
 }

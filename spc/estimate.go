@@ -6,8 +6,8 @@ import (
 )
 
 // Savings estimates what the line saved, in USD: what the author's model would have cost to do the work alone, less
-// all that was spent. For the first it takes an item's last executor, at the author's prices and with Claude Code's
-// full prompt. The author's model might have needed other tokens.
+// all that was spent. For the first it takes an item's last executor, at the author's prices and with a session's
+// prompt in place of its brief. The author's model might have needed other tokens.
 type Savings struct {
 	USD      *float64 `json:"usd"` // Gross - Overhead, which is negative if the line cost more; nil if no run was compared
 	Gross    float64  `json:"gross_usd"`
@@ -18,8 +18,13 @@ type Savings struct {
 	NoAuthor int `json:"author_not_counted"`
 }
 
-// hostPrompt is how many more tokens Claude Code's own prompt and tools take than those of gd's executor: 38 KB.
-const hostPrompt = 9500
+// The tokens of a new session's first request in Claude Code 2.1: the tools and the system prompt, which sessions
+// share in the cache, its first message, and what gd's plugin adds to that.
+const (
+	hostPrompt   = 9700
+	hostMessage  = 2800
+	pluginPrompt = 700
+)
 
 func estimateSavings(runs []PricedRun, prices Prices) Savings {
 	type item struct {
@@ -33,7 +38,7 @@ func estimateSavings(runs []PricedRun, prices Prices) Savings {
 		items[r.ID], it.unpriced = it, it.unpriced || r.USD == nil || r.executes() && prices.usd(&r.Run, r.Author) == nil
 		if r.executes() {
 			it.executor = r
-		} else if r.Role == RoleAuthor && it.author == nil {
+		} else if r.Role == RoleAuthor && (it.author == nil || it.author.Model != r.Author && r.Model == r.Author) {
 			it.author = r
 		}
 	}
@@ -57,7 +62,7 @@ func estimateSavings(runs []PricedRun, prices Prices) Savings {
 			s.Gross -= *r.USD
 		case r.Held != nil && *r.Held:
 			s.Compared++
-			s.Gross += *prices.usd(alone(r.Run, it.author.Cold), r.Author) - *r.USD
+			s.Gross += *prices.usd(alone(r.Run, it.author.Run), r.Author) - *r.USD
 		default: // not known to be the routed model: count a loss, but no saving
 			s.Gross += min(0, *prices.usd(&r.Run, r.Author)-*r.USD)
 		}
@@ -65,14 +70,35 @@ func estimateSavings(runs []PricedRun, prices Prices) Savings {
 	return s.net()
 }
 
-// alone is an executor's run as a session would have made it. The first request writes the host's prompt to the
-// cache only if the author, who started when that session would have, found the cache cold.
-func alone(r Run, cold bool) *Run {
-	r.CacheRead += hostPrompt * int64(r.Requests)
-	if cold && r.Requests > 0 {
-		r.CacheRead, r.CacheWrite = r.CacheRead-hostPrompt, r.CacheWrite+hostPrompt
+// alone is an executor's run as a session would have made it: what it read and wrote as it worked, after that
+// session's first prompt and not its own. The author's exploring is left out, since it cannot be told from the planning.
+func alone(r, author Run) *Run {
+	if r.Requests == 0 {
+		return &r
 	}
+	own, session, later := r.First, firstPrompt(author), int64(r.Requests-1)
+	r.Input += session.Input - own.Input
+	r.CacheWrite += session.CacheWrite - own.CacheWrite
+	r.CacheWriteHour += session.CacheWriteHour - own.CacheWriteHour
+	r.CacheRead = max(0, r.CacheRead-own.CacheRead-later*own.prompt()) + session.CacheRead + later*session.prompt()
 	return &r
+}
+
+// firstPrompt is what a session without gd would have sent first, at the time when the author began.
+func firstPrompt(author Run) Tokens {
+	t := author.First
+	switch headless := author.Routed != ""; {
+	case !headless:
+		t.CacheWrite = max(0, t.CacheWrite-pluginPrompt)
+	case t.CacheRead == 0:
+		t = Tokens{CacheWrite: hostPrompt + hostMessage}
+	default:
+		t = Tokens{CacheRead: hostPrompt, CacheWrite: hostMessage}
+	}
+	if t.CacheWriteHour = 0; author.First.CacheWriteHour > 0 {
+		t.CacheWriteHour = t.CacheWrite
+	}
+	return t
 }
 
 func (s Savings) plus(more Savings) Savings {

@@ -51,6 +51,7 @@ func ExampleCost() {
 		"claude-opus-5-5":   {Input: 4, Output: 20},
 	}}
 	costs := spc.Cost([]spc.Run{
+		{ID: "tax", Role: spc.RoleAuthor, Model: "claude-opus-5-5", Tokens: spc.Tokens{Input: 20_000, Output: 1_000}},
 		{
 			ID: "tax", Role: "reviewer", Routed: "sonnet", Model: "claude-sonnet-5-5",
 			Tokens: spc.Tokens{Input: 20_000, Output: 1_000},
@@ -61,5 +62,5 @@ func ExampleCost() {
 		},
 	}, prices)
 	fmt.Printf("spent $%.2f, saved an estimated $%.2f\n", *costs.Total.USD, *costs.Savings.USD)
-	// Output: spent $0.06, saved an estimated $0.34
+	// Output: spent $0.16, saved an estimated $0.24
 }

@@ -21,6 +21,8 @@ func (t Tokens) Plus(more Tokens) Tokens {
 	return Tokens{t.Input + more.Input, t.Output + more.Output, t.CacheRead + more.CacheRead, t.CacheWrite + more.CacheWrite, t.CacheWriteHour + more.CacheWriteHour}
 }
 
+func (t Tokens) prompt() int64 { return t.Input + t.CacheRead + t.CacheWrite }
+
 // A Price is in USD per million tokens.
 type Price struct {
 	Input          float64

@@ -92,7 +92,8 @@ func (s Session) Count(ctx context.Context, offset int64, usage []event.Used) er
 		turn := event.SpawnID(fmt.Sprintf("turn-%s-%d", store.Sum([]byte(s.Name))[:8], offset))
 		for i, it := range items {
 			shares := lists.Map(usage, func(u event.Used) event.Used {
-				u.Spawn, u.Role, u.Tokens, u.Long = turn, event.Author, share(u.Tokens, i, len(items)), share(u.Long, i, len(items))
+				u.Spawn, u.Role = turn, event.Author
+				u.Tokens, u.Long, u.First = share(u.Tokens, i, len(items)), share(u.Long, i, len(items)), share(u.First, i, len(items))
 				return u
 			})
 			if err := c.Append(flow.Used(it, shares...)...); err != nil {
@@ -105,15 +106,15 @@ func (s Session) Count(ctx context.Context, offset int64, usage []event.Used) er
 
 // served gives the items of a turn that are there, and have a ledger that can be written.
 func served(c *load.Change, n note) []*flow.Item {
-	real := func(ids []doc.ID) []*flow.Item {
+	writable := func(ids []doc.ID) []*flow.Item {
 		return lists.Filter(lists.Map(ids, c.Item), func(it *flow.Item) bool {
 			return it.Kind != "" && it.Damage == nil && (len(it.Log) > 0 || !c.LandedElsewhere(it.ID))
 		})
 	}
-	if items := real(n.Served); len(items) > 0 {
+	if items := writable(n.Served); len(items) > 0 {
 		return items
 	}
-	return real(n.Before)
+	return writable(n.Before)
 }
 
 // share is the part of some tokens that goes to one of n items. The parts add up to the whole.

@@ -99,9 +99,9 @@ func (s *stream) usage() []event.Used {
 	var streamed []event.Used
 	for _, m := range s.requests {
 		c := m.Usage
-		u := event.Used{Model: m.Model, Requests: 1, Cold: c.CacheRead == 0, LowerBound: s.last == nil}
+		u := event.Used{Model: m.Model, Requests: 1, LowerBound: s.last == nil}
 		u.Tokens = spc.Tokens{Input: c.Input, Output: c.Output, CacheRead: c.CacheRead, CacheWrite: c.CacheWrite, CacheWriteHour: c.Lifetimes.Hour}
-		if c.Input+c.CacheRead+c.CacheWrite > longPrompt {
+		if u.First = u.Tokens; c.Input+c.CacheRead+c.CacheWrite > longPrompt {
 			u.Long = u.Tokens
 		}
 		streamed = measure.Merged(streamed, u)

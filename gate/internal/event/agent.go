@@ -131,9 +131,9 @@ type Used struct {
 	LowerBound bool        `json:"lower_bound,omitzero"`
 	// Role is Author for an item's share of one turn of a session. There is no such spawn then.
 	Role Role `json:"role,omitempty"`
-	// Requests counts its calls of the model, and Cold says that the first found nothing in the cache.
-	Requests int  `json:"requests,omitzero"`
-	Cold     bool `json:"cold,omitzero"`
+	// Requests counts its calls of the model, and First is the part of Tokens from the first call.
+	Requests int        `json:"requests,omitzero"`
+	First    spc.Tokens `json:"first,omitzero"`
 	// USD is what the host says that it cost. Only the budget looks at it.
 	USD float64 `json:"usd,omitzero"`
 }

@@ -22,7 +22,7 @@ func latestUse(it *flow.Item) []event.Record[event.Used] {
 
 // RunOf is some usage as a run, which still lacks whose it is.
 func RunOf(u event.Used) spc.Run {
-	return spc.Run{Role: string(u.Role), Model: string(u.Model), Tokens: u.Tokens, Long: u.Long, LowerBound: u.LowerBound, Requests: u.Requests, Cold: u.Cold}
+	return spc.Run{Role: string(u.Role), Model: string(u.Model), Tokens: u.Tokens, Long: u.Long, LowerBound: u.LowerBound, Requests: u.Requests, First: u.First}
 }
 
 // addUse joins two uses of one model, of which the first began first.

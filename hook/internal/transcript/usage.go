@@ -35,6 +35,7 @@ type ModelUsage struct {
 	Requests int
 	Total    Tokens
 	Long     Tokens // the part of Total from requests with prompts over 100,000 tokens
+	First    Tokens // the part of Total from the oldest request of all, if that was to this model
 }
 
 // Usage is what an agent used.
@@ -42,8 +43,6 @@ type Usage struct {
 	Models []ModelUsage // sorted by model
 	// Last is the model of the newest message. The host may change it during a run.
 	Last string
-	// Cold says that the first request found nothing in the cache.
-	Cold bool
 	// LowerBound says that some request's final counts are missing: the host
 	// never wrote them, their line is damaged, or the last message did not come.
 	LowerBound bool
@@ -135,13 +134,16 @@ func hasBlock(line []byte, b block) bool {
 }
 
 func (t *tally) usage() Usage {
-	u := Usage{Last: t.last, Cold: t.first != "" && t.requests[t.first].counts.CacheRead == 0, LowerBound: t.damaged || !t.ended}
+	u := Usage{Last: t.last, LowerBound: t.damaged || !t.ended}
 	models := map[string]ModelUsage{}
-	for _, r := range t.requests {
+	for id, r := range t.requests {
 		m, tokens := models[r.model], r.tokens()
 		m.Model = r.model
 		m.Requests++
 		m.Total.add(tokens)
+		if id == t.first {
+			m.First = tokens
+		}
 		if tokens.prompt() > longPrompt {
 			m.Long.add(tokens)
 		}

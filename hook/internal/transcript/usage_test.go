@@ -33,7 +33,7 @@ func recordedAgent(t testing.TB) string {
 
 func TestReadUsage(t *testing.T) {
 	last := reply("9", "m", "end_turn", `"output_tokens":5`)
-	five := []ModelUsage{{"m", 1, Tokens{Output: 5}, Tokens{}}}
+	five := []ModelUsage{{"m", 1, Tokens{Output: 5}, Tokens{}, Tokens{Output: 5}}}
 	padded := func(size int) string { return last[:len(last)-2] + `,"pad":"` + strings.Repeat("x", size) + "\"}\n" }
 	handback := strings.Replace(reply("9", "m", "tool_use", `"output_tokens":5`), `"id"`, `"content":[{"type":"tool_use","name":"SubagentHandback"}],"id"`, 1)
 	refused := `{"type":"user","message":{"content":[{"type":"tool_result","is_error":true}]}}`
@@ -41,31 +41,31 @@ func TestReadUsage(t *testing.T) {
 		text string
 		want Usage
 	}{
-		"recorded": {recordedAgent(t), Usage{Last: "claude-haiku-5-5", Models: []ModelUsage{{"claude-haiku-5-5", 2, Tokens{200, 14, 600, 40, 0}, Tokens{}}}}},
+		"recorded": {recordedAgent(t), Usage{Last: "claude-haiku-5-5", Models: []ModelUsage{{"claude-haiku-5-5", 2, Tokens{200, 14, 600, 40, 0}, Tokens{}, Tokens{100, 7, 300, 20, 0}}}}},
 		"growing counts": {
 			reply("9", "m", "", `"output_tokens":1`) + last + reply("9", "m", "end_turn", `"output_tokens":2`),
-			Usage{Models: five, Last: "m", Cold: true},
+			Usage{Models: five, Last: "m"},
 		},
 		"lifetimes, long prompts and two models": {
 			reply("1", "b", "tool_use", `"input_tokens":1,"cache_read_input_tokens":99999`) +
 				reply("2", "b", "tool_use", `"input_tokens":2,"cache_read_input_tokens":99999,"output_tokens":3`) +
 				reply("3", "a", "end_turn", `"cache_creation_input_tokens":30,"cache_creation":{"ephemeral_1h_input_tokens":20}`),
 			Usage{Last: "a", Models: []ModelUsage{
-				{"a", 1, Tokens{CacheWrite5m: 10, CacheWrite1h: 20}, Tokens{}},
-				{"b", 2, Tokens{3, 3, 199998, 0, 0}, Tokens{2, 3, 99999, 0, 0}},
+				{"a", 1, Tokens{CacheWrite5m: 10, CacheWrite1h: 20}, Tokens{}, Tokens{}},
+				{"b", 2, Tokens{3, 3, 199998, 0, 0}, Tokens{2, 3, 99999, 0, 0}, Tokens{1, 0, 99999, 0, 0}},
 			}},
 		},
-		"handed back":         {handback + toolResult(9), Usage{Models: five, Last: "m", Cold: true}},
-		"a refused hand-back": {handback + refused, Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
-		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{Models: five, Last: "m", Cold: true}},
-		"no final newline":    {strings.TrimSpace(last), Usage{Models: five, Last: "m", Cold: true}},
-		"a 3 MiB message":     {padded(3 << 20), Usage{Models: five, Last: "m", Cold: true}},
-		"a huge tool result":  {toolResult(maxLine) + last, Usage{Models: five, Last: "m", Cold: true}},
-		"a message too long":  {padded(maxLine) + last, Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
-		"a damaged line":      {last[:40] + "\n" + last, Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
-		"a torn last line":    {last + last[:40], Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
-		"resumed, unanswered": {last + machine("more", ""), Usage{Models: five, Last: "m", Cold: true, LowerBound: true}},
-		"never final":         {reply("1", "m", "", "") + last, Usage{Models: []ModelUsage{{"m", 2, Tokens{Output: 5}, Tokens{}}}, Last: "m", Cold: true, LowerBound: true}},
+		"handed back":         {handback + toolResult(9), Usage{Models: five, Last: "m"}},
+		"a refused hand-back": {handback + refused, Usage{Models: five, Last: "m", LowerBound: true}},
+		"an API error":        {last + reply("e", "<synthetic>", "stop_sequence", ""), Usage{Models: five, Last: "m"}},
+		"no final newline":    {strings.TrimSpace(last), Usage{Models: five, Last: "m"}},
+		"a 3 MiB message":     {padded(3 << 20), Usage{Models: five, Last: "m"}},
+		"a huge tool result":  {toolResult(maxLine) + last, Usage{Models: five, Last: "m"}},
+		"a message too long":  {padded(maxLine) + last, Usage{Models: five, Last: "m", LowerBound: true}},
+		"a damaged line":      {last[:40] + "\n" + last, Usage{Models: five, Last: "m", LowerBound: true}},
+		"a torn last line":    {last + last[:40], Usage{Models: five, Last: "m", LowerBound: true}},
+		"resumed, unanswered": {last + machine("more", ""), Usage{Models: five, Last: "m", LowerBound: true}},
+		"never final":         {reply("1", "m", "", "") + last, Usage{Models: []ModelUsage{{"m", 2, Tokens{Output: 5}, Tokens{}, Tokens{}}}, Last: "m", LowerBound: true}},
 		"empty":               {"", Usage{LowerBound: true}},
 	} {
 		if got, err := ReadUsage(file(t, c.text), 0, 0); err != nil || !reflect.DeepEqual(got, c.want) {
@@ -83,7 +83,7 @@ func TestReadUsageWaitsForTheLastMessage(t *testing.T) {
 			appendTo(t, path, part)
 		}
 	}()
-	want := Usage{Last: "m", Cold: true, Models: []ModelUsage{{"m", 2, Tokens{Output: 6}, Tokens{}}}}
+	want := Usage{Last: "m", Models: []ModelUsage{{"m", 2, Tokens{Output: 6}, Tokens{}, Tokens{Output: 1}}}}
 	if got, err := ReadUsage(path, 0, time.Minute); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
