@@ -1,8 +1,10 @@
 package rig
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -24,6 +26,7 @@ const (
 type api struct {
 	t       testing.TB
 	scripts []Script
+	meter   *Meter
 	serial  atomic.Int64
 
 	mu       sync.Mutex
@@ -43,7 +46,8 @@ func (a *api) handler() http.Handler {
 
 func (a *api) messages(w http.ResponseWriter, req *http.Request) {
 	var b body
-	if err := json.NewDecoder(req.Body).Decode(&b); err != nil {
+	raw, err := io.ReadAll(req.Body)
+	if err = cmp.Or(err, json.Unmarshal(raw, &b)); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
@@ -68,6 +72,11 @@ func (a *api) messages(w http.ResponseWriter, req *http.Request) {
 	}
 
 	w.Header().Set("Content-Type", "text/event-stream")
+	output := OutputTokens
+	if a.meter != nil && len(b.Tools) > 0 {
+		used := a.meter.count(raw, blocks)
+		usage["input_tokens"], usage["cache_read_input_tokens"], usage["cache_creation_input_tokens"], output = 0, used.CacheRead, used.CacheWrite, used.Output
+	}
 	message["content"], usage["output_tokens"] = []object{}, 1
 	a.sendEvent(w, "message_start", object{"message": message})
 	stop := "end_turn"
@@ -87,7 +96,7 @@ func (a *api) messages(w http.ResponseWriter, req *http.Request) {
 		a.sendEvent(w, "content_block_delta", object{"index": i, "delta": delta})
 		a.sendEvent(w, "content_block_stop", object{"index": i})
 	}
-	a.sendEvent(w, "message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": OutputTokens}})
+	a.sendEvent(w, "message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": output}})
 	a.sendEvent(w, "message_stop", object{})
 }
 

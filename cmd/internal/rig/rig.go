@@ -35,6 +35,7 @@ const (
 // Options says how a rig differs from a fresh installation.
 type Options struct {
 	Scripts    []Script
+	Meter      *Meter   // models the tokens; without it every reply reports the same
 	Project    string   // where sessions start; by default a new repository with one commit
 	Plugins    []string // folders for --plugin-dir
 	Mode       string   // the permission mode; by default acceptEdits
@@ -86,7 +87,7 @@ func binary(t *testing.T) string {
 // requests that were made.
 func New(t *testing.T, o Options) *Rig {
 	t.Helper()
-	r := &Rig{t: t, options: o, binary: binary(t), api: &api{t: t, scripts: o.Scripts}}
+	r := &Rig{t: t, options: o, binary: binary(t), api: &api{t: t, scripts: o.Scripts, meter: o.Meter}}
 	interfaces, err := net.Interfaces()
 	r.must(err)
 	r.must(onlyLoopback(interfaces))
