@@ -88,6 +88,7 @@ func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (ou
 		for _, subject := range d.Subjects {
 			seen[subject.ID] = len(c.Item(subject.ID).Log)
 		}
+		holders := c.RemarkHolders(d.Subjects[0].ID) // before some of them are reopened
 		if err := c.Append(writes...); err != nil {
 			return err
 		}
@@ -107,7 +108,7 @@ func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (ou
 			}
 		}
 		if sendsBack {
-			return sent(c, d.Subjects[0].ID)
+			return sent(c, holders...)
 		}
 		return nil
 	})

@@ -55,7 +55,7 @@ func TestADoubtLeadsToATestThatIsLockedAgain(t *testing.T) {
 	s.gives(s.job(JobVerify, "a"), "TEST_CHANGED")
 	s.put("test/a.sh", wordTest+limitTest)
 	s.doubts(s.job(JobVerify, "a"), "[]")
-	s.has(s.card(CardMerge, "a").String(), "the executor has added to a test")
+	s.has(s.card(CardMerge, "a").String(), "an executor has written test code here since RED")
 	snapshot, err := s.Snapshot(s.Context())
 	s.ok(err)
 	s.equal(fmt.Sprint(snapshot.Board(spc.Options{}).Doubts), "[{mutant_survived 1 1}]")

@@ -2,15 +2,18 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gated-downshift/gd/gate/internal/diff"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/review"
 	"github.com/gated-downshift/gd/gate/internal/view"
@@ -58,7 +61,7 @@ func (l *Line) change(ctx context.Context, id ID) (*load.Reader, evidence.Change
 
 // A WholeFile is all of one changed file.
 type WholeFile struct {
-	// Diff has every hunk, however many there are.
+	// Diff has every hunk, however many there are, and even if git takes the file for binary.
 	Diff PatchFile
 	// Text is the new content, and Path where the file lies.
 	Text, Path string
@@ -76,8 +79,8 @@ func (l *Line) WholeFile(ctx context.Context, id ID, path string) (WholeFile, er
 	}
 	whole := WholeFile{Path: filepath.Join(r.Abs(dir), path)}
 	c = c.Only(path)
-	patch, err := c.Patch(ctx)
-	for _, file := range ParsePatch(patch).Files { // which are two if a file has become a link
+	patch, err := c.Patch(ctx, "--text")
+	for _, file := range diff.ParseExact(patch).Files { // which are two if a file has become a link
 		file.Hunks = slices.Concat(whole.Diff.Hunks, file.Hunks)
 		whole.Diff = file
 	}
@@ -114,6 +117,12 @@ func (l *Line) Diff(ctx context.Context, id ID, out io.Writer, o DiffOptions) er
 // removes it.
 func (l *Line) SetRemark(ctx context.Context, id ID, old, now Remark) error {
 	return l.load.Change(ctx, func(c *load.Change) error {
+		for _, holder := range c.RemarkHolders(id) {
+			if slices.ContainsFunc(c.Reading(holder).Remarks, func(r Remark) bool { return r.Path == old.Path && r.Text == old.Text }) {
+				id = holder
+				break
+			}
+		}
 		return c.KeepReading(id, func(r *load.Reading) { r.Remarks = review.Replace(r.Remarks, old, now) })
 	})
 }
@@ -161,6 +170,8 @@ func (l *Line) SendBack(ctx context.Context, id ID, note string, by Channel) (ou
 }
 
 // sent drops the remarks that are now in the ledger.
-func sent(c *load.Change, id ID) error {
-	return c.KeepReading(id, func(r *load.Reading) { r.Remarks = nil })
+func sent(c *load.Change, holders ...ID) error {
+	return errors.Join(lists.Map(holders, func(holder ID) error {
+		return c.KeepReading(holder, func(r *load.Reading) { r.Remarks = nil })
+	})...)
 }

@@ -132,7 +132,7 @@ func TestABigLockfileHidesNoCode(t *testing.T) {
 	s.equal(fmt.Sprint(s.read("a").Verified), "false")
 	s.put("Binary.lock", "\x00\x01\xff")
 	s.gives(s.job(JobVerify, "a"))
-	s.equal(listed(s.read("a").Files), "src/a.sh code +1 -1, test/a.sh test +2 -0, Big.lock generated +60000 -0 unloaded, Binary.lock generated +0 -0")
+	s.equal(listed(s.read("a").Files), "src/a.sh code +1 -1, test/a.sh test +2 -0, Big.lock generated +60000 -0 unloaded, Binary.lock generated +0 -0 unloaded")
 	whole, err := s.WholeFile(s.Context(), "a", "Big.lock")
 	s.ok(err)
 	s.equal(fmt.Sprint(len(whole.Diff.Hunks[0].Lines)), "60000")
@@ -196,4 +196,54 @@ func TestAfterAnAmendmentAgentsSeeWhatChangedAndWhatIsThere(t *testing.T) {
 			s.has(brief, "- mind the quotes")
 		}
 	}
+}
+
+func TestAZeroByteOrALineEndHidesNothing(t *testing.T) {
+	s := newStory(t, "")
+	s.approved("a", `"file_manifest":[`, `"file_manifest":[{"path":"notes.md","action":"modify","change":"Save it."},`)
+	s.execute("a", "a", "echo new\n#\x00\n")
+	s.put("notes.md", strings.ReplaceAll(s.get("notes.md"), "\n", "\r\n"))
+	s.gives(s.job(JobVerify, "a"))
+	s.has(s.card(CardMerge, "a").String(), "src/a.sh is binary to git")
+	whole, err := s.WholeFile(s.Context(), "a", "src/a.sh")
+	s.ok(err)
+	s.has(fmt.Sprint(whole.Diff), "echo new")
+	s.has(fmt.Sprint(s.read("a").Files[0].Diff), "\r")
+}
+
+func TestTwoTasksInOneFileAreMendedInTurn(t *testing.T) {
+	s := newStory(t, "")
+	s.scoped()
+	notes := func(text string) { s.put(s.dir("f")+"/notes.md", text) }
+	for _, task := range [][2]string{{"a", "A\n"}, {"b", "A\nB\n"}} {
+		id := ID(task[0])
+		s.approved(id, append(asTask(task[0]), `"file_manifest":[`, `"file_manifest":[{"path":"notes.md","action":"modify","change":"Note it."},`)...)
+		s.execute(id, task[0], "echo new\n")
+		notes(task[1])
+		s.gives(s.job(JobVerify, id))
+		s.gives(s.job(JobMerge, id))
+	}
+	toMerge := func() string {
+		s.gives(s.job(JobVerify, "f"))
+		s.gives(s.job(JobCI, "f"))
+		return s.card(CardMerge, "f").String()
+	}
+	s.remark("a", "notes.md", "+A", "Written on the task.")
+	s.remark("f", "notes.md", "+B", "Written on the feature.")
+	s.has(toMerge(), "Written on the task.")
+	s.sendBack("f", "")
+	s.equal(fmt.Sprint(s.read("a").Remarks), "[]")
+
+	call, a := s.spawn(RoleExecutor, "a")
+	s.has(a.Brief, "Written on the task.")
+	s.refuses(RoleExecutor, "b", "MANIFEST_OVERLAP")
+	s.has(s.item("b").Next, "wait until a has landed")
+	notes("a\nB\n")
+	s.put(s.dir("f")+"/test/a.sh", "echo first\n"+testText("a"))
+	s.report(call, "done")
+	s.gives(s.job(JobVerify, "a"))
+	s.gives(s.job(JobMerge, "a"))
+	s.has(s.mend("b", "notes.md", "a\nb\n", "done"), "Written on the feature.")
+	s.gives(s.job(JobMerge, "b"))
+	s.has(toMerge(), "test/a.sh: an executor has written test code here since RED")
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -227,10 +228,12 @@ func TestAStoppedMoveDoesNotShowOnTheProject(t *testing.T) {
 }
 
 func TestASpendCardSaysAllThatItsGoAllows(t *testing.T) {
-	t.Parallel()
+	bin := t.TempDir()
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	s := newStory(t, "")
 	s.plan("c")
 	s.review("c", approval)
+	s.ok(os.WriteFile(filepath.Join(bin, "codex"), nil, 0o755))
 	s.has(s.card(CardSpend, "c").String(), "or Codex")
 
 	s.staged()

@@ -204,6 +204,9 @@ func TestCodeAndNamesStayData(t *testing.T) {
 	f.review.Files[0] = changed("a.go", gate.FileCode, "x\n", "// → \x1b[2J \u202e "+strings.Repeat("界", 50)+"end\n")
 	f.review.Files[0].Diff.New = "a\n+b\x1b.go"
 	r := start(t, f, Options{ASCII: true}, 60, 24).press("j d").shows(`// → \x1b[2J \u202e`, "end", `b\x1b.go`).hides("\x1b")
+	f.review.Files[0] = changed("a.go", gate.FileCode, "same\nend\n", "same\nend \n")
+	f.review.Files[0].Diff.Hunks[0].Lines[0].Text, f.review.Files[0].Diff.Hunks[0].Lines[2].Text = "same\r", "end\r"
+	reviewing(t, f, 80).shows(`+ end\r`).hides(`same\r`)
 	equal(t, "wide characters", strings.Count(r.screen, "界"), 50)
 }
 

@@ -49,7 +49,7 @@ func (p *page) advice(it *flow.Item) {
 		return
 	}
 	p.heading("The person's remarks")
-	p.line("See to each, unless that is done. In your report, give each a line that starts with its name, as in `%s: renamed it`.", remarks[0].Name())
+	p.line("See to each, unless that is done. Its line may have moved since. In your report, give each a line that starts with its name, as in `%s: renamed it`.", remarks[0].Name())
 	for _, r := range remarks {
 		p.line("\n%s, at %s:", r.Name(), r.Place())
 		if len(r.Quote) > 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/draft"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
@@ -57,7 +58,7 @@ func LanePass(it *flow.Item) string {
 	p.heading("This pass")
 	if len(it.Unproven()) > 0 {
 		p.standing("codex-tests")
-		p.line("The tests go in %s.", strings.Join(it.TestsToWrite(), ", "))
+		p.line("The tests go in %s.", strings.Join(draft.TestsToWrite(it), ", "))
 		return p.String()
 	}
 	p.standing("codex-code")

@@ -55,6 +55,11 @@ func (h Host) settings(p lane.Pass) string {
 		if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(cache, 0o700) == nil { // which could not be made from inside
 			writable = append(writable, cache)
 		}
+		for _, name := range []string{"GOCACHE", "CARGO_TARGET_DIR"} { // which a user may have moved
+			if dir := os.Getenv(name); filepath.IsAbs(dir) {
+				writable = append(writable, dir)
+			}
+		}
 		for _, dir := range writable {
 			s.Sandbox.Filesystem.AllowWrite = append(s.Sandbox.Filesystem.AllowWrite, "/"+filepath.ToSlash(dir)) // "//" starts an absolute path
 		}

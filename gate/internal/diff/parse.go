@@ -12,9 +12,14 @@ import (
 )
 
 // Parse reads a unified diff. If some of it cannot be read, the whole text is in Notes, so that nothing is hidden.
-func Parse(text string) Patch {
+func Parse(text string) Patch { return parse(text, godiff.ParseOptions{}) }
+
+// ParseExact is Parse, but a line that ends as on Windows keeps its carriage return.
+func ParseExact(text string) Patch { return parse(text, godiff.ParseOptions{KeepCR: true}) }
+
+func parse(text string, o godiff.ParseOptions) Patch {
 	var patch Patch
-	reader := godiff.NewMultiFileDiffReader(strings.NewReader(text))
+	reader := godiff.NewMultiFileDiffReaderOptions(strings.NewReader(text), o)
 	for {
 		file, rest, err := reader.ReadFileWithTrailingContent()
 		if err != nil && !errors.Is(err, io.EOF) {

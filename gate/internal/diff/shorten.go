@@ -68,3 +68,8 @@ func Count(f File) (added, removed int, whole bool) {
 	}
 	return added, removed, true
 }
+
+// IsBinary reports whether git has shown no lines of a file, because of a zero byte in it or of its attributes.
+func IsBinary(f File) bool {
+	return slices.ContainsFunc(f.Notes, func(note string) bool { return strings.HasPrefix(note, "Binary files ") })
+}

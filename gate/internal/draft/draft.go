@@ -1,4 +1,5 @@
-// Package draft decides what a new item starts from: its id, its first values and its ties to other items. It is pure.
+// Package draft decides what a new item starts from: its id, its first values, its ties to other items and its first
+// files. It is pure.
 package draft
 
 import (
@@ -10,6 +11,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/plain"
 )
@@ -70,4 +72,21 @@ func NameFor(w flow.World, request string) doc.ID {
 			return id
 		}
 	}
+}
+
+// TestsToWrite lists the files that come before gd red: the unproven failing tests, or a refactor's new tests.
+func TestsToWrite(it *flow.Item) []string {
+	var files []string
+	for _, c := range it.Unproven() {
+		if c.FailingTest != nil {
+			files = lists.AppendNew(files, c.FailingTest.Files...)
+			continue
+		}
+		for _, e := range it.Plan.Value.Manifest {
+			if e.Action == doc.Create && it.IsTestSide(e.Path) {
+				files = lists.AppendNew(files, e.Path)
+			}
+		}
+	}
+	return files
 }

@@ -82,7 +82,7 @@ func (c Change) Tree(ctx context.Context) (git.OID, error) {
 }
 
 // Patch is the whole change as text.
-func (c Change) Patch(ctx context.Context) (string, error) {
+func (c Change) Patch(ctx context.Context, flags ...string) (string, error) {
 	if len(c.Files) == 0 {
 		return "", nil
 	}
@@ -90,7 +90,7 @@ func (c Change) Patch(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return c.Repo.Patch(ctx, c.From, to)
+	return c.Repo.Patch(ctx, c.From, to, flags...)
 }
 
 // ShortPatch is an item's change in the order in which to read it, without the lines of its biggest files.

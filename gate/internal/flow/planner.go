@@ -3,7 +3,6 @@ package flow
 import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
-	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -46,21 +45,4 @@ func (w World) HeldAgainst(it *Item) []rule.Finding {
 		return p.Findings
 	}
 	return nil
-}
-
-// TestsToWrite lists the files that come before gd red: the unproven failing tests, or a refactor's new tests.
-func (it *Item) TestsToWrite() []string {
-	var files []string
-	for _, c := range it.Unproven() {
-		if c.FailingTest != nil {
-			files = lists.AppendNew(files, c.FailingTest.Files...)
-			continue
-		}
-		for _, e := range it.Plan.Value.Manifest {
-			if e.Action == doc.Create && it.IsTestSide(e.Path) {
-				files = lists.AppendNew(files, e.Path)
-			}
-		}
-	}
-	return files
 }

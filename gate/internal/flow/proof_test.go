@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/draft"
 	. "github.com/gated-downshift/gd/gate/internal/flow/flowtest"
 )
 
@@ -58,7 +59,7 @@ func TestWhichFilesAreTheTests(t *testing.T) {
 		{"a test is to fail", nil, "[cart_test.go]"},
 		{"it has", After{UpToVerify}, "[]"},
 		{"a refactor adds a test, and edits one", After{Refactor, Touches("old_test.go")}, "[cart_test.go]"},
-	}.ask(t, func(l *Line) string { return fmt.Sprint(l.It.TestsToWrite()) })
+	}.ask(t, func(l *Line) string { return fmt.Sprint(draft.TestsToWrite(l.It)) })
 }
 
 func TestHowFarAnExecutorHasCome(t *testing.T) {

@@ -274,18 +274,23 @@ func (it *Item) MayEdit(path string) bool {
 func (w World) overlap(it *Item) *Position {
 	for _, other := range w.Neighbours(it) {
 		path, overlaps := it.Plan.Value.Overlap(other.Held())
-		if !overlaps {
+		if !overlaps || other.isAtRest() {
 			continue
 		}
 		fix := queuedBehind(it, other)
 		step := view.Step{ID: it.ID, Action: view.Wait, Text: fix}
-		if _, mutual := other.Plan.Value.Overlap(it.Held()); mutual || w.IsRed(it) { // each would wait for the other
+		if _, mutual := other.Plan.Value.Overlap(it.Held()); mutual && !it.isAtRest() || w.IsRed(it) { // each would wait for the other
 			step = w.write(it, PlanFile(it.ID), "leave "+path+" to "+string(other.ID)+" or to a later plan")
 			fix = step.Text
 		}
 		return blocked(rule.Execute, step, rule.ManifestOverlap.At(path, string(other.ID)+" has unfinished work in "+path, fix)).saying("queued behind " + string(other.ID))
 	}
 	return nil
+}
+
+// isAtRest reports whether a task has been reopened, and nothing has been done about that yet.
+func (it *Item) isAtRest() bool {
+	return event.Last[event.Reopened](it.Log).Order() > max(it.lastWork(), event.Last[event.Verified](it.Log).Order())
 }
 
 // queuedBehind says what to do about a plan that needs another's files.

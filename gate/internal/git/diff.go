@@ -68,9 +68,9 @@ func (r Repo) diffArgs(ctx context.Context, from, to OID, format ...string) ([]s
 // asText is a diff that no setting of the user's colours, converts or renames.
 var asText = []string{"--patch", "--no-ext-diff", "--no-textconv", "--no-color"}
 
-// Patch is Diff as text. A file of over 16 MiB counts as binary.
-func (r Repo) Patch(ctx context.Context, from, to OID) (string, error) {
-	args, err := r.diffArgs(ctx, from, to, asText...)
+// Patch is Diff as text. A file of over 16 MiB counts as binary. flags are more of git's.
+func (r Repo) Patch(ctx context.Context, from, to OID, flags ...string) (string, error) {
+	args, err := r.diffArgs(ctx, from, to, slices.Concat(asText, flags)...)
 	if err != nil {
 		return "", err
 	}

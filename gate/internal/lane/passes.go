@@ -7,6 +7,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/brief"
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/draft"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/guard"
 	"github.com/gated-downshift/gd/gate/internal/rule"
@@ -89,7 +90,7 @@ func (s *Running) read(kind doc.Kind, doing, again string) error {
 func (s *Running) execute() error {
 	written := false
 	if len(s.item().Unproven()) > 0 {
-		if len(s.item().TestsToWrite()) > 0 {
+		if len(draft.TestsToWrite(s.item())) > 0 {
 			if _, err := s.write("writing tests", "gd red", false); err != nil || !s.outcome.Pass {
 				return err
 			}

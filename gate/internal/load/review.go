@@ -3,10 +3,13 @@ package load
 import (
 	"cmp"
 	"os/exec"
+	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/review"
 	"github.com/gated-downshift/gd/gate/internal/store"
 	"github.com/gated-downshift/gd/gate/internal/view"
@@ -32,7 +35,14 @@ func (c *Change) KeepReading(id doc.ID, change func(*Reading)) error {
 }
 
 // Remarks lists those that a person has written on a change, and has not sent yet.
-func (r *Reader) Remarks(id doc.ID) []view.Remark { return r.Reading(id).Remarks }
+func (r *Reader) Remarks(id doc.ID) []view.Remark {
+	return slices.Concat(lists.Map(r.RemarkHolders(id), func(holder doc.ID) []view.Remark { return r.Reading(holder).Remarks })...)
+}
+
+// RemarkHolders lists the items whose remarks go with one: itself, and a feature's finished tasks.
+func (r *Reader) RemarkHolders(id doc.ID) []doc.ID {
+	return append([]doc.ID{id}, lists.Map(flow.StandingTasks(r.Item(id)), func(task event.TaskDone) doc.ID { return task.Plan })...)
+}
 
 // IsInstalled reports whether a program is on PATH.
 func (*Reader) IsInstalled(program string) bool {
@@ -62,7 +72,7 @@ func (r *Reader) Review(it *flow.Item) (view.Review, error) {
 		return view.Review{}, err
 	}
 	w, reading := r.World, r.Reading(it.ID)
-	v := view.Review{ID: it.ID, Title: it.Title(), Verified: c.Verified, Files: review.Files(w, it, patch, c.Files), Remarks: reading.Remarks}
+	v := view.Review{ID: it.ID, Title: it.Title(), Verified: c.Verified, Files: review.Files(w, it, patch, c.Files), Remarks: r.Remarks(it.ID)}
 	if since := review.Since(w, it); c.Verified && since != "" {
 		v.Since = review.Files(w, it, since, c.Files)
 	}

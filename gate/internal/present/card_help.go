@@ -67,6 +67,9 @@ func fileCard(w flow.World, it *flow.Item) view.Card {
 	if stop := it.GaveUp(); stop != nil {
 		r.say("Executor says", view.Muted, stop.Report)
 	}
+	r.say("Careful", view.Warning, lists.Map(lists.Filter(wanted, it.IsTestSide), func(path string) string {
+		return path + " is test code: a change to it can weaken the tests that were proven RED"
+	})...)
 	r.say("Then", view.Plain, "An executor goes on under the same go, and may edit these too. No reviewer has seen that they are needed. You read them at merge.")
 	return view.Card{Rows: r, Paths: wanted}
 }

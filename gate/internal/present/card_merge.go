@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gated-downshift/gd/gate/internal/diff"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -29,15 +30,14 @@ func mergeCard(w flow.World, it *flow.Item) view.Card {
 	r.remarks(w, it, files)
 	r.add("Reviewer says", ofEachPlan(w, it, func(plan *flow.Item) []view.Text { return lists.Map(Advice(w, plan), remarkWords) })...)
 	r.add("Verifier says", ofEachPlan(w, it, func(plan *flow.Item) []view.Text { return verifierSays(w, plan) })...)
-	careful := slices.Concat(lists.Map(w.Plans(it), replay.LateProofs)...)
-	if it.Relocked() {
-		careful = append(careful, "a test was changed after it was first RED, and was proven again by a replay")
-	}
-	if event.Last(it.Log, func(v event.Verified) bool { return len(v.Relocked) > 0 }) != nil {
-		careful = append(careful, "the executor has added to a test since it was RED; nothing that was there has changed")
-	}
+	var careful []string
 	for _, plan := range w.Plans(it) {
 		careful = append(careful, cautions(plan)...)
+	}
+	for _, f := range files {
+		if diff.IsBinary(f.Diff) && f.Class != view.GeneratedFile {
+			careful = append(careful, f.Diff.Path()+" is binary to git, so no diff shows its lines; Enter does, in the dashboard's review")
+		}
 	}
 	careful = append(careful, lists.Map(w.Wanted(it), func(path string) string {
 		return "the executor was refused " + path + ", which `gd excuse` can still allow"
@@ -74,7 +74,12 @@ func fileWords(f event.File, files []view.ChangedFile) string {
 
 // cautions says what has happened to a plan's files that their diff does not show.
 func cautions(it *flow.Item) []string {
-	said := lists.Map(it.LastVerified().Large, func(path string) string { return path + " is over 32 MiB, and would be in git's history for good" })
+	said := slices.Concat(replay.LateProofs(it),
+		lists.Map(review.UnprovenTests(it), func(path string) string { return path + ": " + review.UnprovenWords }),
+		lists.Map(it.LastVerified().Large, func(path string) string { return path + " is over 32 MiB, and would be in git's history for good" }))
+	if it.Relocked() {
+		said = append(said, "a test was changed after it was first RED, and was proven again by a replay")
+	}
 	for _, k := range event.All(it.Log, func(k event.Kept) bool { return k.Cause == event.Overwritten }) {
 		said = append(said, KeptWords(k.Data))
 	}

@@ -18,9 +18,12 @@ import (
 
 // Find gives the line at which a remark's first quoted line is now: the nearest with that text, or else where it was.
 func Find(r view.Remark, files []view.ChangedFile) int {
-	found := 0
+	lines, found := linesOf(files, r.Path), 0
+	if len(r.Quote) > 0 && strings.HasPrefix(r.Quote[0], " ") && !slices.ContainsFunc(lines, func(l diff.Line) bool { return l.New == r.Line }) {
+		return r.Line // an unchanged line outside the hunks, where it cannot be looked for
+	}
 	far := func(line int) int { return max(line-r.Line, r.Line-line) }
-	for _, l := range linesOf(files, r.Path) {
+	for _, l := range lines {
 		if len(r.Quote) > 0 && isQuoted(r.Quote[0], l) && (found == 0 || far(l.New) < far(found)) {
 			found = l.New
 		}

@@ -50,13 +50,13 @@ func Files(w flow.World, it *flow.Item, patch string, all []event.File) []view.C
 		f.Class, f.Version, inPatch[path] = Class(w, it, path), string(versions[path].Blob), true
 		files = append(files, f)
 	}
-	parsed := diff.Parse(patch)
+	parsed := diff.ParseExact(patch)
 	for i, f := range parsed.Files {
 		added, removed, whole := diff.Count(f)
 		if whole = whole && (len(parsed.Notes) == 0 || i < len(parsed.Files)-1); !whole { // an earlier gd cut a long diff short
 			f.Hunks = nil
 		}
-		add(view.ChangedFile{Diff: f, Added: added, Removed: removed, Unloaded: !whole})
+		add(view.ChangedFile{Diff: f, Added: added, Removed: removed, Unloaded: !whole || diff.IsBinary(f)})
 	}
 	for _, f := range all {
 		if !inPatch[f.Path] && (len(parsed.Notes) > 0 || patch == "") {
@@ -85,6 +85,18 @@ func Since(w flow.World, it *flow.Item) string {
 	return ""
 }
 
+// UnprovenWords is the warning against each of UnprovenTests.
+const UnprovenWords = "an executor has written test code here since RED. Even an added line can weaken a test, so read it"
+
+// UnprovenTests lists the test files that an executor was let write after RED: locked ones that it has added to, and
+// those that a person has allowed it.
+func UnprovenTests(plan *flow.Item) (paths []string) {
+	for _, v := range event.All[event.Verified](plan.Log) {
+		paths = lists.AppendNew(paths, flow.Paths(v.Data.Relocked)...)
+	}
+	return lists.AppendNew(paths, lists.Filter(plan.Excusals().Included, plan.IsTestSide)...)
+}
+
 // Annotate puts at their lines the doubts, the verifiers' findings and the remarks that were sent last.
 func Annotate(w flow.World, it *flow.Item, r *view.Review) {
 	put := func(path string, note view.LineNote) {
@@ -102,6 +114,9 @@ func Annotate(w flow.World, it *flow.Item, r *view.Review) {
 	for _, plan := range w.Plans(it) {
 		v := plan.LastVerified()
 		moved := mover(w, plan, r.Files, plan != it || !r.Verified)
+		for _, path := range UnprovenTests(plan) {
+			put(path, view.LineNote{Label: "careful", Texts: []view.Text{{Text: UnprovenWords, Tone: view.Warning}}})
+		}
 		for _, d := range v.Doubts {
 			label := "doubt"
 			if d.Kind == view.MutantSurvived {

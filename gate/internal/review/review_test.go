@@ -39,7 +39,7 @@ func TestARemarkFollowsItsLine(t *testing.T) {
 	for _, c := range []struct {
 		quote      string
 		line, want int
-	}{{"+new", 9, 3}, {" new", 9, 3}, {"+}", 1, 1}, {"+}", 3, 4}, {"-gone", 9, 3}, {"+gone", 9, 9}} {
+	}{{"+new", 9, 3}, {" new", 2, 3}, {" }", 9, 9}, {"+}", 1, 1}, {"+}", 3, 4}, {"-gone", 9, 3}, {"+gone", 9, 9}} {
 		if got := review.Find(view.Remark{Path: "cart.go", Line: c.line, Quote: []string{c.quote}}, files); got != c.want {
 			t.Errorf("%q from line %d: got %d, want %d", c.quote, c.line, got, c.want)
 		}

@@ -40,7 +40,7 @@ type ChangedFile struct {
 	Diff           diff.File
 	Class          FileClass
 	Added, Removed int
-	// Unloaded marks a file whose hunks are too big to come with the rest.
+	// Unloaded marks a file whose hunks have not come with the rest: they are too big, or git takes it for binary.
 	Unloaded bool
 	// Version names its content, and Read says that the person has marked that as read.
 	Version string

@@ -39,6 +39,9 @@ func (f *file) preface() []row {
 		why := "Folded"
 		if f.Unloaded {
 			why = "Too big to show at once"
+			if f.Added+f.Removed == 0 {
+				why = "Not read as text yet"
+			}
 		} else if f.Class == gate.FileGenerated {
 			why = "Generated"
 		}

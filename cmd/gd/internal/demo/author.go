@@ -85,8 +85,8 @@ func (d *Demo) partFor(id gate.ID) (*part, error) {
 
 func noteFile(id gate.ID) string { return "docs/notes/" + string(id) + ".md" }
 
-// notePart scripts a plan that only writes a note down, and covers some criteria of its feature.
-func notePart(id gate.ID, note string, covers ...string) *part {
+// notePart scripts a plan that only writes a note down.
+func notePart(id gate.ID, note string) *part {
 	file := noteFile(id)
 	plan := object{
 		"plan_id": id, "request": note, "complexity": "trivial", "claim": file + " holds the note.",
@@ -96,7 +96,7 @@ func notePart(id gate.ID, note string, covers ...string) *part {
 		"rebuttal": "The note may ask for code, which a script cannot write.", "failure_path": "Delete the page.",
 		"file_manifest": []object{{"path": file, "action": "create", "change": "Quote the note."}},
 		"acceptance_criteria": []object{{
-			"id": "A1", "covers": covers, "statement": "The page quotes the note.", "verify_command": "cat " + file, "expected": "Noted by",
+			"id": "A1", "statement": "The page quotes the note.", "verify_command": "cat " + file, "expected": "Noted by",
 		}},
 	}
 	return &part{id: id, drafts: []files{{planFile(id): encode(plan)}}, tries: []edit{files{file: note + "\n"}.edit()}}

@@ -39,7 +39,7 @@ func (d *Demo) handIn(ctx context.Context, id gate.ID, documents files) error {
 	return err
 }
 
-// Author plays the session that mends a feature which the person has sent back, until ctx ends.
+// Author plays the session that mends a feature which the person has sent back at scope, until ctx ends.
 func (d *Demo) Author(ctx context.Context) {
 	for {
 		select {
@@ -63,18 +63,7 @@ func (d *Demo) amend(ctx context.Context, step gate.Step) error {
 	if err := cmp.Or(err, json.Unmarshal(text, &document)); err != nil {
 		return err
 	}
-	note := noted + step.Findings[0].Message
-	if filepath.Base(step.File) == "decompose.json" {
-		tasks, _ := document["tasks"].([]any)
-		p := notePart(gate.ID(fmt.Sprintf("%s-t%d", step.ID, len(tasks)+1)), note, "C2")
-		d.cast(p)
-		add(document, "tasks", object{
-			"id": fmt.Sprint("T", len(tasks)+1), "title": "Write down the note from the merge card", "covers": []string{"C2"},
-			"depends_on": []string{}, "priority": 3, "verify_command": "cat " + noteFile(p.id),
-		})
-	} else {
-		add(document, "out_of_scope", note)
-	}
+	add(document, "out_of_scope", noted+step.Findings[0].Message)
 	name, err := filepath.Rel(d.Root(), step.File)
 	if err != nil {
 		return err
