@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/review"
@@ -66,53 +67,58 @@ func (l *Line) cancel(ctx context.Context, d Decision) ([]Outcome, error) {
 func (l *Line) decide(ctx context.Context, d Decision, before ...flow.Write) (outcomes []Outcome, err error) {
 	err = l.load.Change(ctx, func(c *load.Change) error {
 		c.Drafts = d.Verb == VerbCancel || d.Verb == VerbRestore // a feature takes its tasks' drafts with it
-		writes, refused := before, []Finding(nil)
-		sendsBack := d.Card == CardMerge && d.Verb == VerbReject // which has one subject
-		if sendsBack {
-			d.Note = review.NoteFor(d.Note, c.Remarks(d.Subjects[0].ID))
-		}
+		writes, refused, seen := before, []Finding(nil), map[ID]int{}
 		for _, subject := range d.Subjects {
-			more, findings := c.World.Decide(d, subject)
-			if sendsBack && len(findings) == 0 {
-				more = review.SendBack(c.World, c.Item(subject.ID), more, c.Remarks(subject.ID))
-			}
-			writes, refused = append(writes, more...), append(refused, findings...)
+			more, findings := meaning(c, d, subject)
+			writes, refused, seen[subject.ID] = append(writes, more...), append(refused, findings...), len(c.Item(subject.ID).Log)
 		}
-		for _, subject := range d.Subjects {
-			outcomes = append(outcomes, view.No(subject.ID, refused...))
-		}
-		if len(refused) > 0 {
+		if outcomes = lists.Map(d.Subjects, func(s Subject) Outcome { return view.No(s.ID, refused...) }); len(refused) > 0 {
 			return nil
-		}
-		seen := map[ID]int{}
-		for _, subject := range d.Subjects {
-			seen[subject.ID] = len(c.Item(subject.ID).Log)
 		}
 		holders := c.RemarkHolders(d.Subjects[0].ID) // before some of them are reopened
 		if err := c.Append(writes...); err != nil {
 			return err
 		}
 		for i, subject := range d.Subjects {
-			it := c.Item(subject.ID)
-			outcomes[i] = view.Yes(it.ID)
-			news := it.Log[len(it.Log)-1:]
-			if sendsBack { // and the tasks that it has reopened
-				news = it.Log[event.Last[event.Rejected](it.Log).Seq-1:]
-			}
-			for _, entry := range present.Entries(it.ID, news) {
-				outcomes[i].Notes = append(outcomes[i].Notes, entry.Text)
-			}
-			outcomes[i].Then = c.World.JobDue(it)
-			if d.Channel == ChannelDashboard || d.Channel == ChannelTerminal {
-				l.tell(c, it, seen[it.ID], outcomes[i].Then == nil)
-			}
+			outcomes[i] = l.decided(c, d, c.Item(subject.ID), seen[subject.ID])
 		}
-		if sendsBack {
+		if sendsBack(d) {
 			return sent(c, holders...)
 		}
 		return nil
 	})
 	return outcomes, err
+}
+
+func sendsBack(d Decision) bool { return d.Card == CardMerge && d.Verb == VerbReject }
+
+// meaning gives the events of a decision on one subject. A no at merge takes the person's remarks with it.
+func meaning(c *load.Change, d Decision, subject Subject) ([]flow.Write, []Finding) {
+	if !sendsBack(d) {
+		return c.World.Decide(d, subject)
+	}
+	remarks := c.Remarks(subject.ID)
+	d.Note = review.NoteFor(d.Note, remarks)
+	writes, findings := c.World.Decide(d, subject)
+	if len(findings) > 0 {
+		return nil, findings
+	}
+	return review.SendBack(c.World, c.Item(subject.ID), writes, remarks), nil
+}
+
+// decided says what has been recorded and what is due now, and tells the item's session, which knew of seen events.
+func (l *Line) decided(c *load.Change, d Decision, it *flow.Item, seen int) Outcome {
+	outcome, news := view.Yes(it.ID), it.Log[len(it.Log)-1:]
+	if sendsBack(d) { // and the tasks that it has reopened
+		news = it.Log[event.Last[event.Rejected](it.Log).Seq-1:]
+	}
+	for _, entry := range present.Entries(it.ID, news) {
+		outcome.Notes = append(outcome.Notes, entry.Text)
+	}
+	if outcome.Then = c.World.JobDue(it); d.Channel == ChannelDashboard || d.Channel == ChannelTerminal {
+		l.tell(c, it, seen, outcome.Then == nil)
+	}
+	return outcome
 }
 
 // cancelAndRestore writes its intent with the cancellation, so that a crash leaves the files to the next command.

@@ -34,7 +34,7 @@ func (l *Line) Settle(ctx context.Context) (notes []string, err error) {
 
 func (l *Line) settle(r *load.Reader, it *flow.Item) (notes []string, err error) {
 	if it.Damage != nil {
-		return nil, nil //nolint:nilerr // the item itself shows its damage, and the other items are still settled
+		return nil, nil // the item itself shows its damage, and the other items are still settled
 	}
 	if s := event.Last(it.Log, func(s event.Spawned) bool { return s.Unattended != nil }); s != nil && it.Awaits(s.Data.Spawn) && r.World.Taken(it) == nil {
 		defer l.store.Sweep()

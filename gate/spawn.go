@@ -141,10 +141,7 @@ func admit(c *load.Change, s Spawn, launch flow.Launch, base *event.Base) (Admis
 		case RoleVerifier:
 			spawned.Model = w.ModelFor(s.Role, items...)
 		case RolePlanner:
-			spawned.Model = route.Model(c.Routing.Ladder[0])
-			if byRunner { // which is the author, and not a cheap first draft
-				spawned.Model = route.Model(c.Routing.Ladder[len(c.Routing.Ladder)-1])
-			}
+			spawned.Model = plannerModel(c.Routing.Ladder, byRunner)
 		}
 		spawned.Model = cmp.Or(s.on, spawned.Model)
 		if err := c.Append(flow.Write{ID: it.ID, Data: spawned}); err != nil {
@@ -156,6 +153,14 @@ func admit(c *load.Change, s Spawn, launch flow.Launch, base *event.Base) (Admis
 		admission.Brief = s.brief(w, items)
 	}
 	return admission, nil, nil
+}
+
+// plannerModel is the cheapest for a first draft, and the strongest for the author of gd run.
+func plannerModel(ladder []string, isAuthor bool) route.Model {
+	if isAuthor {
+		return route.Model(ladder[len(ladder)-1])
+	}
+	return route.Model(ladder[0])
 }
 
 // asked is what the person typed. For an agent that gd starts itself, the item's session has left a note of it.

@@ -25,10 +25,8 @@ func TestRunFillsThePostsOfAStagedFeature(t *testing.T) {
 	m.giveGo("renew")
 
 	const done = "gd stage done renew-w1"
-	sweep := done
-	for flag := range strings.FieldsSeq("failing-tests static-errors broken-invariants weak-tests odd-input failing-dependencies races-and-crashes permissions") {
-		sweep += " --" + flag + " 'tried it; nothing found'"
-	}
+	sweep := done + strings.ReplaceAll(" --failing-tests= --static-errors= --broken-invariants= --weak-tests= --odd-input= --failing-dependencies= --races-and-crashes= --permissions=",
+		"=", " 'tried it; nothing found'")
 	posts := []rig.Script{
 		{Name: "haiku", When: plays("coder", ""), Turns: []rig.Turn{rig.Together(m.proveRed(), renew, rig.Bash("cd "+m.path(".planning/worktrees/renew")+" && "+done))}},
 		{Name: "fable", When: plays("debugger", ""), Turns: []rig.Turn{rig.Bash(sweep)}},

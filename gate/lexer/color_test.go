@@ -9,11 +9,11 @@ func TestEachByteGetsAColor(t *testing.T) {
 		{"a.yml", "if: 'x' # y", "....sss.###"},
 		{"a.txt", "if 1", "...."},
 	} {
-		got := ""
+		var got []byte
 		for _, kind := range Colors(c.file, c.text) {
-			got += string(".#sknc"[kind])
+			got = append(got, ".#sknc"[kind])
 		}
-		if got != c.want {
+		if string(got) != c.want {
 			t.Errorf("%s: got %s, want %s", c.text, got, c.want)
 		}
 	}

@@ -101,10 +101,14 @@ func TestWhatAPassHasUsed(t *testing.T) {
 		"an unstreamed request":  {false, `{"type":"result","modelUsage":{` + use(haiku, 300, 21, 0.5) + `}}`, haiku + " 300 21 2 0.5 false;"},
 		"a result that is short": {false, `{"type":"result","total_cost_usd":0.5,"modelUsage":{` + use(haiku, 100, 7, 0.25) + `}}`, haiku + " 200 14 2 0.5 false;"},
 		"a long context":         {false, `{"type":"result","modelUsage":{` + use(haiku+"[1m]", 200, 14, 0.5) + `}}`, haiku + " 200 14 2 0.5 false;"},
-		"a second model": {false, `{"type":"result","modelUsage":{` + use(haiku, 200, 14, 0.5) + "," + use("claude-opus-5-6", 9, 1, 2) + `}}`,
-			"claude-opus-5-6 9 1 0 2 false;" + haiku + " 200 14 2 0.5 false;"},
-		"resumed": {true, `{"type":"result","total_cost_usd":9,"modelUsage":{` + use(haiku, 900, 90, 9) + `},"model_usage_since_last_result":{` + use(haiku, 200, 14, 0.5) + `}}`,
-			haiku + " 200 14 2 0.5 false;"},
+		"a second model": {
+			false, `{"type":"result","modelUsage":{` + use(haiku, 200, 14, 0.5) + "," + use("claude-opus-5-6", 9, 1, 2) + `}}`,
+			"claude-opus-5-6 9 1 0 2 false;" + haiku + " 200 14 2 0.5 false;",
+		},
+		"resumed": {
+			true, `{"type":"result","total_cost_usd":9,"modelUsage":{` + use(haiku, 900, 90, 9) + `},"model_usage_since_last_result":{` + use(haiku, 200, 14, 0.5) + `}}`,
+			haiku + " 200 14 2 0.5 false;",
+		},
 	} {
 		s, _ := read(c.resume, two, c.last)
 		var got strings.Builder

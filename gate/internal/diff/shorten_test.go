@@ -11,9 +11,7 @@ func TestShortenLeavesNoFileOut(t *testing.T) {
 		return fmt.Sprintf("diff --git a/%[1]s b/%[1]s\nindex 1..2 100644\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1 +1,%d @@\n-diff --git old\n%s", name, lines, strings.Repeat("+123456789\n", lines))
 	}
 	text := section("last", 1) + section("huge", 100_000) + "diff --git a/x b/x\nold mode 100644\nnew mode 100755\n"
-	for i := range 5 {
-		text += section(fmt.Sprint("big", i), 90_000)
-	}
+	text += section("big0", 90_000) + section("big1", 90_000) + section("big2", 90_000) + section("big3", 90_000) + section("big4", 90_000)
 	var got []string
 	for _, f := range Parse(Shorten(text, func(path string) int { return strings.Count(path, "last") })).Files {
 		added, removed, whole := Count(f)

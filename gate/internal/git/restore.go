@@ -148,12 +148,14 @@ func (r Repo) removeWithFolders(name string) error {
 	if err := os.Remove(r.abs(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for dir := filepath.Dir(name); dir != "."; dir = filepath.Dir(dir) {
-		if os.Remove(r.abs(dir)) != nil {
-			break // not empty
-		}
-	}
+	r.removeEmpty(filepath.Dir(name))
 	return nil
+}
+
+func (r Repo) removeEmpty(dir string) {
+	for dir != "." && os.Remove(r.abs(dir)) == nil {
+		dir = filepath.Dir(dir)
+	}
 }
 
 func (r Repo) moveIn(stage, name string) error {

@@ -73,8 +73,7 @@ func (r *Runner) announce(ctx context.Context, read *load.Reader, p *presence) {
 		p.say(note)
 	}
 	for _, item := range r.state.Items {
-		m, it := r.items[item.ID], read.Item(item.ID)
-		need := item.Summary + ": " + item.Next
+		m := r.items[item.ID]
 		if item.Needs == view.NeedsNothing || item.Needs == view.NeedsTime || r.paused || m.stopped || m.told == string(item.Needs)+item.Next {
 			continue
 		}
@@ -84,17 +83,23 @@ func (r *Runner) announce(ctx context.Context, read *load.Reader, p *presence) {
 			}
 			r.outage.told = item.Next
 		}
-		inSession := r.line.Gate.HasSession(read, it)
-		if inSession && r.o.Watch && (item.Needs == view.NeedsAuthor || item.Needs == view.NeedsHelp) {
-			if m.known >= 0 {
-				r.line.Gate.Tell(ctx, item.ID, m.known)
-			} else if it.Kind == view.Feature && it.Branched() != nil { // the steps were taken on its tasks
-				r.line.Gate.Tell(ctx, item.ID, len(it.Log))
-			}
+		r.passOn(ctx, read, item)
+	}
+}
+
+// passOn tells an item's session or the person what it needs.
+func (r *Runner) passOn(ctx context.Context, read *load.Reader, item view.RunItem) {
+	m, it, need := r.items[item.ID], read.Item(item.ID), item.Summary+": "+item.Next
+	inSession := r.line.Gate.HasSession(read, it)
+	if inSession && r.o.Watch && (item.Needs == view.NeedsAuthor || item.Needs == view.NeedsHelp) {
+		if m.known >= 0 {
+			r.line.Gate.Tell(ctx, item.ID, m.known)
+		} else if it.Kind == view.Feature && it.Branched() != nil { // the steps were taken on its tasks
+			r.line.Gate.Tell(ctx, item.ID, len(it.Log))
 		}
-		if (item.Needs != view.NeedsAuthor || !inSession) && (item.Needs != view.NeedsPerson || !r.o.SkipCards) {
-			r.notifying.Go(func() { _ = Notify(context.WithoutCancel(ctx), r.o.Notify, item.ID, need) }) // the need shows all the same
-		}
+	}
+	if (item.Needs != view.NeedsAuthor || !inSession) && (item.Needs != view.NeedsPerson || !r.o.SkipCards) {
+		r.notifying.Go(func() { _ = Notify(context.WithoutCancel(ctx), r.o.Notify, item.ID, need) }) // the need shows all the same
 	}
 }
 

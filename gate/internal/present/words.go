@@ -40,6 +40,22 @@ func toneOf(good bool) view.Tone {
 	return view.Bad
 }
 
+func stopWords(d event.Stopped) view.Text {
+	switch {
+	case d.Ending == event.HandedOn: // its move speaks for itself
+		return view.Text{}
+	case d.Ending == event.GaveUp:
+		return said(view.Warning, "executor says that the plan cannot be done: %s", d.Report)
+	case d.Ending == event.Interrupted:
+		return said(view.Warning, "agent interrupted, which uses no attempt: %s", d.Why)
+	case d.Report != "":
+		return said(view.Plain, "executor finished")
+	case d.Why != "":
+		return said(view.Warning, "agent ended: %s", d.Why)
+	}
+	return said(view.Warning, "agent ended without a result (%s)", strings.ReplaceAll(string(d.Ending), "_", " "))
+}
+
 func agentWords(data event.Data) view.Text {
 	switch d := data.(type) {
 	case event.Drafted:
@@ -77,22 +93,7 @@ func agentWords(data event.Data) view.Text {
 		}
 		return said(toneOf(d.Verification.Verdict == doc.Pass), "verifier %s by %s", d.Verification.Verdict, d.Model.Family())
 	case event.Stopped:
-		if d.Ending == event.HandedOn { // its move speaks for itself
-			break
-		}
-		if d.Ending == event.GaveUp {
-			return said(view.Warning, "executor says that the plan cannot be done: %s", d.Report)
-		}
-		if d.Ending == event.Interrupted {
-			return said(view.Warning, "agent interrupted, which uses no attempt: %s", d.Why)
-		}
-		if d.Report != "" {
-			return said(view.Plain, "executor finished")
-		}
-		if d.Why != "" {
-			return said(view.Warning, "agent ended: %s", d.Why)
-		}
-		return said(view.Warning, "agent ended without a result (%s)", strings.ReplaceAll(string(d.Ending), "_", " "))
+		return stopWords(d)
 	case event.Used:
 		if d.Role != "" || d.LowerBound && d.Requests > 0 && d.USD == 0 { // a session's turn, or an agent that is still at work
 			break

@@ -2,6 +2,7 @@ package review_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -52,11 +53,11 @@ func TestEvidenceStandsAtItsLine(t *testing.T) {
 	l.Then(Logged(event.Judged{Content: l.It.LastVerified().Content(), Verification: doc.Verification{Verdict: doc.Fail, Findings: findings}}))
 	r := view.Review{Verified: true, Files: review.Files(l.World, l.It, patch, nil)}
 	review.Annotate(l.World, l.It, &r)
-	got := ""
+	var got []string
 	for _, note := range append(r.Files[0].Notes, r.Notes...) {
-		got += fmt.Sprintf("%d %s; ", note.Line, note.Label)
+		got = append(got, fmt.Sprint(note.Line, " ", note.Label))
 	}
-	if want := "3 surviving mutant; 4 verifier, blocking; 0 doubt; 0 verifier · pay.go:7; "; got != want {
+	if want := "3 surviving mutant; 4 verifier, blocking; 0 doubt; 0 verifier · pay.go:7"; strings.Join(got, "; ") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
