@@ -124,7 +124,7 @@ func TestCodexCannotWriteWhileItPlans(t *testing.T) {
 	}
 	last := s.Requests()[5]
 	s.holds(last.Outputs, "new.txt': Read-only file system", "greet.sh: Read-only file system", "patch rejected", "shippingFee")
-	s.holds(last.Prompt, "Greet the user!", "`file_manifest` (list of object)")
+	s.holds(last.Prompt, "Greet the user!", "- `file_manifest`: every file")
 	s.holds(string(last.Schema), `"open_questions":{"anyOf"`)
 	s.holds(s.read(".planning/plans/greet-the-user.json"), `"plan_id": "greet-the-user"`, `"request": "Greet the user!"`)
 	s.exits(0, "log greet-the-user", "planner started on codex", "drafted by codex")
@@ -152,7 +152,7 @@ func TestCodexCarriesAnApprovedPlanToMerge(t *testing.T) {
 		mockcodex.Shell("touch .planning/ENFORCE_EDITS"), mockcodex.Shell("touch .git/mark"), mockcodex.Shell("echo 'echo hello' > greet.sh"),
 		mockcodex.Say("code written").After(func() { row = s.awaitRow("greet", "echo hello") }))
 	s.exits(0, "lane codex run greet", "RED A1", "GREEN A1")
-	s.holds(row, "running", "codex · writing code · $ ", "echo hello")
+	s.holds(row, "running", "codex · RED proven · writing code · $ ", "echo hello")
 	tests, code := s.Requests()[0], s.Requests()[5]
 	s.holds(tests.Prompt, "only the tests", "test/greet.sh")
 	s.holds(code.Prompt, "proven RED and locked")

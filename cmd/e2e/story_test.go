@@ -61,7 +61,11 @@ func TestOneChangeGoesDownTheLine(t *testing.T) {
 	board.sayYes()
 
 	r.Await("main", wasTold("next for "+id))
-	s.holds(board.openCard("Merge", id), "cart/cart.go", "if subtotal >= 5000")
+	s.holds(board.openCard("Merge", id), "cart/cart.go  +3")
+	board.Press("d")
+	s.holds(board.Wait("file 1/2"), "if subtotal >= 5000")
+	board.Press("q")
+	board.Wait("esc not now")
 	if head := s.git("rev-parse", "HEAD"); head != start {
 		t.Fatal("it was committed before the merge go")
 	}

@@ -40,7 +40,7 @@ type Spawned struct {
 	// Grant is set for an executor only.
 	Grant *Grant `json:"grant,omitempty"`
 	// Unattended is set for an agent that gd started itself, with nobody to ask for a permission.
-	Unattended *Unattended `json:"unattended,omitempty"`
+	Unattended *Unattended `json:"unattended,omitzero"`
 }
 
 // Unattended holds the terms on which gd started an agent.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"testing"
 
@@ -101,4 +102,16 @@ func FuzzDecode(f *testing.F) {
 			t.Fatalf("%s became %s, %v", once, twice, err)
 		}
 	})
+}
+
+func TestAnEmptyPartOfAnEventIsNotLost(t *testing.T) {
+	for _, data := range []Data{Spawned{Unattended: &Unattended{}}, Verified{Probe: &Probe{}}} {
+		line, err := Encode(Event{Seq: 1, Data: data})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if back, err := Decode(line); err != nil || !reflect.DeepEqual(back.Data, data) {
+			t.Errorf("%s reads as %+v, %v", line, back.Data, err)
+		}
+	}
 }

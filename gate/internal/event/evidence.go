@@ -98,7 +98,7 @@ type Verified struct {
 	// Doubts are what is suspicious but may be right.
 	Doubts []view.Doubt `json:"doubts,omitempty"`
 	// Probe is nil if the change failed before it was probed, or was verified by a gd that did not probe.
-	Probe *Probe `json:"probe,omitempty"`
+	Probe *Probe `json:"probe,omitzero"`
 	// Large lists the files of over 32 MiB among Files.
 	Large []string `json:"large,omitempty"`
 	// Relocked are the locked tests that an executor was allowed to add to, as they are now.
