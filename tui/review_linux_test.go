@@ -11,11 +11,11 @@ import (
 	"github.com/gated-downshift/gd/tui/internal/theme"
 )
 
-// bigChange verifies a change whose diff has 20,000 lines: 1,330 functions in one Go file.
+// bigChange verifies a change whose diff has 20,000 lines: 1,340 functions in one Go file.
 func bigChange(b *testing.B) checkout {
 	source := func(op string) string {
 		var text strings.Builder
-		for i := range 1330 {
+		for i := range 1340 {
 			fmt.Fprintf(&text, `// Rate%[1]d gives the price of a parcel in zone %[1]d.
 func Rate%[1]d(grams int, region string) (int, error) {
 	if grams < 0 {
@@ -70,7 +70,7 @@ func BenchmarkReview(b *testing.B) {
 			r.m.review = nil
 			r.press("d tab")
 			for b.Loop() {
-				if r.press(key); strings.Contains(r.screen, "Rate1329") { // start again, with nothing coloured
+				if r.press(key); strings.Contains(r.screen, "Rate1339") { // start again, with nothing coloured
 					b.StopTimer()
 					r.m.review = nil
 					r.press("d tab")
