@@ -70,7 +70,7 @@ func TestWhatIsDue(t *testing.T) {
 		"a REVISE of a requested plan":  {After{requested, Revised}, "cart planner"},
 		"begun work comes first":        {After{UpToExecutor, Plan("new"), Plan("old"), Green, Edited}, "old verify, new reviewer, cart executor"},
 		"a feature's tasks need a plan": {After{Canceled, Feature, UpToTasks}, "shop draft t1, shop draft t2"},
-		"a staged task":                 {After{Canceled, Feature, Staged, UpToTasks, Task("t2"), Task("t1"), UpToExecutor}, "t2 reviewer, t1 coder, shop needs time"},
+		"a staged task":                 {After{Canceled, Feature, Staged, UpToTasks, Task("t2"), Task("t1"), UpToExecutor}, "t2 reviewer, t1 coder"},
 
 		"one failed attempt":            {After{UpToExecutor, failed}, "cart executor"},
 		"the same failure twice":        {After{UpToExecutor, failed, failed}, "cart needs help"},
