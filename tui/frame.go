@@ -41,6 +41,9 @@ func (m *model) View() string {
 		return widget.Paint(m.theme, widget.Fill(small, m.width, m.height))
 	}
 	top, bottom := slices.Concat([]widget.Line{m.header()}, m.banners()), m.status()
+	if m.review != nil {
+		top = []widget.Line{m.review.Title(m.width)}
+	}
 	room := m.height - len(top) - len(bottom)
 	if !m.state.Printed {
 		room--
@@ -54,11 +57,16 @@ func (m *model) body(width, height int) []widget.Line {
 	if !m.loaded {
 		return view.Notice("Line", "Reading the line…", width, height)
 	}
-	body := m.pane().Draw(width, height)
+	var body []widget.Line
+	if m.review != nil {
+		body = m.review.Draw(width, height)
+	} else {
+		body = m.pane().Draw(width, height)
+	}
 	switch {
 	case m.help != nil:
 		return widget.Overlay(body, m.help.Draw(width, height))
-	case m.card != nil:
+	case m.card != nil && m.review == nil:
 		return widget.Overlay(body, m.card.Draw(m.cardFooter, width, height))
 	}
 	return body
@@ -104,6 +112,9 @@ func (m *model) banners() []widget.Line {
 	if m.Banner != "" {
 		add(theme.Special, m.Banner) // only information, so it is not highlighted
 	}
+	if style, text := m.state.RunBanner(); text != "" {
+		add(style, text)
+	}
 	if m.snap.shadow {
 		add(theme.Warning|theme.Reverse, "Shadow mode: gd records, and blocks nothing.")
 	}
@@ -117,12 +128,18 @@ func (m *model) banners() []widget.Line {
 	return lines
 }
 
-// status is the filter being typed, a notice, a job's progress, or else the newest entry of the ledger.
+// status is the text being typed, a notice, a job's progress, what a parked item needs, or else the newest entry of the ledger.
 func (m *model) status() []widget.Line {
 	lines := []widget.Line{m.state.Latest()}
 	switch {
-	case m.prompt != nil && m.card == nil:
-		lines[0] = widget.Join(widget.Text(theme.Accent|theme.Bold, m.prompt.label), m.prompt.field.Draw(m.width-3))
+	case m.prompt != nil && m.prompt.field.Multiline:
+		lines = m.remarkLines()
+	case m.prompt != nil && (m.card == nil || m.review != nil):
+		label := widget.Text(theme.Accent|theme.Bold, m.prompt.label).Cut(m.width - 8)
+		lines[0] = widget.Join(label, m.prompt.field.Draw(m.width-2-label.Width()))
+		if m.notice.text != "" {
+			lines = []widget.Line{widget.Text(view.Color(m.notice.tone), m.notice.text), lines[0]}
+		}
 	case m.card != nil && (m.notice.text == staleCard || m.notice.text == unreadCard):
 		lines[0] = widget.Text(theme.Warning|theme.Bold, "Nothing was decided.") // the card says why
 	case m.notice.text != "" && (len(m.jobs) == 0 || m.notice.tone != gate.ToneGood):
@@ -133,6 +150,9 @@ func (m *model) status() []widget.Line {
 		p := m.state.Busy[j.IDs[0]]
 		lines[0] = widget.Between(widget.Gap(2), widget.Text(theme.Accent, m.state.Spinner()+" "+view.Duration(m.state.Now.Sub(j.since))),
 			widget.Text(theme.Plain, string(j.IDs[0])), widget.Text(theme.Muted, p.Doing))
+	case m.scope() == onLine && m.state.WhyParked(m.home.Selected()) != "": // which its row has no room for
+		lines = widget.Wrap(theme.Bad, m.state.WhyParked(m.home.Selected()), m.width-2)
+		lines = lines[:min(len(lines), m.height/8)]
 	}
 	return widget.Hang(widget.Gap(1), lines)
 }
@@ -147,13 +167,13 @@ func (m *model) footer() widget.Line {
 		hints, rest = scroll, rest[:1]
 	case in == onCard:
 		hints, rest = nil, rest[:1]
-	case in == onPrompt && m.card != nil:
+	case in == onPrompt && m.card != nil && m.review == nil:
 		return nil
 	case in == onHelp && m.help.Extent().Scrolls():
 		hints, rest = append(hints, scroll...), nil
 	case in == onPrompt || in == onHelp:
 		rest = nil
-	case len(m.stack) > 0:
+	case len(m.stack) > 0 || in == onReview:
 		// Esc is always shown, even if other keys must be dropped.
 		if at := slices.IndexFunc(hints, func(h view.Hint) bool { return h.Key == "esc" }); at >= 0 {
 			rest, hints = []view.Hint{hints[at], rest[0]}, slices.Delete(slices.Clone(hints), at, at+1)

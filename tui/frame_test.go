@@ -41,6 +41,15 @@ func garbled(f *fake, a, b string) *fake {
 		item.Title, item.Summary, item.Next, item.Task, item.Tier = a, b, a, b, gate.Tier(a)
 		item.Findings, item.Tasks = []gate.Finding{finding}, []gate.Task{{ID: a, Title: b, DependsOn: []string{b}}, {ID: b, Title: a, DependsOn: []string{a}}}
 	}
+	for i := range f.agents {
+		f.agents[i].Role, f.agents[i].Model, f.agents[i].Doing = a, b, a
+	}
+	for i := range f.runner.state.Items {
+		f.runner.state.Items[i].Next = a
+	}
+	if f.runner.state.Outage != "" {
+		f.runner.state.Outage = b
+	}
 	for i := range f.recent {
 		f.recent[i].Text, f.recent[i].Type = a, b
 	}
@@ -89,7 +98,7 @@ func TestNoSizeOrTextBreaksTheFrame(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := anyText().Draw(t, "a"), anyText().Draw(t, "b")
 		s, at := rapid.SampledFrom(screens()).Draw(t, "screen"), size.Draw(t, "size")
-		r := start(t, garbled(s.line(), a, b), Options{ASCII: rapid.Bool().Draw(t, "ascii"), Banner: b}, at.Width, at.Height)
+		r := start(t, garbled(s.line(), a, b), Options{ASCII: rapid.Bool().Draw(t, "ascii"), Banner: b, Run: s.options.Run}, at.Width, at.Height)
 		wholeFrame(t, r.screen, at)
 		for name := range strings.FieldsSeq(s.keys) {
 			wholeFrame(t, r.press(name).screen, at)

@@ -29,19 +29,27 @@ type fake struct {
 	outcomes []gate.Outcome // of a decision; one that passes if nil
 	readErr  error
 	run      func(context.Context, gate.Job) []gate.Outcome
+	runner   fakeRunner
+	agents   []gate.AtWork
+	refusal  error // of a request, and of the user's command
 
-	reads     []change
-	settles   int
-	studies   int
-	report    retro.Report
-	decisions []gate.Decision
-	jobs      []gate.Job
+	review   gate.Review
+	whole    gate.WholeFile
+	sentBack []string
+
+	requests, told []string
+	reads          []change
+	settles        int
+	studies        int
+	report         retro.Report
+	decisions      []gate.Decision
+	jobs           []gate.Job
 }
 
 func shop() *fake {
 	return &fake{
 		snapshot: snapshot{project: "shop", branch: "main", open: shopItems(), recent: shopEntries()},
-		past:     shopPast(260), report: shopRetro(), card: shopCard, detail: shopDetail,
+		past:     shopPast(260), report: shopRetro(), card: shopCard, detail: shopDetail, review: shopReview(), whole: gate.WholeFile{Text: shopCart},
 	}
 }
 

@@ -22,7 +22,28 @@ type line interface {
 	Card(context.Context, gate.CardKind, ...gate.ID) (gate.Card, error)
 	Decide(context.Context, gate.Decision) ([]gate.Outcome, error)
 	Run(context.Context, gate.Job) ([]gate.Outcome, error)
+	Review(context.Context, gate.ID) (gate.Review, error)
+	WholeFile(ctx context.Context, id gate.ID, path string) (gate.WholeFile, error)
+	SetRemark(ctx context.Context, id gate.ID, old, now gate.Remark) error
+	MarkRead(context.Context, gate.ID, gate.ChangedFile) error
+	SendBack(ctx context.Context, id gate.ID, note string) ([]gate.Outcome, error)
 	Study(context.Context) (retro.Report, error)
+	Request(ctx context.Context, words string) (gate.ID, error)
+	// Runner makes a runner, and is not slow.
+	Runner(gate.RunOptions) runner
+	AtWork() []gate.AtWork
+	NotifyOfCard(ctx context.Context, command string, item gate.Item) error
+}
+
+// A runner takes every step that is not a person's. Only Poke is never slow.
+type runner interface {
+	Run(context.Context) (gate.RunState, error)
+	State() gate.RunState
+	Poke()
+	Pause(bool)
+	SetBudget(usd float64)
+	Stop(gate.ID)
+	Resume(gate.ID)
 }
 
 // A change says what to read again, besides the unfinished items.

@@ -36,7 +36,10 @@ type model struct {
 	width, height int
 	state         *view.State
 	feed
+	control
 	jobs []*job
+	// merges wait for the one that is running, so that they land in the order of their gos.
+	merges []gate.Job
 
 	home         *view.Line
 	quality      *view.Quality
@@ -44,6 +47,8 @@ type model struct {
 	tab          int
 	stack        []view.Pane // opened from the tab, the last on top
 	card         *card
+	review       *review // on the whole screen, over the card
+	queue        queue
 	actionCount  int // counts actions, so that a card that is no longer wanted can be dropped
 	help         *view.Help
 	pressed      tea.KeyMsg // the key that is being handled
@@ -97,6 +102,7 @@ func (m *model) do(work func(context.Context) applyResult) tea.Cmd {
 
 // Init starts the first read.
 func (m *model) Init() tea.Cmd {
+	m.runDue = m.Run && !m.ReadOnly
 	m.reread(change{all: true})
 	return m.startDueWork()
 }
@@ -113,6 +119,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case burstKey:
 		cmd = m.press(tea.KeyMsg(msg), true)
 	case change:
+		m.poke()
 		m.reread(msg)
 	case applyResult:
 		if msg != nil {

@@ -66,6 +66,12 @@ func screens() []screen {
 		{name: "line-filtered", line: shop, keys: "/ tax"},
 		{name: "line-finished", line: shop, keys: "f end"},
 		{name: "line-troubled", line: troubled, options: Options{Banner: "Demo: the agents are scripted.", ReadOnly: true}},
+		{name: "run", line: busy, keys: "end k", options: Options{Run: true}},
+		{name: "run-paused", line: busy, keys: "p", options: Options{Run: true, ASCII: true}},
+		{name: "run-request", line: busy, keys: "N wrap space gifts"},
+		{name: "run-parked", line: parked, options: Options{Run: true}},
+		{name: "run-budget", line: outOfBudget, keys: "b 10", options: Options{Run: true}},
+		{name: "run-outage", line: heldUp, keys: "enter", options: Options{Run: true}},
 		{name: "unarmed", line: func() *fake { return &fake{snapshot: snapshot{unarmed: true}} }},
 		{name: "help", line: shop, keys: "?"},
 		{name: "help-keys", line: shop, keys: "? end"},
@@ -76,13 +82,23 @@ func screens() []screen {
 		{name: "item-plan", line: shop, keys: "j enter l"},
 		{name: "item-verdicts", line: shop, keys: "j enter l l"},
 		{name: "item-evidence", line: shop, keys: "j enter l l l"},
-		{name: "item-diff", line: shop, keys: "j enter h h"},
+		{name: "review", line: shop, keys: "j d }"},
+		{name: "review-ascii", line: shop, keys: "j d }", options: Options{ASCII: true}},
+		{name: "review-remark", line: shop, keys: "j d ] v j j c name space it ctrl+j please"},
+		{name: "review-remarks", line: shop, keys: "j d ] c name space it enter space ] ] c and space at space 0? enter n"},
+		{name: "review-context", line: shop, keys: "j d + / rate enter"},
+		{name: "review-since", line: shop, keys: "j d w"},
+		{name: "review-split", line: shop, keys: "j d s ] ]"},
+		{name: "review-folded", line: shop, keys: "j d shift+tab"},
+		{name: "review-help", line: shop, keys: "j d ?"},
+		{name: "card-file", line: awaiting(gate.CardFile), keys: "g"},
 		{name: "item-history", line: shop, keys: "enter h"},
 		{name: "quality", line: shop, keys: "2"},
 		{name: "quality-stations", line: shop, keys: "2 end k k k k"},
 		{name: "quality-units", line: shop, keys: "2 j enter"},
 		{name: "quality-empty", line: empty, keys: "2"},
 		{name: "cost", line: shop, keys: "3"},
+		{name: "cost-more", line: dear, keys: "3"},
 		{name: "cost-routing", line: shop, keys: "3 h"},
 		{name: "retro", line: shop, keys: "4"},
 		{name: "retro-surprises", line: shop, keys: "4 l"},
@@ -143,7 +159,7 @@ func shoot(t *testing.T, r *harness, name string) {
 func TestASCIIScreensHoldNothingElse(t *testing.T) {
 	for _, s := range screens() {
 		for _, width := range []int{50, 160} {
-			r := start(t, s.line(), Options{ASCII: true}, width, 48).press(s.keys)
+			r := start(t, s.line(), Options{ASCII: true, Run: s.options.Run}, width, 48).press(s.keys)
 			if at := strings.IndexFunc(r.screen, func(r rune) bool { return r > '~' }); at >= 0 {
 				t.Errorf("%s at %d columns has %.1q", s.name, width, r.screen[at:])
 			}

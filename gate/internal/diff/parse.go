@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,9 +12,14 @@ import (
 )
 
 // Parse reads a unified diff. If some of it cannot be read, the whole text is in Notes, so that nothing is hidden.
-func Parse(text string) Patch {
+func Parse(text string) Patch { return parse(text, godiff.ParseOptions{}) }
+
+// ParseExact is Parse, but a line that ends as on Windows keeps its carriage return.
+func ParseExact(text string) Patch { return parse(text, godiff.ParseOptions{KeepCR: true}) }
+
+func parse(text string, o godiff.ParseOptions) Patch {
 	var patch Patch
-	reader := godiff.NewMultiFileDiffReader(strings.NewReader(text))
+	reader := godiff.NewMultiFileDiffReaderOptions(strings.NewReader(text), o)
 	for {
 		file, rest, err := reader.ReadFileWithTrailingContent()
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -58,7 +64,7 @@ func fileOf(d *godiff.FileDiff) File {
 
 func hunkOf(h *godiff.Hunk) Hunk {
 	header := fmt.Sprintf("@@ -%d,%d +%d,%d @@ %s", h.OrigStartLine, h.OrigLines, h.NewStartLine, h.NewLines, h.Section)
-	hunk := Hunk{Header: strings.TrimSpace(header)}
+	hunk := Hunk{Header: strings.TrimSpace(header), Lines: slices.Grow([]Line(nil), bytes.Count(h.Body, []byte("\n")))}
 	first := func(start, count int32) int {
 		if count == 0 { // an empty side is named by the line before it
 			return int(start) + 1
