@@ -29,6 +29,9 @@ type crew struct {
 type part func(ctx context.Context, call AgentCall, nth int) (reply string, err error)
 
 func newCrew(t *testing.T, settings string) *crew {
+	if testing.Short() {
+		t.Skip("a whole run is slow")
+	}
 	t.Helper()
 	t.Parallel()
 	return &crew{story: newStory(t, settings), parts: map[string]part{}}
