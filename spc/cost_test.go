@@ -178,3 +178,11 @@ func TestSimilar(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEstimateWithinItsErrorClaimsNoSign(t *testing.T) {
+	for usd, want := range map[float64]string{-0.2: "cost more by 0.2", -0.09: "roughly broke even", 0.09: "roughly broke even", 0.2: "saved 0.2"} {
+		if got := (Savings{USD: &usd, Overhead: 1}).Words(func(f float64) string { return fmt.Sprint(f) }); got != want {
+			t.Errorf("%v: got %q", usd, got)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package spc
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -113,6 +114,8 @@ func (s Savings) Words(dollars func(float64) string) string {
 	switch {
 	case s.USD == nil:
 		return "no estimate"
+	case math.Abs(*s.USD) < s.Overhead/10: // which is within the estimate's own error
+		return "roughly broke even"
 	case *s.USD < 0:
 		return "cost more by " + dollars(-*s.USD)
 	}
