@@ -13,7 +13,9 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/review"
+	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // Card makes the card of one kind for an item, or the one that it stands at if kind is empty. A spend card can
@@ -115,6 +117,7 @@ func (l *Line) decided(c *load.Change, d Decision, it *flow.Item, seen int) Outc
 	for _, entry := range present.Entries(it.ID, news) {
 		outcome.Notes = append(outcome.Notes, entry.Text)
 	}
+	outcome.Notes = append(outcome.Notes, c.Told...)
 	if outcome.Then = c.World.JobDue(it); d.Channel == ChannelDashboard || d.Channel == ChannelTerminal {
 		l.tell(c, it, seen, outcome.Then == nil)
 	}
@@ -148,26 +151,30 @@ func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Out
 	return outcomes, err
 }
 
-// Incident records an escape against a landed item, which target names by its id or by a commit.
-func (l *Line) Incident(ctx context.Context, target, note string, by Channel) (Outcome, error) {
+// Incident records an escape against an item that any clone has landed, which target names by its id or by a commit.
+func (l *Line) Incident(ctx context.Context, target, note string, by Channel) (outcome Outcome, err error) {
 	r := l.load.Read(ctx)
 	id := ID(target)
 	if r.Item(id).Kind == "" {
-		id = cmp.Or(landedAs(r, target), id)
+		switch ids := r.LandedAs(target); {
+		case len(ids) > 1:
+			return view.No(id, rule.NotReady.At("", target+" landed several items", "name one of them: "+plain.Join(ids, ", "))), nil
+		case len(ids) == 1:
+			id = ids[0]
+		}
 	}
-	return l.incident(ctx, id, event.Incident{By: event.By{Channel: by, Note: cmp.Or(note, "no details given")}})
-}
-
-func (l *Line) incident(ctx context.Context, id ID, incident event.Incident) (outcome Outcome, err error) {
+	incident := event.Incident{By: event.By{Channel: by, Note: cmp.Or(note, "no details given")}}
 	err = l.load.Change(ctx, func(c *load.Change) error {
+		if err := c.Adopt(id); err != nil {
+			return err
+		}
 		writes, findings := c.World.Incident(c.Item(id), incident)
 		if outcome = view.No(id, findings...); len(findings) > 0 {
 			return nil
 		}
-		if outcome = view.Yes(id); len(writes) > 0 {
-			outcome.Notes = []string{"incident against " + string(id) + ": " + incident.Note}
-		}
-		return c.Append(writes...)
+		err := c.Append(writes...)
+		outcome = view.Yes(id, append([]string{"incident against " + string(id) + ": " + incident.Note}, c.Told...)...)
+		return err
 	})
 	return outcome, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/rule"
@@ -31,6 +32,9 @@ func (l *Line) New(ctx context.Context, d Draft) (files []string, err error) {
 		seed, writes, findings := draft.Start(c.World, d)
 		if c.Err != nil || len(findings) > 0 {
 			return cmp.Or[error](c.Err, &Refusal{findings})
+		}
+		if err := refuseTaken(c, d.ID); err != nil {
+			return err
 		}
 		write := func(name store.Name, text []byte) error {
 			files = append(files, l.store.Path(name))
@@ -56,6 +60,16 @@ func (l *Line) New(ctx context.Context, d Draft) (files []string, err error) {
 		return nil, err
 	}
 	return files, l.store.WriteUnsynced(store.Current, []byte(d.ID+"\n"))
+}
+
+// refuseTaken refuses an id that somebody has landed or pushed, as far as this clone has fetched.
+func refuseTaken(c *load.Change, id ID) error {
+	repo := git.Repo{Dir: c.Store.Root}
+	branches, _ := repo.RemoteBranches(c.Ctx) // a landing asks again, so git's trouble need not bar a draft
+	if where, _ := evidence.TakenOn(c.Ctx, repo, c.Item(id), branches); where != "" {
+		return &Refusal{[]Finding{rule.IDDuplicate.At("", where+" has the receipt of another change called "+string(id), "take another id, such as "+string(c.World.FreeID(string(id), "b")))}}
+	}
+	return nil
 }
 
 type (

@@ -8,6 +8,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/spc"
 )
 
 // A jobRun is a job that has a checkout to itself. It works on the line as it was when the job began, and takes the
@@ -26,6 +27,7 @@ func (l *Line) newJob(ctx context.Context, job Job) *jobRun {
 	j := &jobRun{line: l, reader: l.load.Read(ctx), job: job}
 	j.Work = evidence.Work{
 		World: j.reader.World, Keep: l.store.Keep, Subject: job.Subject, Write: j.write, Crowded: map[string]bool{},
+		Prices: func() spc.Prices { prices, _ := j.reader.Prices(); return prices },
 		Intend: func(it *flow.Item, intent event.Intent) ([]Finding, error) {
 			return j.writeIfStill(it, flow.Write{ID: it.ID, Data: intent})
 		},

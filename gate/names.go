@@ -173,10 +173,12 @@ const (
 	ToneMuted   = view.Muted
 	ToneCode    = view.Code
 
-	MarkAhead   = view.Ahead
-	MarkHere    = view.Here
-	MarkPassed  = view.Passed
-	MarkSkipped = view.Skipped
+	MarkAhead    = view.Ahead
+	MarkHere     = view.Here
+	MarkPassed   = view.Passed
+	MarkSkipped  = view.Skipped
+	MarkReported = view.Reported
+	MarkNotKnown = view.NotKnown
 )
 
 // What a change does to a line.

@@ -10,7 +10,6 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/load"
-	"github.com/gated-downshift/gd/gate/internal/present"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
 
@@ -32,7 +31,7 @@ func (l *Line) IDs() ([]ID, error) {
 func (l *Line) Work(ctx context.Context, drafts bool) ([]Item, error) {
 	r := l.load.Read(ctx)
 	r.Drafts = drafts
-	items := lists.Map(r.Open(), func(id ID) Item { return present.Row(r.World, r.Item(id)) })
+	items := lists.Map(r.Open(), func(id ID) Item { return r.Row(r.Item(id)) })
 	return items, r.Err
 }
 
@@ -50,7 +49,7 @@ func (l *Line) Detail(ctx context.Context, id ID) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	detail := present.Detail(r.World, it)
+	detail := r.Detail(it)
 	return detail, r.Err
 }
 

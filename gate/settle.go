@@ -14,7 +14,8 @@ import (
 )
 
 // Settle brings the ledger up to date with the repository. It finishes steps that a crash interrupted, and notices
-// verified work that was committed by hand and landed work that was reverted. The notes say what it did.
+// verified work that was committed by hand, landed work that was reverted, and other clones' incidents.
+// The notes say what it did.
 func (l *Line) Settle(ctx context.Context) (notes []string, err error) {
 	r := l.load.Read(ctx)
 	for _, id := range r.Open() {
@@ -28,7 +29,7 @@ func (l *Line) Settle(ctx context.Context) (notes []string, err error) {
 			return notes, err
 		}
 	}
-	more, err := l.noticeReverts(r)
+	more, err := l.hear(r)
 	return append(notes, more...), errors.Join(r.Err, err)
 }
 
@@ -77,11 +78,8 @@ func (l *Line) ifIdle(ctx context.Context, dir string, do func(*jobRun) error) e
 	return err
 }
 
-// noticeReverts searches the commits that are new since it last looked.
-func (l *Line) noticeReverts(r *load.Reader) (notes []string, err error) {
-	if !l.store.Has(store.Ledgers) {
-		return nil, nil
-	}
+// hear takes in the reverts and the other clones' incidents that have come since it last looked.
+func (l *Line) hear(r *load.Reader) (notes []string, err error) {
 	repo, from := git.Repo{Dir: l.store.Root}, store.ReadNote[git.OID](l.store, store.Cursor)
 	head, err := repo.Head(r.Ctx)
 	if err != nil || head == from || head == "" {
@@ -90,46 +88,18 @@ func (l *Line) noticeReverts(r *load.Reader) (notes []string, err error) {
 	if known, _ := repo.Resolve(r.Ctx, string(from)); known == "" {
 		from = ""
 	}
-	reverts, err := repo.Reverts(r.Ctx, from, head)
-	if err != nil {
-		return nil, err
+	news, notes := r.NewsSince(from)
+	if r.Err != nil {
+		return notes, nil // which Settle reports
 	}
-	for _, revert := range reverts {
-		if id := landedAs(r, string(revert.Of)); id != "" {
-			outcome, err := l.incident(r.Ctx, id, event.Incident{Revert: event.OID(revert.Commit), By: event.By{Note: "reverted by " + revert.Commit.Short()}})
-			if notes = append(notes, outcome.Notes...); err != nil {
-				return notes, err
+	err = l.load.Change(r.Ctx, func(c *load.Change) error {
+		for _, n := range news {
+			more, err := c.Hear(n)
+			if notes = append(notes, more...); err != nil {
+				return err
 			}
 		}
-	}
-	return notes, store.WriteNote(l.store, store.Cursor, head)
-}
-
-// landedAs finds the item that landed as a commit: by the commit's trailer, which outlasts a rebase, or else in the
-// ledgers.
-func landedAs(r *load.Reader, revision string) ID {
-	repo := git.Repo{Dir: r.Store.Root}
-	commit, err := repo.Resolve(r.Ctx, revision)
-	if err != nil {
-		return ""
-	}
-	parent, _ := repo.Resolve(r.Ctx, string(commit)+"^") // a first commit has none
-	commits, _ := repo.Log(r.Ctx, parent, commit)
-	for _, c := range commits[:min(len(commits), 1)] {
-		for _, id := range evidence.Refs(c.Message) {
-			if flow.Landed(r.Item(id).Log) != nil {
-				return id
-			}
-		}
-	}
-	recorded, err := r.Store.Recorded()
-	r.Fail(err)
-	for _, id := range recorded {
-		if r.Store.Mentions(id, string(commit)) {
-			if landed := flow.Landed(r.Item(id).Log); landed != nil && landed.Data.Commit == event.OID(commit) {
-				return id
-			}
-		}
-	}
-	return ""
+		return store.WriteNote(l.store, store.Cursor, head)
+	})
+	return notes, err
 }

@@ -3,10 +3,13 @@ package gate
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/bill"
+	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/load"
@@ -34,6 +37,8 @@ type Snapshot struct {
 	targets spc.Targets
 	prices  spc.Prices
 	digests map[ID]*digest
+	// receipts reads those in git, when they are first needed.
+	receipts func() (receipts, error)
 	// past and present divide the digests between them.
 	past    *past
 	present map[ID]*digest
@@ -43,6 +48,8 @@ type Snapshot struct {
 type digest struct {
 	Item
 	closed bool
+	// foreign says that another clone has landed it, and escaped that it has had an incident.
+	foreign, escaped bool
 	// last is the time of its newest event.
 	last  time.Time
 	units []spc.Unit
@@ -52,8 +59,8 @@ type digest struct {
 }
 
 func digestOf(r *load.Reader, it *flow.Item) *digest {
-	d := &digest{Item: present.Row(r.World, it), closed: it.Damage == nil && flow.Closed(it.Log) || it.Elsewhere, runs: measure.AgentRuns(it)}
-	if len(it.Log) > 0 {
+	d := &digest{Item: r.Row(it), closed: it.Damage == nil && flow.Closed(it.Log) || it.Elsewhere, runs: measure.AgentRuns(it)}
+	if d.foreign, d.escaped = it.IsForeign(), event.Last[event.Incident](it.Log) != nil; len(it.Log) > 0 {
 		d.last = it.Log[len(it.Log)-1].At
 	}
 	d.units, d.shared = measure.Units(it.ID, it.Log)
@@ -63,11 +70,21 @@ func digestOf(r *load.Reader, it *flow.Item) *digest {
 // Finished lists the items that are done or canceled, newest first.
 func (s *Snapshot) Finished() []Item {
 	var items []Item
-	for _, d := range s.newestFirst() {
-		if d.closed {
-			items = append(items, d.Item)
+	last := map[ID]time.Time{}
+	for _, d := range s.digests {
+		if !d.closed || d.ID == "" {
+			continue
 		}
+		item := d.Item
+		if last[d.ID] = d.last; d.foreign {
+			if all, err := s.receipts(); err == nil { // else it shows without its title, and Team gives the error
+				item = present.ReportedRow(item, all.of[d.ID])
+				last[d.ID] = cmp.Or(d.last, item.Since)
+			}
+		}
+		items = append(items, item)
 	}
+	slices.SortFunc(items, func(a, b Item) int { return cmp.Or(last[b.ID].Compare(last[a.ID]), cmp.Compare(a.ID, b.ID)) })
 	return items
 }
 
@@ -128,4 +145,69 @@ func (s *Snapshot) Costs() spc.Costs {
 	costs := s.pastCosts().Plus(spc.Cost(runsOf(s.present), s.prices))
 	costs.Apart = spc.Cost(bill.Apart(s.store), s.prices).Total
 	return costs
+}
+
+// mostLate is how many items the present may gain before the past is summed again.
+const mostLate = 200
+
+// A past is closed items with their sums. One snapshot hands it to the next, so that a new event costs the
+// measuring of the open work and not of all history.
+type past struct {
+	digests map[ID]*digest
+	// left counts the items that it left to the present.
+	left int
+
+	mu      sync.Mutex
+	options spc.Options // of tally
+	tally   *spc.Tally
+	prices  spc.Prices // of costs
+	costs   *spc.Costs
+}
+
+// divide sorts the digests into past and present, given the ids that were read afresh. It keeps the past that the
+// snapshot was handed, unless that holds one of them.
+func (s *Snapshot) divide(read []ID) {
+	if s.past != nil && !slices.ContainsFunc(read, func(id ID) bool { return s.past.digests[id] != nil }) {
+		present := maps.Clone(s.present)
+		for _, id := range read {
+			if present[id] = s.digests[id]; present[id] == nil {
+				delete(present, id)
+			}
+		}
+		if s.present = present; len(present) <= s.past.left+mostLate {
+			return
+		}
+	}
+	s.past, s.present = &past{digests: map[ID]*digest{}}, map[ID]*digest{}
+	for id, d := range s.digests {
+		// A task's units carry its feature's outcomes.
+		if feature := s.digests[d.Feature]; d.closed && (d.Feature == "" || feature != nil && feature.closed) {
+			s.past.digests[id] = d
+		} else {
+			s.present[id] = d
+		}
+	}
+	s.past.left = len(s.present)
+}
+
+func (s *Snapshot) pastTally(o spc.Options) spc.Tally {
+	p := s.past
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// A tally depends on no more of the time than its zone, and on no target.
+	o.Now, o.Targets = time.Time{}.In(o.Now.Location()), spc.Targets{}
+	if p.tally == nil || p.options != o {
+		p.options, p.tally = o, new(spc.NewTally(o).With(s.units(p.digests)))
+	}
+	return *p.tally
+}
+
+func (s *Snapshot) pastCosts() spc.Costs {
+	p := s.past
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.costs == nil || !reflect.DeepEqual(p.prices, s.prices) {
+		p.prices, p.costs = s.prices, new(spc.Cost(runsOf(p.digests), s.prices))
+	}
+	return *p.costs
 }

@@ -35,7 +35,7 @@ func (l *Line) Snapshot(ctx context.Context) (*Snapshot, error) {
 		}
 		s.remember(present.Entries(d.ID, r.Item(d.ID).Log))
 	}
-	return s, fill(r, s, unread)
+	return s, l.fill(r, s, unread)
 }
 
 // Refresh makes a new snapshot from an older one, by reading again only the items named and those that were open.
@@ -46,7 +46,7 @@ func (l *Line) Refresh(ctx context.Context, old *Snapshot, ids []ID) (*Snapshot,
 		return nil, err
 	}
 	s := &Snapshot{digests: maps.Clone(old.digests), Recent: slices.Clone(old.Recent), past: old.past, present: old.present}
-	return s, fill(r, s, slices.Concat(ids, marked, lists.Map(old.Open, func(it Item) ID { return it.ID })))
+	return s, l.fill(r, s, slices.Concat(ids, marked, lists.Map(old.Open, func(it Item) ID { return it.ID })))
 }
 
 // digestClosed digests the items that need nothing but their ledger, on every core.
@@ -77,7 +77,7 @@ func digestClosed(r *load.Reader, ids []ID) map[ID]*digest {
 }
 
 // fill reads some items, among them all that are open, and the settings into a snapshot.
-func fill(r *load.Reader, s *Snapshot, ids []ID) error {
+func (l *Line) fill(r *load.Reader, s *Snapshot, ids []ID) error {
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
 	r.OpenAmong(ids)
@@ -105,7 +105,7 @@ func fill(r *load.Reader, s *Snapshot, ids []ID) error {
 	s.prices, badPrices = r.Prices()
 	targets, badTargets := load.ReadTargets(r.Store.Path(store.Targets))
 	s.Project, s.Branch, s.Shadow, s.at, s.targets = filepath.Base(r.Store.Root), r.Branch(flow.Main), r.World.Shadow(), r.World.Now, targets
-	s.store = r.Store
+	s.store, s.receipts = r.Store, l.readReceipts(r.Ctx)
 	s.Problems = slices.Concat(r.World.Problems, badPrices, badTargets)
 	return cmp.Or(r.Err, r.Ctx.Err())
 }

@@ -68,14 +68,15 @@ func parseUnit(text []byte) (Unit, error) {
 	if err != nil {
 		return u, fmt.Errorf("the line is not a unit in JSON (%w)", err)
 	}
-	return u, u.check()
+	return u, u.Validate()
 }
 
 func notATime(text string) error {
 	return fmt.Errorf("%q is not a time like 2026-01-31T09:30:00Z", text)
 }
 
-func (u *Unit) check() error {
+// Validate says what is wrong with a unit that came from elsewhere.
+func (u *Unit) Validate() error {
 	switch {
 	case u.ID == "":
 		return errors.New(`"id" is missing`)

@@ -26,6 +26,10 @@ type feed struct {
 	boardOf, costsOf, finishedOf, detailOf int
 	detailPane                             *view.Item
 
+	// team adds the receipts in git to the board and the costs.
+	team           bool
+	unreadReceipts []gate.Finding
+
 	settleDue, costsPaused, studied                                 bool
 	reading, settling, computing, loadingDetail, studying, timerSet bool
 }

@@ -66,16 +66,29 @@ func (m *model) showFigures(f figures) {
 
 // computeFigures runs after the snapshot is shown, so that the work list never waits for the statistics.
 func (m *model) computeFigures() tea.Cmd {
-	n, h, readNumber, o := m.staleFigures(), m.snap.history, m.readNumber, m.boardOptions()
-	if m.computing || h == nil || n == (staleFigures{}) {
+	n, snap, team, readNumber, o := m.staleFigures(), m.snap, m.team, m.readNumber, m.boardOptions()
+	if m.computing || snap.history == nil || n == (staleFigures{}) {
 		return nil
 	}
 	m.computing = true
 	return m.do(func(context.Context) applyResult {
-		f := compute(h, n, o)
+		h, unread, err := snap.history, []gate.Finding(nil), error(nil)
+		if team {
+			h, unread, err = snap.team()
+		}
+		var f figures
+		if err == nil {
+			f = compute(h, n, o)
+		}
 		f.readNumber = readNumber
 		return func() tea.Cmd {
-			m.computing = false
+			if m.computing = false; err != nil && m.team {
+				m.toggleTeam()
+				m.notify(gate.ToneBad, "The receipts cannot be read: "+err.Error())
+			}
+			if m.unreadReceipts = unread; team != m.team {
+				return nil
+			}
 			if m.showFigures(f); !n.costs || m.costsPaused {
 				return nil
 			}
@@ -86,4 +99,11 @@ func (m *model) computeFigures() tea.Cmd {
 			})
 		}
 	})
+}
+
+// toggleTeam drops the figures on screen, so that none stands under the wrong heading.
+func (m *model) toggleTeam() {
+	m.team, m.costsPaused, m.unreadReceipts = !m.team, false, nil
+	m.state.Board, m.state.Costs = nil, nil
+	m.state.Version++
 }

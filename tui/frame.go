@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 	"github.com/gated-downshift/gd/tui/internal/view"
 	"github.com/gated-downshift/gd/tui/internal/widget"
@@ -114,6 +115,12 @@ func (m *model) banners() []widget.Line {
 	}
 	if style, text := m.state.RunBanner(); text != "" {
 		add(style, text)
+	}
+	if m.team {
+		add(theme.Special, "Team figures: "+gate.TeamLeavesOut+".")
+	}
+	if n := len(m.unreadReceipts); n > 0 {
+		add(theme.Warning, "Left out: "+plain.Count(n, "receipt")+". "+m.unreadReceipts[0].String())
 	}
 	if m.snap.shadow {
 		add(theme.Warning|theme.Reverse, "Shadow mode: gd records, and blocks nothing.")

@@ -68,6 +68,8 @@ type snapshot struct {
 	open            []gate.Item
 	recent          []gate.Entry
 	history         history // nil before gd init
+	// team adds the receipts in git to history, and is slow. The findings are about those that cannot be read.
+	team func() (history, []gate.Finding, error)
 }
 
 // A history gives the figures that are slow to compute, because they cover all past work.

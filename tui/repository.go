@@ -118,7 +118,14 @@ func (r *repository) Read(ctx context.Context, c change) (snapshot, error) {
 		}
 		r.watcher.Follow(features)
 	}
-	return snapshot{project: s.Project, branch: s.Branch, shadow: s.Shadow, problems: s.Problems, open: s.Open, recent: s.Recent, history: s}, nil
+	team := func() (history, []gate.Finding, error) {
+		team, err := s.Team()
+		if err != nil {
+			return nil, nil, err
+		}
+		return team, team.Problems[len(s.Problems):], nil
+	}
+	return snapshot{project: s.Project, branch: s.Branch, shadow: s.Shadow, problems: s.Problems, open: s.Open, recent: s.Recent, history: s, team: team}, nil
 }
 
 func (r *repository) Init(ctx context.Context) ([]string, error) { return gate.Init(ctx, r.dir) }

@@ -160,6 +160,16 @@ func viewActions() []action {
 			run: does(func(m *model) { m.home.ToggleFinished() }),
 		},
 		{
+			keys: keys("T"), doc: "Add the team's receipts to the figures, or show this clone's alone", in: onLine | onQuality | onCost,
+			label: func(m *model) string {
+				if m.team {
+					return "this clone"
+				}
+				return when(func(m *model) bool { return m.paneScope() != onLine }, "team")(m)
+			},
+			run: does((*model).toggleTeam),
+		},
+		{
 			keys: keys("space"), doc: "Fold or unfold a feature's tasks", in: onLine,
 			disabled: when(func(m *model) bool { return m.feature() == "" }, "Only a feature folds."),
 			run:      does(func(m *model) { m.home.Fold(m.feature()) }),

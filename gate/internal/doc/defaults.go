@@ -40,6 +40,9 @@ func (Targets) kind() Kind { return KindTargets }
 // is OK. If the file is missing or has problems, Value holds the defaults.
 func ReadRouting(path, name string) File[Routing] { return overDefaults(Read[Routing](path, name)) }
 
+// RoutingOf is ReadRouting for a file that has been read.
+func RoutingOf(f File[Routing]) File[Routing] { return overDefaults(f) }
+
 // ReadTargets is ReadRouting for targets.
 func ReadTargets(path, name string) File[Targets] { return overDefaults(Read[Targets](path, name)) }
 

@@ -28,13 +28,14 @@ const (
 	KindTargets      Kind = "targets"
 	KindReview       Kind = "review"
 	KindVerification Kind = "verification"
+	KindReceipt      Kind = "receipt"
 )
 
 // Kinds lists every kind.
 func Kinds() []Kind {
 	return []Kind{
 		KindPlan, KindSpec, KindDecompose, KindDesign,
-		KindSettings, KindRouting, KindPricing, KindTargets, KindReview, KindVerification,
+		KindSettings, KindRouting, KindPricing, KindTargets, KindReview, KindVerification, KindReceipt,
 	}
 }
 

@@ -51,6 +51,7 @@ type Settings struct {
 	Mutation          Mutation        `json:"mutation,omitzero"`
 	Use               Use             `json:"use,omitempty"`
 	Run               Run             `json:"run,omitzero"`
+	Receipts          *bool           `json:"receipts,omitempty"`
 	Project           *Project        `json:"project,omitempty"`
 }
 
@@ -63,6 +64,9 @@ func (s Settings) Timeout() time.Duration {
 	}
 	return time.Duration(s.TimeoutSeconds) * time.Second
 }
+
+// WritesReceipts reports whether gd tells other clones of its changes and incidents.
+func (s Settings) WritesReceipts() bool { return s.Receipts == nil || *s.Receipts }
 
 // Mutation limits the small faults that verify makes in a change.
 type Mutation struct {

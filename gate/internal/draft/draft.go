@@ -20,8 +20,7 @@ import (
 func Start(w flow.World, d flow.Draft) (seed doc.Plan, writes []flow.Write, findings []rule.Finding) {
 	no := func(message, fix string) []rule.Finding { return []rule.Finding{rule.NotReady.At("", message, fix)} }
 	if it := w.Item(d.ID); it.Kind != "" {
-		duplicate, _ := rule.Lookup("ID_DUPLICATE")
-		return seed, nil, []rule.Finding{duplicate.At("", fmt.Sprintf("there is a %s called %s already", it.Kind, d.ID),
+		return seed, nil, []rule.Finding{rule.IDDuplicate.At("", fmt.Sprintf("there is a %s called %s already", it.Kind, d.ID),
 			fmt.Sprintf("see where it stands with `%s`, or take another id, such as %s", flow.CommandLine("next", d.ID), w.FreeID(string(d.ID), "b")))}
 	}
 	if d.Tier != "" && !slices.Contains(doc.Tiers(), d.Tier) {

@@ -28,6 +28,8 @@ type Landed struct {
 	ByHand bool   `json:"by_hand,omitzero"`
 	// URL is the pull request's.
 	URL string `json:"url,omitempty"`
+	// Elsewhere starts the ledger of an item that another clone has landed, so that it can hold an incident. It names no commit.
+	Elsewhere bool `json:"elsewhere,omitzero"`
 }
 
 // Unlanded says why gd could not commit or land verified work.

@@ -95,6 +95,8 @@ type Disputed struct {
 type Incident struct {
 	// Revert is the commit that undid the item, where gd noticed one.
 	Revert OID `json:"revert,omitempty"`
+	// Key is set for one that another clone has recorded.
+	Key string `json:"key,omitempty"`
 	By
 }
 
@@ -102,6 +104,8 @@ type Incident struct {
 type Closed struct {
 	// Fix is the plan that landed to answer them.
 	Fix doc.ID `json:"fix,omitempty"`
+	// Reported says that another clone has closed them.
+	Reported bool `json:"reported,omitzero"`
 	By
 }
 

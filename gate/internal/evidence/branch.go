@@ -88,6 +88,11 @@ func (w Work) setUp(ctx context.Context, it *flow.Item, b event.Branched) (Resul
 	return result, err
 }
 
+// SetUp runs the project's setup in a scratch checkout.
+func (w Work) SetUp(ctx context.Context, it *flow.Item) (Result, error) {
+	return w.setUp(ctx, it, event.Branched{Dir: flow.Main})
+}
+
 // move copies a plan's change into its new worktree before it takes the change out of the old checkout.
 func (w Work) move(ctx context.Context, it *flow.Item, s survey, b event.Branched) ([]string, error) {
 	there, from, granted := w.repo(b.Dir), w.Dir(it), w.granted(it, s)

@@ -76,13 +76,43 @@ func (w Work) commitFiles(ctx context.Context, it *flow.Item, v event.Verified) 
 		return Result{}, w.Write(w.committed(it, dir, done)...)
 	}
 
+	return w.makeCommit(ctx, it, git.CommitRequest{Parent: head, Files: files, Extra: documents, Message: w.message(it)}, done)
+}
+
+// makeCommit adds the receipts to a commit, and moves HEAD to it.
+func (w Work) makeCommit(ctx context.Context, it *flow.Item, req git.CommitRequest, done event.Committed) (_ Result, err error) {
+	dir, head := w.Dir(it), req.Parent
+	repo := w.repo(dir)
+	var receipts []git.File
+	defer func() {
+		if !w.advanced && len(receipts) > 0 {
+			err = cmp.Or(err, takeBack(context.WithoutCancel(ctx), repo, receipts))
+		}
+	}()
+	if receipts, err = w.writeReceipts(ctx, it, head); err != nil {
+		return Result{}, err
+	}
 	w.Say("committing, through your commit hooks")
-	commit, err := repo.Commit(ctx, git.CommitRequest{Parent: head, Files: files, Extra: documents, Message: w.message(it)})
+	req.Extra = append(req.Extra, receipts...)
+	commit, err := repo.Commit(ctx, req)
+	// A hook that has only laid gd's own files out anew gets them as it likes them.
+	if no, ok := errors.AsType[*git.Refusal](err); ok && (no.Kind == git.HookFailed || no.Kind == git.HookRewrote) &&
+		!slices.ContainsFunc(no.Paths, func(path string) bool { return !slices.Contains(pathsOf(req.Extra), path) }) {
+		documents, errDocuments := w.documents(ctx, it, head)
+		formatted, errReceipts := w.writeReceipts(ctx, it, head)
+		if err := cmp.Or(errDocuments, errReceipts); err != nil {
+			return Result{}, err
+		}
+		if extra := append(documents, formatted...); !slices.Equal(extra, req.Extra) {
+			req.Extra, receipts = extra, formatted
+			commit, err = repo.Commit(ctx, req)
+		}
+	}
 	if err != nil {
 		return w.uncommitted(ctx, it, err)
 	}
 	done.Commit = event.OID(commit)
-	intent := event.Commit{Committed: done, Parent: event.OID(head), Extra: flow.Paths(lists.Map(documents, stored))}
+	intent := event.Commit{Committed: done, Parent: event.OID(head), Extra: pathsOf(req.Extra)}
 	// The user's hooks may have taken minutes, in which the go may have lapsed.
 	if findings, err := w.Intend(it, event.Intent{Dir: dir, Commit: &intent}); err != nil || len(findings) > 0 {
 		return refused(findings...), err
@@ -160,6 +190,6 @@ func overtakenSince(ctx context.Context, repo git.Repo, it *flow.Item, head git.
 }
 
 func holds(ctx context.Context, repo git.Repo, tree git.OID, files []git.File) (bool, error) {
-	found, err := repo.Lookup(ctx, tree, flow.Paths(lists.Map(files, stored)))
+	found, err := repo.Lookup(ctx, tree, pathsOf(files))
 	return err == nil && slices.Equal(found, files), err
 }

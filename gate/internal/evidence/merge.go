@@ -12,18 +12,24 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/receipt"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
 // Merge lands what the item's go bound, and nothing else.
 func (w Work) Merge(ctx context.Context, it *flow.Item) (Result, error) {
+	free, err := w.idIsFree(ctx, it)
+	if err != nil || len(free.Failures) > 0 {
+		return unlanded(it, free), err
+	}
 	result, err := w.merge(ctx, it)
+	result.Notes = append(result.Notes, free.Notes...)
 	return unlanded(it, result), err
 }
 
 // unlanded records a refusal by git or GitHub, so that the next step is its remedy and not the same try again.
 func unlanded(it *flow.Item, result Result) Result {
-	if len(result.Failures) > 0 && slices.Contains([]rule.Name{rule.LandRefused.Name, rule.BaseMoved.Name, rule.Drift.Name}, result.Failures[0].Rule) {
+	if len(result.Failures) > 0 && slices.Contains([]rule.Name{rule.LandRefused.Name, rule.BaseMoved.Name, rule.Drift.Name, rule.IDDuplicate.Name}, result.Failures[0].Rule) {
 		result.Writes = append(result.Writes, flow.Write{ID: it.ID, Data: event.Unlanded{Failure: result.Failures[0]}})
 	}
 	return result
@@ -90,7 +96,7 @@ func exact(ctx context.Context, repo git.Repo, it *flow.Item, from git.OID) ([]r
 	if i := slices.IndexFunc(changes, func(c git.Change) bool { return !slices.Contains(files, c.New) }); i >= 0 {
 		return unverified(changes[i].Path()), nil
 	}
-	// No diff lists .planning, so the trees are compared: only the documents of the branch's own items may differ.
+	// No diff lists .planning, so the trees are compared: only the documents and receipts of the branch's own items may differ.
 	commits, err := repo.Log(ctx, from, head)
 	if err != nil {
 		return nil, err
@@ -98,7 +104,9 @@ func exact(ctx context.Context, repo git.Repo, it *flow.Item, from git.OID) ([]r
 	var names []string
 	for _, c := range commits {
 		for _, id := range Refs(c.Message) {
-			names = append(names, flow.DocumentsOf(id)...)
+			if documents := flow.DocumentsOf(id); documents != nil {
+				names = slices.Concat(names, documents, []string{receipt.Path(id), receipt.FixPath(id)})
+			}
 		}
 	}
 	documents, err := repo.Lookup(ctx, head, names)

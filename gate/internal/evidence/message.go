@@ -30,8 +30,8 @@ func (w Work) subject(it *flow.Item) string {
 	return cmp.Or(present.OneLine(subject), present.CommitSubject(it))
 }
 
-// LandedElsewhere lists the items that a commit's history shows gd to have landed, in any clone.
-func LandedElsewhere(ctx context.Context, root string, head git.OID) (map[doc.ID]bool, error) {
+// ByTrailers lists the items that the messages in a commit's history show gd to have landed, in any clone.
+func ByTrailers(ctx context.Context, root string, head git.OID) (map[doc.ID]bool, error) {
 	landed := map[doc.ID]bool{}
 	if head == "" {
 		return landed, nil

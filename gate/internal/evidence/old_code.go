@@ -20,8 +20,8 @@ import (
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
-// onOldCode starts the label of a run on the old code.
-const onOldCode = "still RED on the old code"
+// OnOldCode starts the label of a run on the old code.
+const OnOldCode = "still RED on the old code"
 
 // oldCodeFails runs each failing test as it is now, with its helpers and settings as they are now, on the old
 // production code. Only if it still fails there is it the change that makes it pass.
@@ -43,7 +43,7 @@ func (w Work) oldCodeFails(ctx context.Context, t *trial) error {
 			}
 		}
 		if t.sound() { // then a run that did not fail is neither evidence nor a failure
-			t.Runs = lists.Filter(t.Runs, func(ran event.Ran) bool { return ran.OK || !strings.HasPrefix(ran.Label, onOldCode) })
+			t.Runs = lists.Filter(t.Runs, func(ran event.Ran) bool { return ran.OK || !strings.HasPrefix(ran.Label, OnOldCode) })
 		}
 		return nil
 	})
@@ -71,7 +71,7 @@ func (w Work) failOn(ctx context.Context, t *trial, old git.OID, criteria []doc.
 		t.left = append(t.left, "the old packages: gd cannot set aside what the change has installed")
 		return nil
 	}
-	passed, err := w.passWithout(ctx, t, only(sides.Change), criteria, onOldCode)
+	passed, err := w.passWithout(ctx, t, only(sides.Change), criteria, OnOldCode)
 	if err != nil || len(passed) == 0 {
 		return err
 	}
@@ -79,7 +79,7 @@ func (w Work) failOn(ctx context.Context, t *trial, old git.OID, criteria []doc.
 	if replay.Installs(sides.All()) { // which stay installed, so another run would show nothing
 		still = nil
 	} else if len(sides.Settings) > 0 {
-		if still, err = w.passWithout(ctx, t, only(sides.All()), passed, onOldCode+" and settings"); err != nil {
+		if still, err = w.passWithout(ctx, t, only(sides.All()), passed, OnOldCode+" and settings"); err != nil {
 			return err
 		}
 	}

@@ -10,8 +10,11 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/gh"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/present"
+	"github.com/gated-downshift/gd/gate/internal/receipt"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 // publish pushes the item's verified commit and opens its pull request. Both can be done twice.
@@ -43,9 +46,19 @@ func (w Work) publish(ctx context.Context, it *flow.Item) (gh.PR, error) {
 	return gh.Client{Dir: repo.Dir}.OpenPR(ctx, gh.PRRequest{Head: b.Branch, Base: b.Target, Title: w.subject(it), Body: w.pullRequestBody(it)})
 }
 
-// pullRequestBody indents the plan's words as a code block, where they can mention nobody and close no issue.
+// pullRequestBody is what `gd recheck --markdown` will say, before it has proved anything.
 func (w Work) pullRequestBody(it *flow.Item) string {
-	return "    " + present.OneLine(it.Plan.Value.Claim+it.Spec.Value.Goal) + "\n\n" + refsTrailer + string(it.ID) + "\n"
+	const most = 60_000 // GitHub takes 65,536 characters
+	all := w.receiptsOf(it)
+	for _, plan := range lists.Filter(w.Plans(it), func(p *flow.Item) bool { return p != it && !isCanceled(p) }) {
+		all = append(all, receipt.ForPlan(w.World, plan, w.Prices()))
+	}
+	changes := lists.Map(all, func(r receipt.Receipt) view.Rechecked { return present.Unchecked(&r) })
+	changes[0].Claim = it.Plan.Value.Claim + it.Spec.Value.Goal
+	for len(present.PullRequest(changes, len(all))) > most && len(changes) > 1 {
+		changes = changes[:len(changes)-1]
+	}
+	return present.PullRequest(changes, len(all)) + "\n" + refsTrailer + string(it.ID) + "\n"
 }
 
 func (w Work) mergePullRequest(ctx context.Context, it *flow.Item) (Result, error) {

@@ -162,5 +162,9 @@ func ByHand(ctx context.Context, w flow.World, it *flow.Item) (*event.Landed, er
 			return &event.Landed{Commit: event.OID(commit), Target: w.Target(it), ByHand: !byGD}, nil
 		}
 	}
-	return nil, nil
+	commit, err := mergedByOthers(ctx, repo, it, head)
+	if commit == "" {
+		return nil, err
+	}
+	return &event.Landed{Commit: event.OID(commit), Target: w.Target(it), ByHand: true}, err
 }

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -96,6 +97,47 @@ func steps() []step {
 
 // Verify checks plans that share a checkout. The formatter and the project's checks run once for them all.
 func (w Work) Verify(ctx context.Context, plans []*flow.Item) ([]Result, error) {
+	return w.verify(ctx, plans, steps())
+}
+
+// VerifyAgain verifies a plan that has no ledger, whose change lies committed in a scratch checkout. old holds its files
+// as they were before. Its tests count as locked as they are: the run on the old code shows whether they fail there.
+func (w Work) VerifyAgain(ctx context.Context, it *flow.Item, old []git.File) (Result, error) {
+	repo := w.repo(flow.Main)
+	head, errHead := repo.Head(ctx)
+	now, err := repo.Snapshot(ctx)
+	if err = cmp.Or(errHead, err); err != nil {
+		return Result{}, err
+	}
+	tree, err := repo.Overlay(ctx, now, old)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := w.write(it, event.Rebased{Base: event.Base{Dir: flow.Main, Tree: event.OID(tree), Head: event.OID(head)}}); err != nil {
+		return Result{}, err
+	}
+	var red event.Red
+	for _, c := range it.Provable() {
+		proof := event.Proof{Key: flow.ProofKey(c), Against: event.OID(tree)}
+		if c.FailingTest != nil {
+			if proof.Locks, err = w.locks(ctx, it, *c.FailingTest, now); err != nil {
+				return Result{}, err
+			}
+		}
+		red.Proofs = append(red.Proofs, proof)
+	}
+	if err := w.write(it, red); err != nil {
+		return Result{}, err
+	}
+	// In a squash, another plan may have undone an entry of the manifest.
+	results, err := w.verify(ctx, []*flow.Item{it}, lists.Filter(steps(), func(s step) bool { return s.name != "the manifest" }))
+	if err != nil {
+		return Result{}, err
+	}
+	return results[0], w.Write(results[0].Writes...)
+}
+
+func (w Work) verify(ctx context.Context, plans []*flow.Item, steps []step) ([]Result, error) {
 	now, formatted, err := w.format(ctx, plans)
 	if err != nil {
 		return nil, err
@@ -107,7 +149,7 @@ func (w Work) Verify(ctx context.Context, plans []*flow.Item) ([]Result, error) 
 			return nil, err
 		}
 	}
-	for _, s := range steps() {
+	for _, s := range steps {
 		if err := w.take(ctx, s, trials); err != nil {
 			return nil, fmt.Errorf("checking %s: %w", s.name, err)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/runner"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/spc"
 )
 
 // Work is what one job works with. Its caller has locked the checkout in which the job's items live.
@@ -27,6 +28,8 @@ type Work struct {
 	Write func(...flow.Write) error
 	// Intend appends an intent to land, unless the item may no longer do what this job was let in to do.
 	Intend func(*flow.Item, event.Intent) ([]rule.Finding, error)
+	// Prices gives the price list, for a receipt.
+	Prices func() spc.Prices
 	// Say tells whoever watches what is being done now.
 	Say func(doing string)
 	// Subject replaces the request as the first line of a commit, and any further lines of it replace the claim.

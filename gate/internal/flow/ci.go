@@ -9,9 +9,9 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
-// needsCI reports whether gd ci has anything to read or run. A feature always asks, since its branch may have
+// NeedsCI reports whether gd ci has anything to read or run. A feature always asks, since its branch may have
 // been pushed by hand.
-func (w World) needsCI(it *Item) bool {
+func (w World) NeedsCI(it *Item) bool {
 	return it.Kind == view.Feature || w.Settings.CI.Command != "" || w.Landing(it) == doc.LandPR
 }
 
@@ -46,7 +46,7 @@ func (w World) ci(it *Item) *Position {
 	}
 	step, reading := job(it, view.CIJob, "ask CI"), it.LastCI()
 	if reading == nil {
-		if !w.needsCI(it) {
+		if !w.NeedsCI(it) {
 			return nil
 		}
 		if p := w.noRedNeighbour(it); p != nil {

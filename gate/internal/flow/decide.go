@@ -164,11 +164,8 @@ func (w World) Incident(it *Item, incident event.Incident) ([]Write, []rule.Find
 		return nil, p.Findings
 	}
 	if Landed(it.Log) == nil {
-		return nil, []rule.Finding{rule.NotReady.At("", string(it.ID)+" has not landed from this clone, so nothing has escaped here",
+		return nil, []rule.Finding{rule.NotReady.At("", string(it.ID)+" has not landed, so nothing has escaped",
 			"name a landed item or its commit; to stop unfinished work, a person sends it back or cancels it")}
-	}
-	if incident.Revert != "" && event.Last(it.Log, func(i event.Incident) bool { return i.Revert == incident.Revert }) != nil {
-		return nil, nil
 	}
 	incident.Note = plain.Clip(incident.Note, mostNote)
 	return []Write{{it.ID, incident}}, nil

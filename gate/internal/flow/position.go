@@ -117,8 +117,8 @@ func (w World) ended(it *Item) *Position {
 	}
 	landed := Landed(it.Log)
 	switch graduated := event.Last[event.Graduated](it.Log); {
-	case it.Elsewhere:
-		return over(rule.Merge, view.Done, "landed from another clone")
+	case it.IsForeign() && len(Incidents(it.Log)) == 0:
+		return over(rule.OnCall, view.Done, "landed from another clone")
 	case event.Last[event.Canceled](it.Log) != nil:
 		return over(reached(it.Log), view.Canceled, "canceled by a person")
 	case graduated != nil:

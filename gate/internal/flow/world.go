@@ -165,6 +165,12 @@ func Landed(log event.Log) *event.Record[event.Landed] {
 	return event.Last[event.Landed](log.After(event.Last[event.Reopened](log).Order()))
 }
 
+// IsForeign reports whether another clone has landed the item. If it has a ledger here, that holds only incidents.
+func (it *Item) IsForeign() bool {
+	landed := Landed(it.Log)
+	return it.Elsewhere || landed != nil && landed.Data.Elsewhere
+}
+
 // Incidents lists the incidents that are open against an item.
 func Incidents(log event.Log) []event.Record[event.Incident] {
 	return event.All[event.Incident](log.After(event.Last[event.Closed](log).Order()))

@@ -45,10 +45,14 @@ func rawChanges(out string, err error) ([]Change, error) {
 	fields, err := records(out, err)
 	var changes []Change
 	for pair := range slices.Chunk(fields, 2) {
-		about := strings.Fields(pair[0][1:]) // old mode, new mode, old object, new object, status
-		changes = append(changes, Change{side(pair[1], about[0], about[2]), side(pair[1], about[1], about[3])})
+		changes = append(changes, rawChange(pair[0][1:], pair[1]))
 	}
 	return changes, err
+}
+
+func rawChange(about, path string) Change {
+	f := strings.Fields(about) // old mode, new mode, old object, new object, status
+	return Change{side(path, f[0], f[2]), side(path, f[1], f[3])}
 }
 
 func side(path, mode, blob string) File {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gated-downshift/gd/gate/internal/lists"
 )
 
 // A Commit is one entry of the history.
@@ -26,7 +28,7 @@ func (r Repo) Log(ctx context.Context, from, to OID, paths ...string) ([]Commit,
 	return r.log(ctx, from, to, paths)
 }
 
-func (r Repo) log(ctx context.Context, from, to OID, paths []string, filter ...string) ([]Commit, error) {
+func (r Repo) logFields(ctx context.Context, from, to OID, paths, flags []string) ([]string, error) {
 	if to == "" {
 		return nil, nil
 	}
@@ -34,9 +36,12 @@ func (r Repo) log(ctx context.Context, from, to OID, paths []string, filter ...s
 	if from != "" {
 		span = string(from) + ".." + span
 	}
-	fields, err := records(r.run(ctx, slices.Concat(
-		[]string{"log", "-z", "--no-show-signature", "--no-follow", "--encoding=UTF-8", "--format=%H%x00%cI%x00%s%x00%B"},
-		filter, []string{"--end-of-options", span, "--"}, literal(paths))...))
+	return records(r.run(ctx, slices.Concat([]string{"log", "-z", "--no-show-signature", "--no-follow", "--encoding=UTF-8"},
+		flags, []string{"--end-of-options", span, "--"}, literal(paths))...))
+}
+
+func (r Repo) log(ctx context.Context, from, to OID, paths []string, filter ...string) ([]Commit, error) {
+	fields, err := r.logFields(ctx, from, to, paths, append(filter, "--format=%H%x00%cI%x00%s%x00%B"))
 	var commits []Commit
 	for f := range slices.Chunk(fields, 4) {
 		at, _ := time.Parse(time.RFC3339, f[1]) // a commit may have no valid date
@@ -68,4 +73,49 @@ func (r Repo) Reverts(ctx context.Context, from, to OID) ([]Revert, error) {
 		}
 	}
 	return reverts, nil
+}
+
+// An Edit is a commit with what it changes, under .planning too.
+type Edit struct {
+	Commit
+	Parents []OID
+	Changes []Change
+}
+
+// Edits lists the commits that to has and from lacks, parents first. A merge changes only what git would not have
+// made of its parents by itself.
+func (r Repo) Edits(ctx context.Context, from, to OID) ([]Edit, error) {
+	return r.edits(ctx, from, to, "--remerge-diff", "--topo-order", "--reverse")
+}
+
+// Undoings lists the commits that delete a file and whose message speaks of a revert, each with its deletions.
+func (r Repo) Undoings(ctx context.Context, from, to OID) ([]Edit, error) {
+	return r.edits(ctx, from, to, "--diff-filter=D", "--regexp-ignore-case", "--grep=revert")
+}
+
+// EditOf gives one commit, with what it changes of its first parent.
+func (r Repo) EditOf(ctx context.Context, commit OID) (Edit, error) {
+	edits, err := r.edits(ctx, "", commit, "--max-count=1", "--diff-merges=first-parent")
+	if len(edits) == 0 {
+		return Edit{}, err
+	}
+	return edits[0], err
+}
+
+func (r Repo) edits(ctx context.Context, from, to OID, flags ...string) ([]Edit, error) {
+	fields, err := r.logFields(ctx, from, to, nil, slices.Concat(flags, []string{
+		"--format=%H%x00%P%x00%s%x00%B", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-relative", "--no-color", "--ignore-submodules=none",
+	}))
+	var edits []Edit
+	for len(fields) > 1 {
+		if about, isChange := strings.CutPrefix(strings.TrimSpace(fields[0]), ":"); isChange {
+			last := &edits[len(edits)-1]
+			last.Changes, fields = append(last.Changes, rawChange(about, fields[1])), fields[2:]
+			continue
+		}
+		parents := lists.Map(strings.Fields(fields[1]), func(id string) OID { return OID(id) })
+		edits = append(edits, Edit{Commit: Commit{ID: OID(strings.TrimSpace(fields[0])), Subject: fields[2], Message: fields[3]}, Parents: parents})
+		fields = fields[4:]
+	}
+	return edits, err
 }

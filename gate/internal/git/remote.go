@@ -78,3 +78,9 @@ func (r Repo) Pushed(ctx context.Context, commit OID) (bool, error) {
 	ref, err := line(r.run(ctx, "for-each-ref", "--count=1", "--contains="+string(commit), "refs/remotes/"))
 	return ref != "", err
 }
+
+// RemoteBranches lists the branches of every remote as they were last fetched, each as REMOTE/BRANCH.
+func (r Repo) RemoteBranches(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)", "refs/remotes/")
+	return strings.Fields(out), err
+}

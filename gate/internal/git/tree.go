@@ -6,7 +6,10 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 // Modes that callers tell apart.
@@ -53,9 +56,9 @@ func within(name, dir string) bool {
 	return ok && (rest == "" || rest[0] == '/')
 }
 
-// List gives every file of a commit or tree.
-func (r Repo) List(ctx context.Context, tree OID) ([]File, error) {
-	return r.lsTree(ctx, tree, nil, "-r")
+// List gives every file of a commit or tree, or of some of its folders.
+func (r Repo) List(ctx context.Context, tree OID, folders ...string) ([]File, error) {
+	return r.lsTree(ctx, tree, folders, "-r")
 }
 
 // Lookup gives the state of each path in a commit or tree, in the order asked. A folder has ModeDir.
@@ -103,6 +106,31 @@ func (r Repo) lsTree(ctx context.Context, tree OID, paths []string, depth string
 func (r Repo) ReadBlob(ctx context.Context, blob OID) ([]byte, error) {
 	out, err := r.run(ctx, "cat-file", "--", "blob", string(blob))
 	return []byte(out), err
+}
+
+// ReadBlobs hands each of some blobs to take, with its place in the list. A name may also be COMMIT:PATH. One that
+// stands for no blob is passed over.
+func (r Repo) ReadBlobs(ctx context.Context, names []OID, take func(i int, data []byte)) error {
+	const batch = 500
+	for start := 0; start < len(names); start += batch {
+		some := names[start:min(start+batch, len(names))]
+		out, err := r.do(ctx, call{args: []string{"cat-file", "--batch=%(objecttype) %(objectsize)"}, stdin: plain.Join(some, "\n") + "\n", limit: 1 << 28})
+		if err != nil {
+			return err
+		}
+		for i := range some {
+			var head string
+			head, out, _ = strings.Cut(out, "\n")
+			kind, number, _ := strings.Cut(head, " ")
+			if size, missing := strconv.Atoi(number); missing == nil {
+				if kind == "blob" {
+					take(start+i, []byte(out[:size]))
+				}
+				out = out[size+1:]
+			}
+		}
+	}
+	return nil
 }
 
 // ReadAsCheckedOut gives a file's content as a checkout would write it, line endings and filters included.

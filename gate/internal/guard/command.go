@@ -39,7 +39,7 @@ func audienceOf(c flow.Command) audience {
 		return anyAgent
 	}
 	switch c.Name {
-	case "go", "reject", "answer", "resolve", "excuse", "cancel":
+	case "go", "reject", "answer", "resolve", "excuse", "cancel", "recheck": // which runs commands that have no go here
 		return person
 	case "doctor":
 		if hasFlag(c, "--repair") {

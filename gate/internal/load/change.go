@@ -15,6 +15,8 @@ import (
 type Change struct {
 	*Reader
 	Writer *store.Writer
+	// Told has a note for each file that it has written for other clones.
+	Told []string
 }
 
 // Change runs one decision under the lock.
@@ -60,10 +62,14 @@ func (c *Change) appendTo(it *flow.Item, data []event.Data) error {
 			return err
 		}
 	}
+	now := c.loader.Now()
+	if err := c.tell(it, data[len(data)-1], now); err != nil {
+		return err
+	}
 	if err := c.Writer.Mark(it.ID, true); err != nil {
 		return err
 	}
-	if err := c.Writer.Append(ledger, c.loader.Now(), data...); err != nil {
+	if err := c.Writer.Append(ledger, now, data...); err != nil {
 		return err
 	}
 	it.Log, c.open = ledger.Log, nil

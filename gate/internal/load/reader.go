@@ -6,12 +6,14 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
+	"github.com/gated-downshift/gd/gate/internal/receipt"
 	"github.com/gated-downshift/gd/gate/internal/route"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
@@ -23,10 +25,11 @@ type Loader struct {
 	Store store.Store
 	Now   func() time.Time
 
-	files memo[pathIn, git.File]
-	blobs memo[git.OID, []byte]
-	// landed holds, for a commit, the items that its history shows to have landed.
-	landed memo[git.OID, map[doc.ID]bool]
+	files   memo[pathIn, git.File]
+	blobs   memo[git.OID, []byte]
+	commits memo[git.OID, *committed]
+	// receipts holds those that were read last, by their blobs.
+	receipts atomic.Pointer[map[git.OID]filed]
 }
 
 // A Reader loads the line for one decision, each part when it is first asked for. It is flow's Source.
@@ -51,7 +54,7 @@ type Reader struct {
 	ledgers  map[doc.ID]*store.Ledger
 	plans    map[doc.ID]rule.Result
 	features map[doc.ID]rule.FeatureResult
-	landed   map[doc.ID]bool
+	head     *committed
 }
 
 // Read starts a reader that sees only items with a ledger and those asked for by name, so its work does not grow
@@ -149,7 +152,8 @@ func (r *Reader) adopt(ledger *store.Ledger) *flow.Item {
 	it := &flow.Item{ID: ledger.ID, Log: ledger.Log, Damage: ledger.Damage}
 	r.items[it.ID], r.ledgers[it.ID] = it, ledger
 	it.Kind = r.Kind(it)
-	it.Elsewhere = it.Kind != "" && r.Drafts && len(it.Log) == 0 && it.Damage == nil && r.LandedElsewhere(it.ID)
+	it.Elsewhere = it.Kind != "" && len(it.Log) == 0 && it.Damage == nil &&
+		(r.Drafts || r.Store.Has(store.Name(receipt.Path(it.ID)))) && r.LandedElsewhere(it.ID)
 	if !flow.Ended(it.Log) && !it.Elsewhere {
 		r.LoadDocuments(it)
 	}

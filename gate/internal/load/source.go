@@ -155,21 +155,6 @@ func (r *Reader) Prices() (spc.Prices, []rule.Finding) {
 	return prices, rule.Findings(file)
 }
 
-// LandedElsewhere reports whether an item's documents came with the commit that landed it.
-func (r *Reader) LandedElsewhere(id doc.ID) bool {
-	if r.landed == nil {
-		head, err := git.Repo{Dir: r.Store.Root}.Head(r.Ctx)
-		var known bool
-		if r.landed, known = r.loader.landed.get(head); !known && err == nil {
-			if r.landed, err = evidence.LandedElsewhere(r.Ctx, r.Store.Root, head); err == nil {
-				r.loader.landed.put(head, r.landed, 100*len(r.landed)+100)
-			}
-		}
-		r.Fail(err)
-	}
-	return r.landed[id]
-}
-
 // ReadTargets reads the board's targets from a file, or gives the defaults if there is none.
 func ReadTargets(path string) (spc.Targets, []rule.Finding) {
 	file := doc.ReadTargets(path, string(store.Targets))

@@ -79,6 +79,15 @@ func Carry(unit spc.Unit, feature Shared) spc.Unit {
 	return unit
 }
 
+// Escaped gives a landed unit of a receipt's its incident, if it has had one.
+func Escaped(unit spc.Unit, has bool) spc.Unit {
+	if has && !unit.Abandoned && unit.Stations[string(rule.Verify)] != "" {
+		unit.Stations = maps.Clone(unit.Stations)
+		first(&unit, rule.OnCall, false)
+	}
+	return unit
+}
+
 func (t *tally) take(e event.Event) {
 	switch d := e.Data.(type) {
 	case event.Checked:

@@ -11,6 +11,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/receipt"
 	"github.com/gated-downshift/gd/gate/internal/replay"
 	"github.com/gated-downshift/gd/gate/internal/review"
 	"github.com/gated-downshift/gd/gate/internal/view"
@@ -48,6 +49,9 @@ func mergeCard(w flow.World, it *flow.Item) view.Card {
 	lands := lists.Map(v.Files, func(f event.File) string { return fileWords(f, files) })
 	if it.Kind == view.Plan && w.IsCommittable(flow.PlanFile(it.ID)) {
 		lands = append(lands, flow.PlanFile(it.ID))
+	}
+	if receipt.Lands(w, it) {
+		lands = append(lands, receipt.Path(it.ID))
 	}
 	r.say("Lands", view.Code, lands...)
 	r.say("How", view.Plain, landingWords(w, it))

@@ -219,6 +219,9 @@ func landWords(data event.Data) view.Text {
 	case event.Reopened:
 		return said(view.Bad, "task %s reopened: %s", d.Task, d.Why)
 	case event.Landed:
+		if d.Elsewhere {
+			return said(view.Plain, "landed from another clone")
+		}
 		if d.ByHand {
 			return said(view.Good, "landed by hand as %s", d.Commit.Short())
 		}

@@ -160,6 +160,22 @@ var (
 	}
 )
 
+// These rules judge a range of commits, for gd recheck.
+var (
+	RangeInvalid = Rule{
+		Name: "RANGE_INVALID", Station: CI,
+		Why: "A check of no commits, or of a history that is cut short, cannot fail.",
+	}
+	ReceiptFalse = Rule{
+		Name: "RECEIPT_FALSE", Station: CI,
+		Why: "A receipt must be about the plan and the files that it landed with.",
+	}
+	ReceiptMissing = Rule{
+		Name: "RECEIPT_MISSING", Station: CI,
+		Why: "With --require, every commit of a range has gone down the line.",
+	}
+)
+
 // These rules judge the moves of a staged task.
 var (
 	OutOfTurn = Rule{
@@ -182,4 +198,5 @@ var chain = []Rule{
 	NoGrant, OutOfManifest, RedFirst, TestLocked, RoleExceeded, StateProtected, HumanOnly, EditUnplanned,
 	NotRed, RedMissing, TestChanged, Drift, BaseMoved, ChangeMissing, CriterionFailed, CheckFailed, ChecksWaiting,
 	VerifierFailed, CINotGreen, LandRefused, IncidentOpen, OutOfTurn, HandoverIncomplete, MirrorFailed,
+	RangeInvalid, ReceiptFalse, ReceiptMissing,
 }

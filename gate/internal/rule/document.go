@@ -20,7 +20,7 @@ var (
 	}
 )
 
-var anyDocumentRules = []Rule{placeholder, idMismatch, idDuplicate, PathUnsafe}
+var anyDocumentRules = []Rule{placeholder, idMismatch, IDDuplicate, PathUnsafe}
 
 var idMismatch = Rule{
 	Name: "ID_MISMATCH", Station: Plan, Always: true,
@@ -42,7 +42,8 @@ var idMismatch = Rule{
 	},
 }
 
-var idDuplicate = Rule{
+// IDDuplicate is applied to other clones' receipts too.
+var IDDuplicate = Rule{
 	Name: "ID_DUPLICATE", Station: Plan,
 	Why: "An id that names two things makes every reference to it ambiguous.",
 	check: func(p *pass) {

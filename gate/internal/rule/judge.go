@@ -165,3 +165,8 @@ func at(tokens ...any) string {
 	}
 	return pointer.String()
 }
+
+// IsAboutCode reports whether a finding depends on the repository's files, and not on the document alone.
+func IsAboutCode(f Finding) bool {
+	return slices.Contains([]Name{"CITATION_NOT_FOUND", "PATH_NOT_FOUND", "PATH_EXISTS", "ADR_MISSING", "TERM_NOT_IN_GLOSSARY"}, f.Rule)
+}

@@ -32,8 +32,10 @@ const (
 	LastSession = scratch + "/attending"
 	// LastClosed lists the items that closed last.
 	LastClosed = scratch + "/lately"
-	// Cursor holds the commit up to which history has been searched for reverts.
+	// Cursor holds the commit up to which history has been searched for reverts and incidents.
 	Cursor = scratch + "/cursor"
+	// Reverted holds the blob of each receipt that a revert has taken out of the tree.
+	Reverted = scratch + "/reverted"
 )
 
 // ReadNote reads a note. One that is missing or unreadable is the zero value.

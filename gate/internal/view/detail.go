@@ -13,6 +13,9 @@ const (
 	Here    Mark = "here"
 	Passed  Mark = "passed"
 	Skipped Mark = "skipped"
+	// Reported and NotKnown are for an item that another clone has landed, by what its receipt says, if it has one.
+	Reported Mark = "reported"
+	NotKnown Mark = "not_known"
 )
 
 // A Stop is one station on an item's route.
@@ -29,6 +32,8 @@ type Verdict struct {
 	// Current is false for a verdict on content that has changed since.
 	Current bool  `json:"current"`
 	Rows    []Row `json:"rows"`
+	// Reported marks what is only a receipt's word.
+	Reported bool `json:"reported,omitzero"`
 }
 
 // A Detail is all that is known of one item.

@@ -13,6 +13,8 @@ const (
 	TestShared     DoubtKind = "test_shared"
 	FileNotLanding DoubtKind = "file_not_landing"
 	NotLoaded      DoubtKind = "not_loaded"
+	// OutsidePlan is raised by gd recheck alone.
+	OutsidePlan DoubtKind = "outside_plan"
 )
 
 // A Doubt is something about a change that is suspicious, but may be right.

@@ -71,6 +71,8 @@ type Evidence struct {
 	// OK reports whether the command did what was wanted of it, which for RED is to fail.
 	OK     bool   `json:"ok"`
 	Output string `json:"output"`
+	// Reported marks what is only a receipt's word. It has no output.
+	Reported bool `json:"reported,omitzero"`
 }
 
 // Checked is the outcome of judging an item's documents, with the route that they earn.

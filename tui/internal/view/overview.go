@@ -127,19 +127,23 @@ func (s *State) taskLine(branch widget.Line, task gate.Task, width int) widget.L
 	return widget.Join(line.Fit(column), widget.Gap(2), st.words())
 }
 
-// route draws the ten stations with one item's progress, and names those that it skipped.
+// route draws the ten stations with one item's progress, and names those that this clone has not seen it pass.
 func (s *State) route(detail *gate.Detail, width int) (lines []widget.Line, skipped widget.Line) {
 	st := s.status(&detail.Item)
 	var names, track, here widget.Line
-	var skippedNames []string
+	marked := map[gate.Mark][]string{}
 	for _, stop := range detail.Route {
 		text, column := stationName(stop.Station), columnWidth(stop.Station, width)
 		name, part := muted(text), segment(theme.Faint, "━", muted("○"), column)
-		switch stop.Mark {
+		switch marked[stop.Mark] = append(marked[stop.Mark], text); stop.Mark {
 		case gate.MarkPassed:
 			name, part = plainText(text), segment(theme.Good, "━", widget.Text(theme.Good|theme.Bold, "✓"), column)
 		case gate.MarkSkipped:
-			name, part, skippedNames = faint(text), segment(theme.Faint, "┄", faint("·"), column), append(skippedNames, text)
+			name, part = faint(text), segment(theme.Faint, "┄", faint("·"), column)
+		case gate.MarkReported:
+			name, part = plainText(text), segment(theme.Muted, "━", muted("✓"), column)
+		case gate.MarkNotKnown:
+			name, part = faint(text), segment(theme.Faint, "┄", muted("?"), column)
 		case gate.MarkHere:
 			if st.glyph == styleReady.glyph {
 				st.color, st.glyph = theme.Accent, "●" // ○ would look like a station that is still ahead
@@ -152,8 +156,10 @@ func (s *State) route(detail *gate.Detail, width int) (lines []widget.Line, skip
 	if width <= 70 {
 		names = here
 	}
-	if len(skippedNames) > 0 {
-		skipped = muted("skipped: " + strings.Join(skippedNames, ", "))
+	for _, mark := range []gate.Mark{gate.MarkReported, gate.MarkNotKnown, gate.MarkSkipped} {
+		if len(marked[mark]) > 0 {
+			skipped = joinWithDots(skipped, muted(strings.ReplaceAll(string(mark), "_", " ")+": "+strings.Join(marked[mark], ", ")))
+		}
 	}
 	return []widget.Line{names, track}, skipped
 }

@@ -108,7 +108,7 @@ var (
 // Terms explains the route and the evidence.
 func (*Item) Terms() []Term {
 	return []Term{
-		{"stations", "✓ the item passed it, · it skipped it, ○ it has not reached it. The bold one is where it is now."},
+		{"stations", "✓ the item passed it, · it skipped it, ○ it has not reached it. The bold one is where it is now. Of another clone's work, a grey ✓ is only reported, and ? is not known."},
 		termTier,
 		{"RED", "gd ran a test without the change, and it failed as it should."},
 		{"GREEN", "gd ran the test with the change, and it passed."},

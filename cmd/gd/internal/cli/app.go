@@ -19,6 +19,8 @@ type app struct {
 	out, errs *screen.Screen
 	// json is --json, for the commands that have called jsonFlag.
 	json bool
+	// team is --team, for those that have called teamFlag.
+	team bool
 
 	dir     string
 	started bool
@@ -30,6 +32,12 @@ type app struct {
 // jsonFlag gives a reporting command its --json.
 func (a *app) jsonFlag(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
+	return cmd
+}
+
+// teamFlag gives a command that calls read its --team.
+func (a *app) teamFlag(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&a.team, "team", false, "add the receipts in git to this clone's ledger")
 	return cmd
 }
 
@@ -122,5 +130,17 @@ func (a *app) read(ctx context.Context) (*gate.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.snapshot(ctx, line)
+	s, err := a.snapshot(ctx, line)
+	if err != nil || !a.team {
+		return s, err
+	}
+	team, err := s.Team()
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range team.Problems[len(s.Problems):] {
+		a.warn("%s", f)
+	}
+	a.errs.Line(screen.In(gate.ToneMuted, "note:"), screen.Plain("%s", gate.TeamLeavesOut))
+	return team, nil
 }

@@ -60,6 +60,7 @@ and the control chart. WHEN is a date, an RFC 3339 time, or an age such as 12h, 
 	flags.StringArrayVar(&f.from, "from", nil, "pool each exported `FILE` instead of reading the line; - is standard input")
 	_ = cmd.RegisterFlagCompletionFunc("period", oneOf(periods...))
 	_ = cmd.RegisterFlagCompletionFunc("tier", oneOf(gate.Tiers()...))
+	a.teamFlag(cmd).MarkFlagsMutuallyExclusive("team", "from")
 	return cmd
 }
 

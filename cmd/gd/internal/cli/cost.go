@@ -27,5 +27,5 @@ ran, and estimates what the line saved or cost more. The JSON always lists every
 		},
 	})
 	cmd.Flags().BoolVar(&runs, "runs", false, "list every run")
-	return cmd
+	return a.teamFlag(cmd)
 }

@@ -24,5 +24,5 @@ func exportCommand(a *app) *cobra.Command {
 		},
 	})
 	cmd.Flag("json").Usage = "changes nothing: an export is always JSON"
-	return cmd
+	return a.teamFlag(cmd)
 }

@@ -14,7 +14,8 @@ func incidentCommand(a *app) *cobra.Command {
 		Use:   "incident ID|COMMIT NOTE",
 		Short: "Record that landed work went wrong",
 		Long: `It counts as a leak of every station that the work passed. It stays open until a plan made with
-"gd new plan ID --fixes ID" lands, or a person closes it with "gd resolve". gd notices a revert by itself.`,
+"gd new plan ID --fixes ID" lands, or a person closes it with "gd resolve". gd notices a revert by itself.
+Any clone can record or close one. Commit the file that gd writes under .planning/incidents to tell the others.`,
 		Args:              cobra.MinimumNArgs(2),
 		ValidArgsFunction: a.completeAny,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -57,6 +57,8 @@ func routeRows(route []gate.Stop) []gate.Row {
 		}
 	}
 	add("Passed", gate.MarkPassed, gate.ToneGood)
+	add("Reported", gate.MarkReported, gate.ToneWarning)
+	add("Not known", gate.MarkNotKnown, gate.ToneMuted)
 	add("Skipped", gate.MarkSkipped, gate.ToneMuted)
 	add("Ahead", gate.MarkAhead, gate.ToneMuted)
 	return rows

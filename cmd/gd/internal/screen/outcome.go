@@ -12,11 +12,7 @@ const tailLines = 20
 
 // Outcome prints the gate's answer for one item: its verdict, what was run, and each finding with its fix.
 func (s *Screen) Outcome(what string, o gate.Outcome) {
-	verdict := In(gate.ToneGood, "pass")
-	if !o.Pass {
-		verdict = In(gate.ToneBad, "FAIL")
-	}
-	s.Line(verdict, In(Strong, "%s", o.ID), In(gate.ToneMuted, "%s", what))
+	s.Line(passOrFail(o.Pass), In(Strong, "%s", o.ID), In(gate.ToneMuted, "%s", what))
 	s.Evidence(o.Evidence, !o.Pass)
 	s.Notes(o.Notes)
 	s.Doubts(o.Doubts)
