@@ -58,7 +58,7 @@ type Source interface {
 	// Remarks lists those that a person has written on a change, and has not sent yet.
 	Remarks(id doc.ID) []view.Remark
 	IsInstalled(program string) bool
-	// IsCommittable reports whether git would take one of gd's documents into a commit.
+	// IsCommittable reports whether git would take a file into a commit.
 	IsCommittable(file string) bool
 	// Doing says what a job is doing for the item, if one is at work.
 	Doing(id doc.ID) string

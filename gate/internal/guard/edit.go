@@ -87,15 +87,20 @@ func MayReplay(it *flow.Item) []rule.Finding {
 		"if a test is wrong, stop and report what is wrong with it")}
 }
 
-// Unplanned judges an edit that no executor makes, in a repository that has asked for the edit gate.
+// Unplanned judges an edit that no executor makes, in a repository that has asked for the edit gate. Only prose is
+// free, since tests and configuration are how a check gets weakened.
 func Unplanned(w flow.World, dir, path string) []rule.Finding {
-	if !(route.Files{Tests: w.Settings.Tests}).IsProduction(path) || doc.Protected(path) || doc.MatchAny(w.Settings.Generated, path) {
+	files := route.Files{Tests: w.Settings.Tests}
+	if route.IsProse(path) && !files.IsTest(path) || doc.Protected(path) || doc.MatchAny(w.Settings.Generated, path) {
 		return nil
 	}
 	for _, id := range w.Open() {
-		if it := w.Item(id); it.Plan.Value.Covers(path) && w.Dir(it) == dir && w.Standing(it) == nil && w.NeedsSpendGo(it) == nil {
+		if it := w.Item(id); it.MayEdit(path) && w.Dir(it) == dir && w.Standing(it) == nil && w.NeedsSpendGo(it) == nil {
 			return nil
 		}
+	}
+	if !files.IsProduction(path) && !w.IsCommittable(path) { // such as .env, which no plan could land
+		return nil
 	}
 	return []rule.Finding{rule.EditUnplanned.At(path, "no plan with a go covers "+doc.Quote(path),
 		"plan the change with `gd new plan ID`, or have a person delete .planning/ENFORCE_EDITS")}

@@ -94,13 +94,27 @@ func TestTheEditGateWantsAPlanWithAGo(t *testing.T) {
 		{"the plan covers other files", After{UpToExecutor}, ".", "pay.go", "EDIT_UNPLANNED"},
 		{"the plan lives in another checkout", After{UpToExecutor}, "trees/pay", "cart.go", "EDIT_UNPLANNED"},
 		{"the plan's ledger is damaged", After{UpToExecutor, Damaged}, ".", "cart.go", "EDIT_UNPLANNED"},
-		{"it is no production code", nil, ".", "README.md", ""},
+		{"the person allowed it on the file card", After{UpToExecutor, Logged(event.Excused{Paths: []string{"go.mod"}, Include: true})}, ".", "go.mod", ""},
+		{"it is a test of a plan with a go", After{UpToExecutor}, ".", "cart_test.go", ""},
+		{"it is prose", nil, ".", "README.md", ""},
 		{"it is generated", After{generated("gen")}, ".", "gen/api.go", ""},
-		{"the settings call it a test", After{Set(doc.Settings{Tests: []string{"qa"}})}, ".", "qa/run.go", ""},
-		{"the settings say that it is no test", After{Set(doc.Settings{Tests: []string{"!e2e"}})}, ".", "e2e/crypt.go", "EDIT_UNPLANNED"},
+		{"the settings call it a test", After{Set(doc.Settings{Tests: []string{"qa"}})}, ".", "qa/expected.md", "EDIT_UNPLANNED"},
+		{"the settings say that it is no test", After{Set(doc.Settings{Tests: []string{"!test"}})}, ".", "test/guide.md", ""},
 		{"it is gd's own", nil, ".", ".planning/tool.go", ""},
 	} {
 		refused(t, c.name, guard.Unplanned(Play(c.after...).World, c.dir, c.path), c.want)
+	}
+}
+
+func TestTheEditGateSeesAllButProse(t *testing.T) {
+	for want, paths := range map[string]string{
+		"EDIT_UNPLANNED": "pay.go pay_test.go .github/workflows/ci.yml Makefile Dockerfile package.json go.mod .golangci.yml CODEOWNERS " +
+			"requirements-dev.txt requirements/test.txt docs/requirements.txt src/CMakeLists.txt docs/conf.py license.go testdata/golden.md",
+		"": "README.md README LICENSE CHANGELOG.rst docs/adr/0001-tax.md docs/guide.adoc notes.txt",
+	} {
+		for path := range strings.FieldsSeq(paths) {
+			refused(t, path, guard.Unplanned(Play().World, ".", path), want)
+		}
 	}
 }
 

@@ -50,6 +50,18 @@ func IsDocs(file string) bool {
 	return strings.HasPrefix(file, "docs/") || strings.HasPrefix(file, "doc/")
 }
 
+// IsProse reports whether a slash path is text for people to read. Unlike IsDocs, it leaves out what a build reads.
+func IsProse(file string) bool {
+	file = strings.ToLower(file)
+	switch path.Ext(file) {
+	case ".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org":
+		return true
+	case ".txt":
+		return !doc.MatchAny([]string{"**/{*requirements*,*constraints*,cmakelists,conanfile}.txt", "**/requirements/**"}, file)
+	}
+	return slices.Contains([]string{"readme", "license", "licence", "notice", "changelog", "authors"}, path.Base(file))
+}
+
 func isConfig(file string) bool {
 	name := path.Base(file)
 	switch path.Ext(name) {
