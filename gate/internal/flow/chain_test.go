@@ -75,6 +75,7 @@ func TestTheChainGivesAllItsReasonsAtOnce(t *testing.T) {
 		{"its ledger is damaged", After{UpToExecutor, Damaged}, "LEDGER_DAMAGED"},
 		{"it is a feature", After{Feature, UpToTasks}, "PLAN_UNBOUND"},
 		{"its feature has no go", After{Feature, Task("t1")}, "UPSTREAM_BLOCKED, REVIEW_MISSING, GO_MISSING"},
+		{"a task that it depends on is not done, which is DEP_INCOMPLETE's to say", After{Feature, UpToTasks, Task("t3"), UpToExecutor}, ""},
 	}.ask(t, func(l *Line) string { return rule.Names(l.Chain(l.It)) })
 }
 

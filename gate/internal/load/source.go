@@ -26,7 +26,7 @@ func (r *Reader) JudgePlan(it *flow.Item) rule.Result {
 	}
 	in := rule.PlanInput{
 		ID: it.ID, File: it.Plan, Route: it.Route, Routing: r.Routing, Settings: r.World.Settings,
-		Tree: r.Tree(it), Duplicate: r.isFeature(it.ID),
+		Tree: r.Tree(it), Approved: approved(it), Duplicate: r.isFeature(it.ID),
 	}
 	if feature := r.World.Owner(it); feature != it {
 		if flow.Ended(feature.Log) || feature.Elsewhere {
@@ -47,7 +47,7 @@ func (r *Reader) JudgeFeature(it *flow.Item) rule.FeatureResult {
 	if _, ok := r.features[it.ID]; !ok {
 		r.features[it.ID] = rule.JudgeFeature(rule.FeatureInput{
 			ID: it.ID, Spec: it.Spec, Decompose: it.Decompose, Design: it.Design, Routing: r.Routing,
-			Settings: r.World.Settings, Tree: tree.Disk(r.Store.Root), Duplicate: r.Store.Has(store.PlanFile(it.ID)),
+			Settings: r.World.Settings, Tree: tree.Disk(r.Store.Root), Approved: approved(it), Duplicate: r.Store.Has(store.PlanFile(it.ID)),
 		})
 	}
 	return r.features[it.ID]
@@ -115,7 +115,7 @@ func (r *Reader) Dirty(dir string) []string {
 	return dirty
 }
 
-// IsCommittable reports whether git would take one of gd's documents into a commit.
+// IsCommittable reports whether git would take a file into a commit.
 func (r *Reader) IsCommittable(file string) bool {
 	public, err := git.Repo{Dir: r.Store.Root}.Committable(r.Ctx, []string{file})
 	r.Fail(err)

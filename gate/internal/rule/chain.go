@@ -12,7 +12,7 @@ var (
 	}
 	UpstreamBlocked = Rule{
 		Name: "UPSTREAM_BLOCKED", Station: Execute,
-		Why: "A task can start only when its feature's spec, split and design have passed, and the tasks it depends on are done.",
+		Why: "A task can start only when its feature's spec, split and design have passed, and the scope go covers it.",
 	}
 	ReviewMissing = Rule{
 		Name: "REVIEW_MISSING", Station: Review,
@@ -100,7 +100,7 @@ var (
 	}
 	EditUnplanned = Rule{
 		Name: "EDIT_UNPLANNED", Station: Execute, Shadow: true,
-		Why: "Where .planning/ENFORCE_EDITS exists, production code changes through a plan.",
+		Why: "Where .planning/ENFORCE_EDITS exists, code, tests and configuration change through a plan.",
 	}
 )
 

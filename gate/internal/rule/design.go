@@ -3,11 +3,14 @@ package rule
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/route"
 )
 
 var designRules = []Rule{adrMissing, termNotInGlossary}
@@ -30,9 +33,20 @@ var adrMissing = Rule{
 				p.report(at("adrs", i), err.Error(), "write the decision record, or correct its path")
 			} else if blank(string(text)) {
 				p.report(at("adrs", i), doc.Quote(adr)+" is empty", "write the decision and its reasons in it")
+			} else if !isDecisionRecord(adr, string(text)) && !slices.Contains(p.approved.Designs, p.hash) {
+				p.report(at("adrs", i), doc.Quote(adr)+" is not a decision record",
+					`list a text such as docs/adr/0001-title.md, or give this one a heading "Decision" if it is such a text`)
 			}
 		}
 	},
+}
+
+// isDecisionRecord reports whether a file is prose whose path or text calls it a decision.
+func isDecisionRecord(file, text string) bool {
+	words := strings.FieldsFunc(strings.ToLower(file+" "+text), func(r rune) bool { return !unicode.IsLetter(r) })
+	return route.IsProse(file) && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"adr", "rfc", "decision", "decided"}, strings.TrimSuffix(word, "s"))
+	})
 }
 
 var termNotInGlossary = Rule{

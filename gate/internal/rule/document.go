@@ -20,7 +20,7 @@ var (
 	}
 )
 
-var anyDocumentRules = []Rule{placeholder, idMismatch, IDDuplicate, PathUnsafe}
+var anyDocumentRules = []Rule{placeholder, idMismatch, IDDuplicate, PathUnsafe, commandInvalid}
 
 var idMismatch = Rule{
 	Name: "ID_MISMATCH", Station: Plan, Always: true,

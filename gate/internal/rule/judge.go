@@ -18,6 +18,13 @@ type Result struct {
 // Pass reports whether nothing blocks.
 func (r Result) Pass() bool { return len(r.Failures) == 0 }
 
+// Approved is what a person's go on an item has covered. A check that is newer than the first release passes it over,
+// so that an upgrade strands no work.
+type Approved struct {
+	Commands []string
+	Designs  []doc.Hash
+}
+
 // PlanInput is everything that a plan is judged on.
 type PlanInput struct {
 	// ID is the id that the file's name gives.
@@ -27,6 +34,7 @@ type PlanInput struct {
 	Routing  doc.Routing
 	Settings doc.Settings
 	Tree     Tree
+	Approved Approved
 	// Duplicate is set if a feature has this id.
 	Duplicate bool
 	// Decompose is that of the plan's feature; nil if there is none that can be read.
@@ -38,7 +46,7 @@ type PlanInput struct {
 // JudgePlan applies every plan rule.
 func JudgePlan(in PlanInput) Result {
 	p := pass{
-		id: in.ID, duplicate: in.Duplicate, routing: in.Routing, settings: in.Settings, tree: in.Tree,
+		id: in.ID, duplicate: in.Duplicate, routing: in.Routing, settings: in.Settings, tree: in.Tree, approved: in.Approved,
 		plan: in.File.Value, route: in.Route, decompose: in.Decompose, done: in.DoneTasks,
 	}
 	return judge(p, Plan, in.File, planRules)
@@ -54,6 +62,7 @@ type FeatureInput struct {
 	Routing   doc.Routing
 	Settings  doc.Settings
 	Tree      Tree
+	Approved  Approved
 	// Duplicate is set if a plan has this id.
 	Duplicate bool
 }
@@ -70,7 +79,7 @@ func (r FeatureResult) Pass() bool { return r.Spec.Pass() && r.Decompose.Pass() 
 // with the spec are silent while the spec is invalid.
 func JudgeFeature(in FeatureInput) FeatureResult {
 	p := pass{
-		id: in.ID, duplicate: in.Duplicate, routing: in.Routing, settings: in.Settings, tree: in.Tree,
+		id: in.ID, duplicate: in.Duplicate, routing: in.Routing, settings: in.Settings, tree: in.Tree, approved: in.Approved,
 		decompose: &in.Decompose.Value, design: in.Design.Value,
 	}
 	if in.Spec.OK() {
@@ -102,12 +111,14 @@ type pass struct {
 	station   Station
 	file      string
 	canonical []byte
+	hash      doc.Hash
 
 	id        doc.ID
 	duplicate bool
 	routing   doc.Routing
 	settings  doc.Settings
 	tree      Tree
+	approved  Approved
 
 	plan      doc.Plan
 	route     route.Route
@@ -134,7 +145,7 @@ func judge[T any](p pass, station Station, file doc.File[T], rules []Rule) Resul
 	if !file.OK() {
 		return Result{Failures: Findings(file)}
 	}
-	p.station, p.file, p.canonical, p.inspected = station, file.Name, file.Canonical, map[string]place{}
+	p.station, p.file, p.canonical, p.hash, p.inspected = station, file.Name, file.Canonical, file.Hash, map[string]place{}
 	var result Result
 	// A placeholder gets no finding from any other rule.
 	unwritten := map[string]bool{}
