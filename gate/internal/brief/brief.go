@@ -116,6 +116,7 @@ func (p *page) plan(it *flow.Item) {
 	if feature := p.Owner(it); feature != it {
 		p.heading(fmt.Sprintf("It is task %s of the feature %s", it.Plan.Value.TaskID, feature.ID))
 		p.quote("json", string(doc.Pretty(feature.Spec.Canonical)))
+		p.design(feature, it)
 	}
 }
 

@@ -33,6 +33,7 @@ func (p *page) reviewer(it *flow.Item) {
 		p.quote("json", string(doc.Pretty(it.Spec.Canonical)))
 		p.heading("The split")
 		p.quote("json", string(doc.Pretty(it.Decompose.Canonical)))
+		p.design(it, it)
 	} else {
 		p.plan(it)
 		p.cited(it)
