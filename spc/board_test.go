@@ -57,6 +57,23 @@ func history() []Unit {
 	}
 }
 
+func TestEachStationCountsItsOwnDisputes(t *testing.T) {
+	feature := func(u *Unit) { u.Feature = true }
+	plans := append(history(), unit("harsh", 34, "...+-", disputed))
+	blocks := []Unit{unit("f", 1, "-", feature, disputed), unit("f", 1, "..-", feature), unit("f", 2, "-", feature)}
+	b, without := Compute(Pool(plans, blocks, blocks), nil, Options{}), Compute(plans, nil, Options{})
+	var got []string
+	for _, s := range b.Stations {
+		got = append(got, s.Disputed.Counts())
+	}
+	if got, want := strings.Join(got, " "), "1/2 – 0/1 1/2 1/2 – – – – –"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if b.Matrix.FalseNegative != 1 || b.Units != without.Units || b.Yield.Counts() != without.Yield.Counts() {
+		t.Errorf("another figure has moved: %+v", b)
+	}
+}
+
 func TestLeaksOfAKnownHistory(t *testing.T) {
 	b := Compute(history(), nil, Options{})
 	var got []string

@@ -32,11 +32,15 @@ func Pool(lists ...[]Unit) []Unit {
 type identity struct {
 	id, sha256 string
 	blocked    bool      // the same text can be blocked, and then pass once the file that it cites exists
+	station    int       // only for a feature, whose one version several stations can block
 	at         time.Time // only for drafts too broken to have a hash
 }
 
 func (u *Unit) identity() identity {
 	id := identity{id: u.ID, sha256: u.SHA256, blocked: u.blocked()}
+	if u.Feature {
+		id.station = u.blockedAt()
+	}
 	if u.SHA256 == "" {
 		id.at = u.At.UTC()
 	}
@@ -53,6 +57,7 @@ func byTime(a, b *Unit) int {
 		cmp.Compare(a.Version, b.Version),
 		falseFirst(b.blocked(), a.blocked()),
 		strings.Compare(a.SHA256, b.SHA256),
+		cmp.Compare(a.blockedAt(), b.blockedAt()),
 	)
 }
 

@@ -26,6 +26,9 @@ type Station struct {
 	Pending   int  `json:"pending"`
 	Abandoned int  `json:"abandoned"`
 
+	// Disputed is, of the station's blocks, those that someone called wrong. It has no data after review.
+	Disputed Rate `json:"disputed"`
+
 	Timed         int      `json:"timed"`          // the units behind the medians
 	MedianTime    *float64 `json:"median_seconds"` // without the time spent waiting for a person
 	MedianWaiting *float64 `json:"median_waiting_seconds"`
@@ -39,7 +42,7 @@ func (s Station) Units() (pending, abandoned, timed []Unit) {
 }
 
 type stationTally struct {
-	leak                      split
+	leak, disputed            split
 	pending, abandoned, timed []*Unit
 	working, waiting          []float64 // sorted by plus
 }
@@ -63,7 +66,7 @@ func (t *stationTally) add(u *Unit, station string, settled, failedLater bool) {
 
 func (t *stationTally) plus(more stationTally) stationTally {
 	return stationTally{
-		leak:    t.leak.plus(more.leak),
+		leak: t.leak.plus(more.leak), disputed: t.disputed.plus(more.disputed),
 		pending: joined(t.pending, more.pending), abandoned: joined(t.abandoned, more.abandoned), timed: joined(t.timed, more.timed),
 		working: merged(t.working, more.working, cmp.Compare), waiting: merged(t.waiting, more.waiting, cmp.Compare),
 	}
@@ -73,7 +76,7 @@ func newStations(tallies *[len(line)]stationTally, work []Work, now time.Time) [
 	stations := make([]Station, len(line))
 	for i, t := range tallies {
 		stations[i] = Station{
-			Name: line[i], Leak: t.leak.rate(),
+			Name: line[i], Leak: t.leak.rate(), Disputed: t.disputed.rate(),
 			Pending: len(t.pending), Abandoned: len(t.abandoned), Timed: len(t.timed),
 			MedianTime: median(t.working), MedianWaiting: median(t.waiting),
 			pending: t.pending, abandoned: t.abandoned, timed: t.timed,

@@ -60,6 +60,12 @@ func (t *Tally) add(u *Unit, first bool) {
 		t.prototypes++
 		return
 	}
+	if at := u.blockedAt(); at >= 0 {
+		t.stations[at].disputed.add(u, u.Disputed)
+	}
+	if u.Feature {
+		return
+	}
 	t.doubts = t.doubts.plus(u.Doubts...)
 	lastFailure := u.lastFailure()
 	settled := lastFailure >= 0 || u.landed()

@@ -27,6 +27,9 @@ const (
 
 var line = [...]string{"spec", "decompose", "design", planGate, "review", "execute", verify, "ci", merge, "oncall"}
 
+// beforeWork counts the stations that judge documents: spec to review.
+const beforeWork = 5
+
 // A Unit is one version of a plan that passed the plan gate, or one unbroken run of its blocked drafts.
 // Its JSON form is a line of `gd export`.
 type Unit struct {
@@ -34,7 +37,7 @@ type Unit struct {
 	SHA256   string    `json:"sha256"`
 	At       time.Time `json:"at"` // when the plan gate first judged it
 	Tier     string    `json:"tier"`
-	Disputed bool      `json:"disputed"`
+	Disputed bool      `json:"disputed"` // its block, at whichever station that was
 	// Stations holds the first outcome at each station, by name. Blocked drafts fail "plan", a unit that
 	// has landed passes "merge", and "oncall" is only ever failed.
 	Stations map[string]Outcome `json:"stations"`
@@ -46,6 +49,8 @@ type Unit struct {
 	Version    int             `json:"version,omitempty"`    // its place among its plan's units, from 1
 	Times      map[string]Span `json:"times,omitempty"`      // by station
 	Doubts     []DoubtCount    `json:"doubts,omitempty"`
+	// Feature marks a block of a feature's documents or split. It is no plan, and counts only in [Station.Disputed].
+	Feature bool `json:"feature,omitempty"`
 }
 
 // A Span is the time that a unit spent at a station.
@@ -62,6 +67,11 @@ func (u *Unit) lastFailure() int {
 		}
 	}
 	return -1
+}
+
+// blockedAt is the place on the line of the station that blocked u before any work on it, or -1.
+func (u *Unit) blockedAt() int {
+	return slices.IndexFunc(line[:beforeWork], func(name string) bool { return u.Stations[name] == Fail })
 }
 
 func (u *Unit) landed() bool  { return u.Stations[merge] == Pass }

@@ -56,7 +56,7 @@ func decideActions() []action {
 		},
 		opens("E", "excuse", cardOfKind(gate.CardExcuse, "has nothing to excuse. You can excuse a check that also fails without the change, or CI that has not passed."), "",
 			"Excuse a check that also fails without the change, or CI that has not passed"),
-		opens("D", "dispute", cardOfKind(gate.CardDispute, "has no block to dispute."), "", "Dispute a block: record it as a mistake of the plan gate. The plan stays blocked"),
+		opens("D", "dispute", cardOfKind(gate.CardDispute, "has no block to dispute."), "", "Dispute the newest block: record it as a mistake of its station. It unblocks nothing"),
 		opens("I", "incident", cardOfKind(gate.CardIncident, "has no open incident. gd incident opens one."), "", "Close an open incident"),
 		opens("X", "", cardOfKind(gate.CardCancel, "cannot be canceled now."), "", "Cancel the item"),
 		{keys: keys("i"), doc: "Run gd init", in: onWelcome, writes: true, label: always("init"), run: starts((*model).runInit)},

@@ -18,7 +18,7 @@ const module = "github.com/gated-downshift/gd/"
 // layers is the import order: a package imports only those listed before it, and its own internal ones.
 var layers = []string{
 	"assets", "gate/plain", "gate/atomicfile", "spc", "gate/internal/lists", "gate/internal/litter", "gate/internal/diff", "gate/internal/mutant", "gate/lexer", "gate/internal/runner", "gate/internal/suspect",
-	"gate/internal/doc", "gate/internal/route", "gate/internal/rule", "gate/internal/view", "gate/internal/event", "gate/internal/probe",
+	"gate/internal/doc", "gate/internal/route", "gate/internal/rule", "gate/internal/view", "gate/internal/event", "gate/internal/probe", "gate/internal/dispute",
 	"gate/internal/flow", "gate/internal/draft", "gate/internal/replay", "gate/internal/review", "gate/internal/guard", "gate/internal/measure", "gate/internal/receipt", "gate/internal/dispatch", "gate/internal/present",
 	"gate/internal/brief", "gate/internal/store", "gate/internal/tree",
 	"gate/internal/proc", "gate/internal/git", "gate/internal/gh", "gate/internal/detect",

@@ -31,6 +31,8 @@ type Checked struct {
 	GroundedBy string         `json:"grounded_by,omitempty"`
 	Feature    doc.ID         `json:"feature,omitempty"`
 	Task       string         `json:"task,omitempty"`
+	// Stations gives, for a feature, the station of each of Failures.
+	Stations []rule.Station `json:"stations,omitempty"`
 	// Upstream lists the stations that a task's feature had passed.
 	Upstream []rule.Station `json:"upstream,omitempty"`
 	// Dir is the checkout that the plan was judged against, relative to the main one.

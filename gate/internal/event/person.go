@@ -85,9 +85,11 @@ type Canceled struct {
 	By
 }
 
-// Disputed says that the plan gate's last block was wrong. It unblocks nothing.
+// Disputed says that a station's last block was wrong. It unblocks nothing.
 type Disputed struct {
-	Rules []rule.Name `json:"rules"`
+	// Station is the plan gate if it is empty.
+	Station rule.Station `json:"station,omitempty"`
+	Rules   []rule.Name  `json:"rules"`
 	By
 }
 

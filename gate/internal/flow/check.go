@@ -38,6 +38,9 @@ func (w World) Record(it *Item) []Write {
 		Title: it.Title(), Tier: it.Route.Tier, Prototype: it.Route.Prototype, GroundedBy: plan.GroundedBy, Dir: w.Dir(it),
 	}
 	now.Feature, now.Task = it.Feature()
+	if it.Kind == view.Feature {
+		now.Stations = w.JudgeFeature(it).Stations()[:len(now.Failures)]
+	}
 	for _, f := range result.Shadow {
 		now.Shadow = lists.AppendNew(now.Shadow, f.Rule)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gated-downshift/gd/gate/internal/dispute"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/lists"
@@ -54,11 +55,8 @@ func (w World) Decide(d view.Decision, subject view.Subject) ([]Write, []rule.Fi
 	case view.Close:
 		return add(event.Closed{By: by})
 	case view.Dispute:
-		var names []rule.Name
-		for _, f := range w.Disputed(it) {
-			names = lists.AppendNew(names, f.Rule)
-		}
-		return add(event.Disputed{Rules: names, By: by})
+		disputed, findings := dispute.Against(w.Disputable(it), d.Station, by)
+		return append(writes, Write{it.ID, disputed}), findings
 	}
 	return append(writes, w.cancel(it, event.Canceled{Restored: d.Verb == view.Restore, By: by})...), nil
 }

@@ -1,6 +1,9 @@
 package flow
 
 import (
+	"slices"
+
+	"github.com/gated-downshift/gd/gate/internal/dispute"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/rule"
@@ -9,7 +12,7 @@ import (
 
 // Cards lists the cards that can be opened on an item, each with its digest.
 func (w World) Cards(it *Item, p Position) map[view.CardKind]doc.Hash {
-	if it.Kind == "" || it.Damage != nil || it.Elsewhere || Closed(it.Log) && it.disputable() == nil {
+	if it.Kind == "" || it.Damage != nil || it.Elsewhere || Closed(it.Log) && len(dispute.Open(it.Log)) == 0 {
 		return nil
 	}
 	ended := Ended(it.Log)
@@ -18,7 +21,7 @@ func (w World) Cards(it *Item, p Position) map[view.CardKind]doc.Hash {
 	open := map[view.CardKind]bool{
 		view.CancelCard:   !ended,
 		view.IncidentCard: len(Incidents(it.Log)) > 0,
-		view.DisputeCard:  it.disputable() != nil || w.blockedAfresh(it),
+		view.DisputeCard:  len(w.Disputable(it)) > 0,
 		view.FileCard:     sound && len(w.Wanted(it)) > 0,
 		view.QuestionCard: sound && len(it.OpenQuestions()) > 0,
 		view.SpendCard:    sound && it.Kind == view.Plan && (w.OutOfAttempts(it) != nil || it.GaveUp() != nil || it.Repeats() && p.Station == rule.Execute) && len(w.Chain(it)) == 0,
@@ -53,6 +56,8 @@ func (w World) digest(it *Item, kind view.CardKind) doc.Hash {
 		content = it.OpenQuestions()
 	case view.IncidentCard:
 		content = len(Incidents(it.Log))
+	case view.DisputeCard:
+		content = []any{it.Hash(), w.Disputable(it)}
 	default:
 		content = it.Hash()
 	}
@@ -61,26 +66,15 @@ func (w World) digest(it *Item, kind view.CardKind) doc.Hash {
 	return doc.HashOf([]any{it.ID, kind, content, decided})
 }
 
-// disputable is the plan gate's newest block of the item, unless that has been disputed.
-func (it *Item) disputable() *event.Record[event.Checked] {
-	block := event.Last(it.Log, func(c event.Checked) bool { return c.Docs == nil && len(c.Failures) > 0 })
-	if block == nil || event.Last[event.Disputed](it.Log.After(block.Seq)) != nil {
-		return nil
+// Disputable lists the blocks that can be disputed, newest first, with that of a draft that the ledger does not know yet.
+func (w World) Disputable(it *Item) []dispute.Block {
+	log := slices.Clip(it.Log)
+	if w.Standing(it) == nil && !it.Untouched() && !w.Judge(it).Pass() {
+		for _, fresh := range w.Record(it) {
+			log = append(log, event.Event{Data: fresh.Data})
+		}
 	}
-	return block
-}
-
-// blockedAfresh reports whether the plan gate blocks a draft that the ledger does not know yet.
-func (w World) blockedAfresh(it *Item) bool {
-	return it.Kind == view.Plan && w.Standing(it) == nil && !it.Untouched() && !w.JudgePlan(it).Pass() && len(w.Record(it)) > 0
-}
-
-// Disputed lists the findings that a dispute would be about.
-func (w World) Disputed(it *Item) []rule.Finding {
-	if w.blockedAfresh(it) {
-		return w.JudgePlan(it).Failures
-	}
-	return it.disputable().Data.Failures
+	return dispute.Open(log)
 }
 
 // Seen notes what a go card shows, so that a later one can say what has changed.

@@ -110,25 +110,7 @@ func (w World) revise(it *Item, station rule.Station, file string, verdict event
 		}
 	}
 	step := w.write(it, file, why)
-	return blocked(station, step, remarks(rule.ReviewMissing, "the reviewer said REVISE", verdict.Review.Findings, "amend "+file+", and have it reviewed again")...).saying("REVISE by " + verdict.Model.Family())
-}
-
-// remarks turns a judge's blocking remarks into findings, or all of them if none is marked so.
-func remarks(r rule.Rule, verdict string, said []doc.Remark, fix string) []rule.Finding {
-	var blocking, all []rule.Finding
-	for _, remark := range said {
-		finding := r.At(remark.Source, verdict+": "+remark.Text, fix)
-		if all = append(all, finding); remark.Blocking {
-			blocking = append(blocking, finding)
-		}
-	}
-	switch {
-	case len(blocking) > 0:
-		return blocking
-	case len(all) > 0:
-		return all
-	}
-	return []rule.Finding{r.At("", verdict, fix)}
+	return blocked(station, step, rule.Revised(verdict.Review, "amend "+file+", and have it reviewed again")...).saying("REVISE by " + verdict.Model.Family())
 }
 
 // Asked is what the person had last typed when the item was first reviewed, and before later reviews.

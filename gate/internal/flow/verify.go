@@ -107,7 +107,7 @@ func (w World) verifier(it *Item) *Position {
 	case j != nil:
 		fix := "spawn the executor, whose brief holds the verdict and who may add to the locked tests; if what a test says is wrong, correct it yourself and run `" +
 			CommandLine("red", it.ID) + " --replay`; if the plan is at fault, amend it"
-		return w.execute(it, "verifier FAIL", remarks(rule.VerifierFailed, "the verifier said FAIL", j.Data.Verification.Findings, fix)...)
+		return w.execute(it, "verifier FAIL", rule.VerifierFailed.Remarks("the verifier said FAIL", j.Data.Verification.Findings, fix)...)
 	}
 	if w.IsStaged(it) {
 		step = w.write(it, PlanFile(it.ID), "say what has changed, which takes it through its stages again")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gated-downshift/gd/gate/internal/dispute"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -38,8 +39,12 @@ func Stories(id doc.ID, log event.Log, files route.Files) (stories []flow.Story,
 				dropExcused(s, d)
 			}
 		case event.Disputed:
-			if blocked != nil {
-				blocked.Dispute = &flow.Dispute{Rules: texts(d.Rules), Channel: string(d.Channel), Note: d.Note}
+			said := &flow.Dispute{Rules: texts(d.Rules), Channel: string(d.Channel), Note: d.Note}
+			if len(t.units) == 0 { // a feature has one story for all its blocks
+				said.Rules = lists.AppendNew(cmp.Or(of(about).Dispute, &flow.Dispute{}).Rules, said.Rules...)
+				of(about).Dispute = said
+			} else if blocked != nil && dispute.StationOf(d) == rule.Plan {
+				blocked.Dispute = said
 			}
 		}
 		addEvent(of(about), e.Data, files)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/dispute"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -35,7 +36,7 @@ type Shared struct {
 }
 
 // Units lists a plan's units: each version that passed the plan gate, and each unbroken run of blocked drafts.
-// For a feature it lists none, and gives instead the outcomes that its committed tasks share.
+// For a feature it lists its blocks, and gives the outcomes that its committed tasks share.
 func Units(id doc.ID, log event.Log) (units []spc.Unit, shared Shared) {
 	t := tally{id: id, contents: map[doc.Hash]*spc.Unit{}, now: &spc.Unit{Stations: map[string]spc.Outcome{}}}
 	for _, e := range log {
@@ -48,6 +49,7 @@ func Units(id doc.ID, log event.Log) (units []spc.Unit, shared Shared) {
 		units = append(units, *u)
 	}
 	if len(units) == 0 {
+		units = featureBlocks(id, log)
 		for _, e := range log {
 			switch d := e.Data.(type) {
 			case event.CI:
@@ -96,7 +98,7 @@ func (t *tally) take(e event.Event) {
 		}
 	case event.Disputed:
 		for _, u := range slices.Backward(t.units) {
-			if u.Stations[string(rule.Plan)] == spc.Fail {
+			if u.Stations[string(dispute.StationOf(d))] == spc.Fail {
 				u.Disputed = true
 				break
 			}

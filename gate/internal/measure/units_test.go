@@ -52,6 +52,10 @@ func TestUnits(t *testing.T) {
 		bad      = func(hash doc.Hash) event.Checked {
 			return event.Checked{Hash: hash, Failures: failing(rule.SchemaInvalid, "")}
 		}
+		feature = func(hash doc.Hash, at ...rule.Station) event.Checked {
+			return event.Checked{Hash: hash, Docs: &event.Docs{}, Failures: make([]rule.Finding, len(at)), Stations: at}
+		}
+		revise   = event.Reviewed{Hash: "1", Review: doc.Review{Verdict: doc.Revise}}
 		green    = event.Verified{Hash: "1"}
 		forJudge = event.Verified{Hash: "1", NeedsVerifier: true}
 		wrong    = event.Verified{Failures: failing(rule.CriterionFailed, "")}
@@ -59,7 +63,13 @@ func TestUnits(t *testing.T) {
 		grant    = event.Spawned{Grant: &event.Grant{}}
 	)
 	for want, data := range map[string][]event.Data{
-		"a PLAN disputed; 1 plan":                 {bad("a"), bad("b"), event.Disputed{}, bad("c"), one},
+		"a PLAN disputed; 1 plan":        {bad("a"), bad("b"), event.Disputed{}, bad("c"), one},
+		"a PLAN; 1 plan REVIEW disputed": {bad("a"), one, revise, event.Disputed{Station: rule.Review}},
+		"a PLAN disputed; 1 plan REVIEW": {bad("a"), one, revise, event.Disputed{Station: rule.Plan}},
+		"a SPEC disputed; a DESIGN; 1 DECOMPOSE disputed; d SPEC": {
+			feature("a", rule.Spec, rule.Spec, rule.Design), feature("b", rule.Spec), feature("c"), event.Disputed{Station: rule.Spec},
+			event.Reviewed{Hash: "1", Shares: event.Shares{"t": ""}, Review: revise.Review}, feature("d", rule.Spec), event.Disputed{Station: rule.Decompose},
+		},
 		"1 plan; a PLAN":                          {one, bad("a"), one, bad("1"), one},
 		"1 plan REVIEW abandoned; 2 plan":         {one, event.Reviewed{Hash: "1", Review: doc.Review{Verdict: doc.Revise}}, two},
 		"1 plan execute VERIFY merge":             {one, wrong, grant, green, event.Landed{}},

@@ -107,8 +107,13 @@ func incidentCard(it *flow.Item) view.Card {
 
 func disputeCard(w flow.World, it *flow.Item) view.Card {
 	var r rows
-	r.say("Blocked by", view.Bad, lists.Map(w.Disputed(it), func(f rule.Finding) string { return strings.TrimSpace(string(f.Rule)+" "+f.Path) + ": " + f.Message })...)
-	r.say("Then", view.Plain, "A dispute unblocks nothing. It counts against the gate on the board, and feeds the retro.")
+	open := w.Disputable(it)
+	r.say("Blocked at", view.Plain, string(open[0].Station))
+	r.say("Blocked by", view.Bad, lists.Map(open[0].Findings, func(f rule.Finding) string { return strings.TrimSpace(string(f.Rule)+" "+f.Path) + ": " + f.Message })...)
+	r.say("Then", view.Plain, "A dispute unblocks nothing. It counts against that station on the board.")
+	for _, other := range open[1:] {
+		r.say("Or", view.Plain, "`"+flow.CommandLine("dispute", it.ID)+" --at "+string(other.Station)+" NOTE` disputes its block by "+rule.Names(other.Findings))
+	}
 	return view.Card{Rows: r}
 }
 

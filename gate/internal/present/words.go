@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gated-downshift/gd/gate/internal/dispute"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
@@ -130,7 +131,7 @@ func personWords(data event.Data) view.Text {
 		}
 		return by(view.Warning, "canceled", d.By)
 	case event.Disputed:
-		return by(view.Warning, "disputed "+plain.Join(d.Rules, ", "), d.By)
+		return by(view.Warning, "disputed "+plain.Join(d.Rules, ", ")+" at "+string(dispute.StationOf(d)), d.By)
 	case event.Incident:
 		return by(view.Bad, "incident", d.By)
 	case event.Closed:

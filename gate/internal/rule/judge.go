@@ -75,6 +75,12 @@ type FeatureResult struct {
 // Pass reports whether nothing blocks at any of the three.
 func (r FeatureResult) Pass() bool { return r.Spec.Pass() && r.Decompose.Pass() && r.Design.Pass() }
 
+// Stations gives the station of each failure, in order.
+func (r FeatureResult) Stations() []Station {
+	of := func(s Station, at Result) []Station { return slices.Repeat([]Station{s}, len(at.Failures)) }
+	return slices.Concat(of(Spec, r.Spec), of(Decompose, r.Decompose), of(Design, r.Design))
+}
+
 // JudgeFeature applies the rules of the first three stations, in time linear in the task graph. Rules that compare
 // with the spec are silent while the spec is invalid.
 func JudgeFeature(in FeatureInput) FeatureResult {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
 // A CardKind names a decision that a person makes.
@@ -160,4 +161,6 @@ type Decision struct {
 	Answers map[string]string
 	// Paths narrows a decision to some of the card's files. Empty means all of them.
 	Paths []string
+	// Station picks the block that a dispute is about. Empty means the newest.
+	Station rule.Station
 }

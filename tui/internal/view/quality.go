@@ -103,7 +103,7 @@ func (q *Quality) Draw(width, height int) []widget.Line {
 	if at == atChart {
 		point = q.point()
 	}
-	rates, stations := slices.Concat(q.rates(width), q.doubts(width)), q.leaks(width)
+	rates, stations := slices.Concat(q.rates(width), q.blocks(width), q.doubts(width)), q.leaks(width)
 	chartHeight := min(max(height-len(rates)-len(stations), 11), 40)
 	if len(q.state.board().Chart.Points) == 0 {
 		chartHeight = emptyChartHeight
@@ -183,11 +183,35 @@ func (q *Quality) rates(width int) []widget.Line {
 	return box.Draw(body, width, len(body)+2)
 }
 
-// doubts counts the doubts by kind, as many to a line as fit. With none it is left out.
+// blocks counts the disputes by station, once a station other than the plan gate has blocked anything.
+func (q *Quality) blocks(width int) []widget.Line {
+	var counts []widget.Line
+	others := false
+	for _, st := range q.state.stations() {
+		if st.Disputed.Of > 0 {
+			counts = append(counts, widget.Join(plainText(stationName(gate.Station(st.Name))+" "), bold(st.Disputed.Counts())))
+			others = others || gate.Station(st.Name) != gate.StationPlan
+		}
+	}
+	if !others {
+		return nil
+	}
+	return countsBox("Blocks", "disputed / all", counts, width)
+}
+
+// doubts counts the doubts by kind.
 func (q *Quality) doubts(width int) []widget.Line {
-	var body []widget.Line
+	var counts []widget.Line
 	for _, d := range q.state.board().Doubts {
-		count := widget.Join(plainText(strings.ReplaceAll(d.Kind, "_", " ")+" "), bold(fmt.Sprintf("%d/%d", d.Changed, d.Raised)))
+		counts = append(counts, widget.Join(plainText(strings.ReplaceAll(d.Kind, "_", " ")+" "), bold(fmt.Sprintf("%d/%d", d.Changed, d.Raised))))
+	}
+	return countsBox("Doubts", "led to a change / raised", counts, width)
+}
+
+// countsBox puts as many counts on a line as fit. With none it is left out.
+func countsBox(title, note string, counts []widget.Line, width int) []widget.Line {
+	var body []widget.Line
+	for _, count := range counts {
 		if last := len(body) - 1; last >= 0 && joinWithDots(body[last], count).Width() <= width-widget.Padding {
 			body[last] = joinWithDots(body[last], count)
 		} else {
@@ -197,7 +221,7 @@ func (q *Quality) doubts(width int) []widget.Line {
 	if body == nil {
 		return nil
 	}
-	return widget.Box{Title: bold("Doubts"), Note: muted("led to a change / raised"), Color: theme.Faint}.Draw(body, width, len(body)+2)
+	return widget.Box{Title: bold(title), Note: muted(note), Color: theme.Faint}.Draw(body, width, len(body)+2)
 }
 
 // interval draws a rate within its 95% range, on a scale from 0 to top, with its target if it has one.

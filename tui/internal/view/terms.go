@@ -44,6 +44,7 @@ func (l *Line) Terms() []Term {
 func (*Quality) Terms() []Term {
 	return []Term{
 		termUnit, termChart, termLimits, termGate, termFP, termFN, termRange, termTarget, termYield, termSettled, termLeak,
+		{"blocks", "By station, up to review. 1/4 means that its rules or its reviewer blocked 4 times, and that someone disputed 1 of those."},
 		{"doubts", "What verification found suspicious, by kind. 1/4 means that 4 were raised, and that a later change to the work removed 1 of them."},
 		{"bars", "● is the rate, ━ its 95% range, and ┃ its target."},
 		{"work, wait", "The median time at a station: at work, and waiting for you."},

@@ -21,6 +21,7 @@ const (
 func (s *Screen) Board(b spc.Board) {
 	if b.Units == 0 {
 		s.emptyBoard(b)
+		s.blocks(b.Stations)
 		return
 	}
 	s.stations(b.Stations)
@@ -28,6 +29,7 @@ func (s *Screen) Board(b spc.Board) {
 	s.Line(Plain("%s: %d settled, %d pending, %d abandoned · %s not counted", plain.Count(b.Units, "unit"), b.Settled, b.Pending, b.Abandoned, plain.Count(b.Prototypes, "prototype")))
 	s.Line(Plain("first-pass yield %s", b.Yield))
 	s.matrix(b.Matrix)
+	s.blocks(b.Stations)
 	s.doubtCounts(b.Doubts)
 	s.trend(b.Period, b.Trend)
 	s.chart(b.Chart)
@@ -70,6 +72,21 @@ func (s *Screen) matrix(m spc.Matrix) {
 		},
 	})
 	s.Line(In(gate.ToneMuted, "wrongly passed: it then failed verification · wrongly blocked: someone disputed it"))
+}
+
+func (s *Screen) blocks(stations []spc.Station) {
+	var rows [][]gate.Text
+	for _, st := range stations {
+		if st.Disputed.Of > 0 {
+			rows = append(rows, []gate.Text{Plain("%s", st.Name), Plain("%d", st.Disputed.Of), figure(st.Disputed.String())})
+		}
+	}
+	if len(rows) == 0 {
+		return
+	}
+	s.Heading("Blocks by station")
+	s.Table([]string{"STATION", ">BLOCKS", "DISPUTED"}, rows)
+	s.Line(In(gate.ToneMuted, "a wrong block that nobody disputes is not counted"))
 }
 
 func (s *Screen) doubtCounts(doubts []spc.DoubtCount) {
