@@ -83,13 +83,18 @@ func (p *project) edit(from agent, name, text string) {
 	p.write(name, text)
 }
 
-// spawning prepares a spawn, and the file by which the hook will know its agent.
+// introduce writes the file by which the hook knows an agent.
+func (p *project) introduce(a agent) {
+	p.write(p.fileOf(a, ".meta.json"), p.recorded("subagent-meta", fields{"agentType": a.kind, "toolUseId": a.call, "model": a.model}))
+}
+
+// spawning prepares a spawn.
 func (p *project) spawning(role gate.Role, id string) (agent, *exec.Cmd) {
 	a := agent{call: fmt.Sprintf("toolu_%s_%d", p.id, p.calls.Add(1)), kind: gate.Plugin + ":" + string(role), model: "claude-sonnet-5-5"}
 	if role == gate.RoleExecutor {
 		a.model = "claude-haiku-5-5"
 	}
-	p.write(p.fileOf(a, ".meta.json"), p.recorded("subagent-meta", fields{"agentType": a.kind, "toolUseId": a.call, "model": a.model}))
+	p.introduce(a)
 	return a, p.hook(user, "PreToolUse-Agent", fields{
 		"tool_use_id": a.call, "tool_input": fields{"description": "Do it", "prompt": "GD-PLAN: " + id, "subagent_type": a.kind},
 	})

@@ -69,6 +69,11 @@ cp -R "$0/.planning" .
 cp "$0/gd-key" .git
 for branch in $(git for-each-ref --format='%(refname:short)' refs/heads/gd); do
 	git worktree add -q ".planning/worktrees/${branch#gd/}" "$branch"
+done
+for patch in "$0"/work/*.patch; do
+	tree=.planning/worktrees/$(basename "$patch" .patch)
+	test -d "$tree" || tree=.
+	test ! -f "$patch" || git -C "$tree" apply "$patch"
 done`, folder)
 	return p
 }
@@ -80,12 +85,12 @@ func isCorrected(folder, at string) bool {
 
 func TestEveryStoredLineOpensWhole(t *testing.T) {
 	t.Parallel()
-	keys, _ := filepath.Glob(stored + "/*/gd-key")
-	if len(keys) == 0 {
+	reported, _ := filepath.Glob(stored + "/*/status.txt")
+	if len(reported) == 0 {
 		t.Fatal("no line is stored")
 	}
-	for _, key := range keys {
-		folder := filepath.Dir(key)
+	for _, status := range reported {
+		folder := filepath.Dir(status)
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			p := unpacked(t, folder)
 			for _, d := range gate.Diagnose(t.Context(), p.dir) {
