@@ -273,6 +273,13 @@ func dear() *fake {
 	return f
 }
 
+func TestQualityShowsDisputesByStation(t *testing.T) {
+	f := shop()
+	start(t, f, Options{}, 160, 48).press("2").hides("disputed / all")
+	f.past.units = append(f.past.units, spc.Unit{ID: "f", At: noon, Feature: true, Disputed: true, Stations: map[string]spc.Outcome{"design": spc.Fail}})
+	start(t, f, Options{}, 160, 48).press("2").shows("disputed / all", "design 1/1 · plan 4/29")
+}
+
 func TestALineThatDidNotPayClaimsNoSaving(t *testing.T) {
 	r := start(t, dear(), Options{}, 80, 24).shows("est. cost more by $").hides("saved")
 	r.press("3").shows("cost more by $", "not counted for 1 item", "$1.25  sessions, for no item").hides("saved")

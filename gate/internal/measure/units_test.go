@@ -67,8 +67,11 @@ func TestUnits(t *testing.T) {
 		"a PLAN; 1 plan REVIEW disputed": {bad("a"), one, revise, event.Disputed{Station: rule.Review}},
 		"a PLAN disputed; 1 plan REVIEW": {bad("a"), one, revise, event.Disputed{Station: rule.Plan}},
 		"a SPEC disputed; a DESIGN; 1 DECOMPOSE disputed; d SPEC": {
-			feature("a", rule.Spec, rule.Spec, rule.Design), feature("b", rule.Spec), feature("c"), event.Disputed{Station: rule.Spec},
-			event.Reviewed{Hash: "1", Shares: event.Shares{"t": ""}, Review: revise.Review}, feature("d", rule.Spec), event.Disputed{Station: rule.Decompose},
+			feature("a", rule.Spec, rule.Spec, rule.Design), feature("b", rule.Spec), feature("c"),
+			event.Disputed{Station: rule.Spec},
+			event.Reviewed{Hash: "1", Shares: event.Shares{"t": ""}, Review: revise.Review},
+			feature("d", rule.Spec),
+			event.Disputed{Station: rule.Decompose},
 		},
 		"1 plan; a PLAN":                          {one, bad("a"), one, bad("1"), one},
 		"1 plan REVIEW abandoned; 2 plan":         {one, event.Reviewed{Hash: "1", Review: doc.Review{Verdict: doc.Revise}}, two},

@@ -50,12 +50,12 @@ func TestWhatAGoCoveredStillPasses(t *testing.T) {
 		"COMMAND_INVALID; COMMAND_INVALID; ADR_MISSING; ADR_MISSING": {Commands: []string{"another ("}, Designs: []doc.Hash{"another"}},
 	} {
 		plan.Approved = approved
-		got := names(rule.JudgePlan(plan).Failures)
+		found := []string{names(rule.JudgePlan(plan).Failures)}
 		for _, in := range []rule.FeatureInput{split, design, gone} {
 			in.Approved = approved
-			got += "; " + names(merged(rule.JudgeFeature(in)).Failures)
+			found = append(found, names(merged(rule.JudgeFeature(in)).Failures))
 		}
-		if got != want {
+		if got := strings.Join(found, "; "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
