@@ -155,7 +155,7 @@ func (m *model) status() []widget.Line {
 	case len(m.jobs) > 0:
 		j := m.jobs[0]
 		p := m.state.Busy[j.IDs[0]]
-		lines[0] = widget.Between(widget.Gap(2), widget.Text(theme.Accent, m.state.Spinner()+" "+view.Duration(m.state.Now.Sub(j.since))),
+		lines[0] = widget.Between(widget.Gap(2), widget.Text(theme.Accent, m.state.Spinner()+" "+plain.Duration(m.state.Now.Sub(j.since))),
 			widget.Text(theme.Plain, string(j.IDs[0])), widget.Text(theme.Muted, p.Doing))
 	case m.scope() == onLine && m.state.WhyParked(m.home.Selected()) != "": // which its row has no room for
 		lines = widget.Wrap(theme.Bad, m.state.WhyParked(m.home.Selected()), m.width-2)

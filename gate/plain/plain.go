@@ -2,9 +2,11 @@
 package plain
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,6 +36,19 @@ func Dollars(usd float64, places int) string {
 		return "<" + Dollars(smallest, places)
 	}
 	return "$" + strconv.FormatFloat(math.Abs(usd), 'f', places, 64)
+}
+
+// Duration writes a length of time in its largest fitting unit, as in "40s", "12m" or "3d".
+func Duration(d time.Duration) string {
+	switch d = max(d, 0); {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", d/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	}
+	return fmt.Sprintf("%dd", d/(24*time.Hour))
 }
 
 // Clip cuts text to at most this many characters, of which the last is "…" if any were cut.

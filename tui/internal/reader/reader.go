@@ -115,9 +115,6 @@ func (r *Reader) ToggleRead() gate.ChangedFile {
 	return f.ChangedFile
 }
 
-// IsFolded reports whether the file's lines are hidden.
-func (r *Reader) IsFolded() bool { return r.files[r.at].folded }
-
 // IsWhole reports whether all of the file has been loaded.
 func (r *Reader) IsWhole() bool { return r.files[r.at].text != nil }
 

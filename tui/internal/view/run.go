@@ -91,7 +91,7 @@ func stuckStep(item gate.RunItem) (string, widget.Line) {
 
 // agentWords puts the action last, since a narrow row cuts it.
 func (s *State) agentWords(a gate.AtWork) string {
-	return strings.Join([]string{modelName(a.Model), Duration(s.Now.Sub(a.Since)), dollars(a.USD), cmp.Or(a.Doing, "starting")}, " · ")
+	return strings.Join([]string{modelName(a.Model), plain.Duration(s.Now.Sub(a.Since)), dollars(a.USD), cmp.Or(a.Doing, "starting")}, " · ")
 }
 
 // RunBanner says that the runner is on, and how it stands. It is empty while the runner is off.

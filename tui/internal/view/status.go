@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 	"github.com/gated-downshift/gd/tui/internal/theme"
 	"github.com/gated-downshift/gd/tui/internal/widget"
 )
@@ -62,7 +63,7 @@ type status struct {
 // of day.
 func (s *State) status(item *gate.Item) status {
 	if job, ok := s.Busy[item.ID]; ok {
-		busy := status{stateStyle: styleRunning, summary: job.Doing, when: Duration(s.Now.Sub(job.Since))}
+		busy := status{stateStyle: styleRunning, summary: job.Doing, when: plain.Duration(s.Now.Sub(job.Since))}
 		busy.glyph = s.Spinner()
 		return busy
 	}
@@ -80,7 +81,7 @@ func (s *State) status(item *gate.Item) status {
 		st.color = theme.Bad // ready for another attempt
 	}
 	if age := s.Now.Sub(item.Since); item.State == gate.StateRunning && !item.Since.IsZero() {
-		if st.when = Duration(age); age < time.Minute {
+		if st.when = plain.Duration(age); age < time.Minute {
 			st.when = "<1m"
 		}
 	}

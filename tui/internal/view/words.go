@@ -56,24 +56,11 @@ func NeedYou(n int) string {
 	return strconv.Itoa(n) + " need you"
 }
 
-// Duration writes a span of time in its largest unit.
-func Duration(d time.Duration) string {
-	switch d = max(d, 0); {
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", d/time.Second)
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", d/time.Minute)
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%dh", d/time.Hour)
-	}
-	return fmt.Sprintf("%dd", d/(24*time.Hour))
-}
-
 func seconds(s *float64) string {
 	if s == nil {
 		return noData
 	}
-	return Duration(time.Duration(*s * float64(time.Second)))
+	return plain.Duration(time.Duration(*s * float64(time.Second)))
 }
 
 // timeOrDate is a time of today in the given layout, and any other by its day. Unlike an age, it stays true on a

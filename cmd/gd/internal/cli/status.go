@@ -9,6 +9,7 @@ import (
 
 	"github.com/gated-downshift/gd/cmd/gd/internal/screen"
 	"github.com/gated-downshift/gd/gate"
+	"github.com/gated-downshift/gd/gate/plain"
 )
 
 func init() { register(groupWatch, statusCommand) }
@@ -106,5 +107,5 @@ func age(it gate.Item) string {
 	if it.Since.IsZero() {
 		return screen.None
 	}
-	return screen.Duration(time.Since(it.Since))
+	return plain.Duration(time.Since(it.Since))
 }

@@ -176,7 +176,7 @@ func seconds(n *float64) gate.Text {
 	if n == nil {
 		return figure(None)
 	}
-	return figure(Duration(time.Duration(*n * float64(time.Second))))
+	return figure(plain.Duration(time.Duration(*n * float64(time.Second))))
 }
 
 func target(most *float64) gate.Text {
