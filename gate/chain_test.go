@@ -41,7 +41,7 @@ func TestOneChangeGoesDownTheLine(t *testing.T) {
 	s.say(VerbGo, CardMerge, "a")
 
 	s.at("a", "oncall done")
-	s.equal(s.git("show", "--format=", "--name-only"), ".planning/plans/a.json\nsrc/a.sh\ntest/a.sh")
+	s.equal(s.git("show", "--format=", "--name-only"), ".planning/plans/a.json\n.planning/receipts/a.json\nsrc/a.sh\ntest/a.sh")
 	s.has(s.git("log", "-1", "--format=%(trailers)"), "Refs: a\nGD-Plan-SHA256: ")
 	s.equal(s.git("status", "--porcelain", "--", ".", ":!.planning"), "M notes.md\nA  staged.md")
 	s.equal(s.git("for-each-ref", "refs/gd"), "")

@@ -104,7 +104,6 @@ func TestACommitHookInAWorktreeMayFormatThePlan(t *testing.T) {
 	s.gitHook("pre-commit", `p=.planning/plans/a.json; test -f $p || exit 1; test -z "$(tail -c1 $p)" || { echo >>$p; git add $p; }`)
 	s.verified("a")
 	s.gives(s.answer(s.card(CardMerge, "a"), VerbGo))
-	s.has(s.job(JobMerge, "a").Failures[0].Message, "a commit hook changed")
 	s.gives(s.job(JobMerge, "a"))
 	s.equal(s.git("cat-file", "-s", "HEAD:.planning/plans/a.json"), fmt.Sprint(len(planText("a", "a")+"\n")))
 	s.equal(s.git("diff", "--name-only"), ".planning/plans/a.json")

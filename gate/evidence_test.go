@@ -131,7 +131,7 @@ func TestAPlanThatLandedInAnotherCloneIsDone(t *testing.T) {
 	s.verified("a")
 	s.say(VerbGo, CardMerge, "a")
 	s.ok(os.RemoveAll(s.Planning() + "/ledger"))
-	s.at("a", "merge done")
+	s.at("a", "oncall done")
 	snapshot, err := s.Snapshot(t.Context())
 	s.ok(err)
 	if len(snapshot.Open) != 0 || len(snapshot.Finished()) != 1 {

@@ -148,7 +148,7 @@ func TestABigLockfileHidesNoCode(t *testing.T) {
 	landed := s.git("rev-parse", "HEAD")
 	s.git("reset", "-q", "--hard", "HEAD^")
 	s.git("apply", "--index", file)
-	s.equal(strings.TrimSpace(s.git("diff", "--cached", "--name-only", strings.TrimSpace(landed))), ".planning/plans/a.json")
+	s.equal(strings.TrimSpace(s.git("diff", "--cached", "--name-only", strings.TrimSpace(landed))), ".planning/plans/a.json\n.planning/receipts/a.json")
 }
 
 func TestAPersonAllowsARefusedFileAndTheWorkGoesOn(t *testing.T) {

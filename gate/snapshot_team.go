@@ -13,7 +13,9 @@ import (
 )
 
 // TeamLeavesOut says what the figures of a team's snapshot do not hold.
-const TeamLeavesOut = "other clones' work is as its receipts report it; work that was canceled or has not landed has no receipt, so leaks and cost read low"
+func TeamLeavesOut() string {
+	return "other clones' work is as its receipts report it; work that was canceled or has not landed has no receipt, so leaks and cost read low"
+}
 
 type receipts struct {
 	of     map[ID]*receipt.Receipt

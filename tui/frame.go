@@ -117,7 +117,7 @@ func (m *model) banners() []widget.Line {
 		add(style, text)
 	}
 	if m.team {
-		add(theme.Special, "Team figures: "+gate.TeamLeavesOut+".")
+		add(theme.Special, "Team figures: "+gate.TeamLeavesOut()+".")
 	}
 	if n := len(m.unreadReceipts); n > 0 {
 		add(theme.Warning, "Left out: "+plain.Count(n, "receipt")+". "+m.unreadReceipts[0].String())

@@ -113,6 +113,7 @@ var removers = map[string]string{
 	"gate/internal/codex":                   "its own scratch folder",
 	"gate/internal/claude":                  "its own copy of the plugin",
 	"gate/recheck/prove.go":                 "its own scratch repository",
+	"gate/internal/git/scratch.go":          "the files of a scratch repository",
 	"gate/runner.go":                        "that copy",
 	"gate/internal/load/repair.go":          "a damaged ledger, once it is set aside",
 	"gate/internal/git/keep.go":             "what GiveUp has kept",

@@ -43,8 +43,8 @@ type entry struct {
 	// receipt is nil if it cannot be read.
 	receipt *receipt.Receipt
 	item    *flow.Item
-	// followed says that a later plan of the same change has changed its files again.
-	followed bool
+	// shares says that another plan of the same change has changed one of its files too, and followed that it came later.
+	shares, followed bool
 	// changedLater names a later commit with no plan for each of its files that has one.
 	changedLater map[string]git.OID
 }
@@ -231,6 +231,7 @@ func (e *entry) judgeContent(c *change) {
 			all = append(all, *other.file(own.Path))
 		}
 		f := c.files[own.Path]
+		e.shares = e.shares || len(all) > 1
 		fit := receipt.FitOf(own, all, event.OID(f.Old.Blob), event.OID(f.New.Blob))
 		if by[fit] = append(by[fit], own.Path); fit != receipt.Same {
 			e.Differs = append(e.Differs, own.Path)

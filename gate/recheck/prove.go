@@ -197,8 +197,8 @@ func (e *entry) take(w flow.World, result evidence.Result) {
 		}
 		e.fail(f)
 	}
-	if e.receipt.HidesHollowTests(v.Probe) {
-		e.fail(rule.ReceiptFalse.At("", "the tests catch none of the faults that gd made in the change, and the receipt does not say so",
+	if !e.shares && e.receipt.HidesHollowTests(v, e.item.IsTestSide) {
+		e.fail(rule.ReceiptFalse.At("", "the tests miss faults that gd made in the change, and the receipt does not say so",
 			"make the tests assert what the change does, and "+landAgain))
 	}
 	labels := func(prefix string, ok bool) (names []string) {

@@ -141,9 +141,6 @@ func (j *Job) Run(ctx context.Context) (Report, error) {
 	return report, nil
 }
 
-// ReportedTitle heads a change's Reported rows.
-const ReportedTitle = present.ReportedTitle
-
 // Found words what gd has seen for itself of one change.
 func Found(c Change) []gate.Row { return present.Found(c) }
 

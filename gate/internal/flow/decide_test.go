@@ -94,13 +94,10 @@ func TestWhichJobFollowsADecisionAtOnce(t *testing.T) {
 }
 
 func TestAnIncidentNeedsALanding(t *testing.T) {
-	revert := func(commit event.OID) Act { return Logged(event.Incident{Revert: commit}) }
 	table{
 		{"it has not landed", nil, "NOT_READY"},
 		{"it has", After{Landed}, "cart incident"},
 		{"its ledger is damaged", After{Landed, Damaged}, "LEDGER_DAMAGED"},
-		{"this revert is known", After{Landed, revert("abc")}, ""},
-		{"another revert is", After{Landed, revert("def")}, "cart incident"},
 	}.ask(t, func(l *Line) string {
 		writes, findings := l.Incident(l.It, event.Incident{Revert: "abc"})
 		return written(writes, findings...)

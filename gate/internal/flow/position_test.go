@@ -48,7 +48,7 @@ func TestAnItemThatCannotBeJudgedOrNeedNotBe(t *testing.T) {
 		{"it was canceled as a draft", After{Logged(event.Canceled{})}, "plan canceled, PLAN_UNBOUND"},
 		{"it was canceled once verified", After{Green, Canceled}, "verify canceled, PLAN_UNBOUND"},
 		{"it graduated", After{Logged(event.Graduated{To: "pay"})}, "execute done, PLAN_UNBOUND"},
-		{"another clone landed it", After{Elsewhere}, "merge done, PLAN_UNBOUND"},
+		{"another clone landed it", After{Elsewhere}, "oncall done, PLAN_UNBOUND"},
 		{"it was landed by hand", After{Logged(event.Landed{ByHand: true})}, landed},
 		{"it is a task that was committed", After{Feature, UpToTasks, Task("t1"), Green, Landed}, "merge done, PLAN_UNBOUND"},
 		{"it broke after it landed", After{Landed, Incident}, incident},

@@ -85,7 +85,9 @@ type Edit struct {
 // Edits lists the commits that to has and from lacks, parents first. A merge changes only what git would not have
 // made of its parents by itself.
 func (r Repo) Edits(ctx context.Context, from, to OID) ([]Edit, error) {
-	return r.edits(ctx, from, to, "--remerge-diff", "--topo-order", "--reverse")
+	edits, err := r.edits(ctx, from, to, "--remerge-diff", "--topo-order")
+	slices.Reverse(edits) // with --reverse, git 2.39 merges again as if the parents shared no history
+	return edits, err
 }
 
 // Undoings lists the commits that delete a file and whose message speaks of a revert, each with its deletions.

@@ -12,9 +12,6 @@ import (
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
-// ReportedTitle heads what nobody but its author has seen.
-const ReportedTitle = "Only reported, by the author's gd"
-
 // Unchecked is a change of which nothing has been proved again yet, so its commands are only reported too.
 func Unchecked(r *receipt.Receipt) view.Rechecked {
 	var told rows
@@ -103,7 +100,7 @@ func passWord(pass bool) string {
 func writeChange(page *strings.Builder, c view.Rechecked, verdict string) {
 	fmt.Fprintf(page, "\n### `%s`%s\n", c.ID, verdict)
 	if writeRows(page, Found(c)); len(c.Reported) > 0 {
-		page.WriteString("\n" + ReportedTitle + ":\n")
+		page.WriteString("\nOnly reported, by the author's gd:\n")
 		writeRows(page, c.Reported)
 	}
 }

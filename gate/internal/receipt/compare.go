@@ -1,11 +1,13 @@
 package receipt
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 // The functions in this file hold receipts against the commits that brought them.
@@ -55,9 +57,16 @@ func FitOf(own File, all []File, before, after event.OID) Fit {
 	return Same
 }
 
-// HidesHollowTests reports whether the tests caught none of the faults that were made in the change, though the receipt
-// does not own up to that. Single survivors may be harmless, and depend on the time that was allowed.
-func (r *Receipt) HidesHollowTests(found *event.Probe) bool {
-	ownsUp := r.Mutants != nil && r.Mutants.Caught == 0 && r.Mutants.Survived > 0
-	return found != nil && found.Caught == 0 && found.Survived > 0 && !ownsUp
+// HidesHollowTests reports whether the tests miss faults that the receipt does not own up to, and there is more to it
+// than chance: they miss more of them than they catch, or there is a new doubt about a test too. One more survivor alone
+// may be harmless, and may come of more time or a newer gd.
+func (r *Receipt) HidesHollowTests(found event.Verified, isTest func(path string) bool) bool {
+	if found.Probe == nil {
+		return false
+	}
+	untold := found.Probe.Survived - cmp.Or(r.Mutants, &Mutants{}).Survived
+	doubted := slices.ContainsFunc(found.Doubts, func(d view.Doubt) bool {
+		return isTest(d.Path) && !slices.ContainsFunc(r.Doubts, func(told Doubt) bool { return told.Kind == d.Kind && told.Path == d.Path && told.Ending != Changed })
+	})
+	return untold > found.Probe.Caught || untold > 0 && doubted
 }

@@ -49,7 +49,8 @@ func ForPlan(w flow.World, it *flow.Item, prices spc.Prices) Receipt {
 // ForFeature makes the receipt of a feature whose branch holds these plans.
 func ForFeature(w flow.World, it *flow.Item, plans []*flow.Item, prices spc.Prices) Receipt {
 	r := begin(w, it, prices)
-	_, shared := measure.Units(it.ID, asLanded(w, it))
+	var shared measure.Shared
+	r.Units, shared = measure.Units(it.ID, asLanded(w, it))
 	for _, plan := range plans {
 		_, task := plan.Feature()
 		r.Tasks = append(r.Tasks, Task{task, plan.ID})

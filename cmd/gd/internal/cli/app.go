@@ -141,6 +141,6 @@ func (a *app) read(ctx context.Context) (*gate.Snapshot, error) {
 	for _, f := range team.Problems[len(s.Problems):] {
 		a.warn("%s", f)
 	}
-	a.errs.Line(screen.In(gate.ToneMuted, "note:"), screen.Plain("%s", gate.TeamLeavesOut))
+	a.errs.Line(screen.In(gate.ToneMuted, "note:"), screen.Plain("%s", gate.TeamLeavesOut()))
 	return team, nil
 }

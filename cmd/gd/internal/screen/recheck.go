@@ -16,7 +16,7 @@ func (s *Screen) Recheck(r recheck.Report) {
 			s.Evidence(slices.DeleteFunc(slices.Clone(c.Evidence), func(e gate.Evidence) bool { return e.OK }), true)
 		}
 		if len(c.Reported) > 0 {
-			s.Line(In(gate.ToneMuted, "  %s:", recheck.ReportedTitle))
+			s.Line(In(gate.ToneMuted, "  Only reported, by the author's gd:"))
 			s.Rows(c.Reported)
 		}
 		s.Line()
