@@ -61,7 +61,7 @@ func (l *Line) cancel(ctx context.Context, d Decision) ([]Outcome, error) {
 	if err == nil && outcomes[0].Pass {
 		j := l.newJob(ctx, Job{})
 		it, events := j.Item(id), len(j.Item(id).Log)
-		outcomes[0].Notes = slices.Concat(outcomes[0].Notes, j.Tidy(ctx, it), evidence.KeptSince(it, events))
+		outcomes[0].Notes = slices.Concat(outcomes[0].Notes, j.Withdraw(ctx, it), j.Tidy(ctx, it), evidence.KeptSince(it, events))
 	}
 	return outcomes, err
 }
@@ -137,6 +137,7 @@ func (l *Line) cancelAndRestore(ctx context.Context, d Decision) (outcomes []Out
 		}
 		j.reader.Reload(id)
 		it := j.Item(id)
+		outcomes[0].Notes = append(outcomes[0].Notes, j.Withdraw(ctx, it)...)
 		notes, err := j.Finish(ctx, it)
 		if outcomes[0].Notes = append(outcomes[0].Notes, notes...); it.Base() != nil && it.Branched() == nil {
 			outcomes[0].Notes = append(outcomes[0].Notes, "its work is kept as refs/gd/"+string(id)+"/canceled")

@@ -17,7 +17,7 @@ func useHub(t *testing.T, hub *mockhub.Hub) {
 	os.Clearenv()
 	for _, pair := range env {
 		name, value, _ := strings.Cut(pair, "=")
-		t.Setenv(name, value)
+		os.Setenv(name, value)
 	}
 }
 
@@ -126,4 +126,95 @@ func TestWithoutGhEverythingLocalStillWorks(t *testing.T) {
 	s.has(s.card(CardMerge, "a").String(), "skipped by a person")
 	s.say(VerbGo, CardMerge, "a")
 	s.equal(s.get("src/a.sh"), "echo new\n")
+}
+
+// readyToMerge takes a plan to its merge go, on the word of one quick workflow, and gives its commit.
+func (s *story) readyToMerge(hub *mockhub.Hub, id ID) string {
+	s.Helper()
+	hub.ScriptRuns(func(string) []mockhub.Run { return []mockhub.Run{{Workflow: "Labeler", Conclusion: "success"}} })
+	s.gives(s.job(JobVerify, id))
+	s.gives(s.job(JobCI, id))
+	s.gives(s.answer(s.card(CardMerge, id), VerbGo))
+	return s.git("rev-parse", "gd/"+string(id))
+}
+
+func TestMergeReadsCIAgain(t *testing.T) {
+	if t.Parallel(); !netns.Enter(t) {
+		return
+	}
+	s, hub := hubStory(t)
+	s.approved("a")
+	s.execute("a", "a", "echo new\n")
+	head := s.readyToMerge(hub, "a")
+
+	hub.Require([]string{"jenkins"}, nil)
+	s.gives(s.job(JobMerge, "a"), "CI_NOT_GREEN")
+	s.has(s.item("a").Next, "gd ci a --wait")
+	hub.SetChecks(head, mockhub.Check{Name: "jenkins", Status: true, Result: "SUCCESS"})
+	s.gives(s.job(JobCI, "a"))
+	s.at("a", "merge ready") // the go stands
+
+	hub.SetFaults(mockhub.Faults{MergeQueue: true})
+	s.gives(s.job(JobMerge, "a"), "LAND_REFUSED")
+	hub.SetRuns(head, mockhub.Run{Workflow: "Labeler", Conclusion: "success"}, mockhub.Run{Workflow: "Tests", Conclusion: "failure", Log: "want 3, got 4"})
+	s.gives(s.job(JobMerge, "a"), "CI_NOT_GREEN")
+	if pr := hub.PRs()[0]; pr.State != "OPEN" || pr.Queued {
+		t.Errorf("red work is on its way in: %+v", pr)
+	}
+	_, executor := s.spawn(RoleExecutor, "a")
+	s.has(executor.Brief, "want 3, got 4")
+}
+
+func TestInAForkGdAsksWhereItFetchesAndNamesWhereItPushes(t *testing.T) {
+	if t.Parallel(); !netns.Enter(t) {
+		return
+	}
+	s, hub := hubStory(t)
+	os.Unsetenv("GH_REPO")
+	s.git("remote", "set-url", "origin", mockhub.Address("o"))
+	s.git("remote", "set-url", "--push", "origin", mockhub.Address("me"))
+	s.git("remote", "add", "upstream", mockhub.Address("up"))
+	s.verified("a")
+	s.gives(s.job(JobCI, "a"), "CI_NOT_GREEN")
+
+	// After a rebase, gd has to replace what it pushed to the fork.
+	s.git("push", "-q", hub.Remote, s.git("commit-tree", "-p", "main", "-m", "a colleague's", "main^{tree}")+":main")
+	s.gives(s.job(JobRebase, "a"))
+	head := s.readyToMerge(hub, "a")
+	s.gives(s.job(JobMerge, "a"))
+	s.equal(s.git("-C", hub.Fork, "rev-parse", "gd/a"), head)
+	if prs := hub.PRs(); len(prs) != 1 || prs[0].Head != "me:gd/a" || prs[0].State != "MERGED" {
+		t.Errorf("pull requests: %+v", prs)
+	}
+}
+
+func TestCancelTakesThePullRequestOutOfTheQueue(t *testing.T) {
+	if t.Parallel(); !netns.Enter(t) {
+		return
+	}
+	s, hub := hubStory(t)
+	for i, c := range []struct {
+		id     ID
+		verb   Verb
+		status int
+		says   string
+	}{
+		{"a", VerbCancel, 0, "pull/1 out of the merge queue"},
+		{"b", VerbRestore, 401, "GitHub may still merge gd/b, so close its pull request there"},
+	} {
+		hub.SetFaults(mockhub.Faults{MergeQueue: true})
+		s.approved(c.id)
+		s.execute(c.id, string(c.id), "echo new\n")
+		s.readyToMerge(hub, c.id)
+		s.gives(s.job(JobMerge, c.id), "LAND_REFUSED")
+		hub.SetFaults(mockhub.Faults{MergeQueue: true, HTTPStatus: c.status})
+		card := s.card(CardCancel, c.id)
+		s.has(card.String(), "merge queue")
+		outcome := s.answer(card, c.verb)
+		s.gives(outcome)
+		s.has(strings.Join(outcome.Notes, "\n"), c.says)
+		if pr := hub.PRs()[i]; pr.State != "OPEN" || pr.Queued != (c.status != 0) {
+			t.Errorf("%s: %+v", c.id, pr)
+		}
+	}
 }

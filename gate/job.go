@@ -6,6 +6,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/gh"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/spc"
@@ -26,7 +27,7 @@ type jobRun struct {
 func (l *Line) newJob(ctx context.Context, job Job) *jobRun {
 	j := &jobRun{line: l, reader: l.load.Read(ctx), job: job}
 	j.Work = evidence.Work{
-		World: j.reader.World, Keep: l.store.Keep, Subject: job.Subject, Write: j.write, Crowded: map[string]bool{},
+		World: j.reader.World, Keep: l.store.Keep, Subject: job.Subject, Write: j.write, Crowded: map[string]bool{}, Hubs: map[string]gh.Client{},
 		Prices: func() spc.Prices { prices, _ := j.reader.Prices(); return prices },
 		Intend: func(it *flow.Item, intent event.Intent) ([]Finding, error) {
 			return j.writeIfStill(it, flow.Write{ID: it.ID, Data: intent})

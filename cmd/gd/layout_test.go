@@ -19,7 +19,7 @@ const module = "github.com/gated-downshift/gd/"
 var layers = []string{
 	"assets", "gate/plain", "gate/atomicfile", "spc", "gate/internal/lists", "gate/internal/litter", "gate/internal/diff", "gate/internal/mutant", "gate/lexer", "gate/internal/runner", "gate/internal/suspect",
 	"gate/internal/doc", "gate/internal/route", "gate/internal/rule", "gate/internal/view", "gate/internal/event", "gate/internal/probe", "gate/internal/dispute",
-	"gate/internal/flow", "gate/internal/draft", "gate/internal/replay", "gate/internal/review", "gate/internal/guard", "gate/internal/measure", "gate/internal/receipt", "gate/internal/dispatch", "gate/internal/present",
+	"gate/internal/flow", "gate/internal/pushed", "gate/internal/draft", "gate/internal/replay", "gate/internal/review", "gate/internal/guard", "gate/internal/measure", "gate/internal/receipt", "gate/internal/dispatch", "gate/internal/present",
 	"gate/internal/brief", "gate/internal/store", "gate/internal/tree",
 	"gate/internal/proc", "gate/internal/git", "gate/internal/gh", "gate/internal/detect",
 	"gate/internal/evidence", "gate/internal/load", "gate/internal/lane", "gate/internal/codex", "gate/internal/claude", "gate/internal/loop", "gate/internal/bill",
@@ -115,6 +115,7 @@ var removers = map[string]string{
 	"gate/recheck/prove.go":                 "its own scratch repository",
 	"gate/internal/git/scratch.go":          "the files of a scratch repository",
 	"gate/runner.go":                        "that copy",
+	"gate/internal/gh/repo.go":              "its own scratch repository",
 	"gate/internal/load/repair.go":          "a damaged ledger, once it is set aside",
 	"gate/internal/git/keep.go":             "what GiveUp has kept",
 	"gate/internal/git/restore.go":          "what GiveUp has been given",

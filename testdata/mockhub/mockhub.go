@@ -1,5 +1,5 @@
 // Package mockhub is a scripted GitHub for the real gh. It holds one repository, o/r, whose branches live in a local
-// bare repository, and one Project, number 1 of the user o. It shows what gh sends and what gh makes of an answer; it
+// bare repository, its fork me/r, and one Project, number 1 of the user o. It shows what gh sends and what gh makes of an answer; it
 // does not prove what GitHub would answer.
 //
 //	if !netns.Enter(t) {
@@ -36,6 +36,8 @@ const (
 type Hub struct {
 	// Remote is the bare repository to push to. Its default branch is main.
 	Remote string
+	// Fork is the bare repository of me/r.
+	Fork string
 	// Bin is a folder that holds only gh.
 	Bin string
 
@@ -43,6 +45,7 @@ type Hub struct {
 	mu     sync.Mutex
 	faults Faults
 	runs   runs
+	checks checks
 	prs    []*PR
 	board  board
 }
@@ -53,6 +56,10 @@ type Faults struct {
 	HTTPStatus int
 	// MergeQueue makes a merge wait for Hub.Merge.
 	MergeQueue bool
+	// QueueWaits keeps such a merge outside the queue, as a review that is still missing does.
+	QueueWaits bool
+	// QueueStuck accepts that a pull request is taken out of the queue, and keeps it there.
+	QueueStuck bool
 	// MergeBlocked is a branch protection rule that is not met.
 	MergeBlocked bool
 	// MergeAnswerLost merges, then reports a failure.
@@ -86,7 +93,7 @@ func Start(t testing.TB) *Hub {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	h := &Hub{Remote: filepath.Join(dir, "r.git"), Bin: filepath.Join(dir, "bin"), dir: dir}
+	h := &Hub{Remote: filepath.Join(dir, "o", "r.git"), Fork: filepath.Join(dir, "me", "r.git"), Bin: filepath.Join(dir, "bin"), dir: dir}
 	h.SetProject(0)
 	listener, err := h.install(gh)
 	if err != nil {
@@ -102,15 +109,17 @@ func (h *Hub) install(gh string) (net.Listener, error) {
 	socket := filepath.Join(h.dir, "socket")
 	err := errors.Join(
 		os.Mkdir(h.Bin, 0o755),
-		os.Mkdir(h.Remote, 0o755),
+		os.MkdirAll(h.Remote, 0o755),
 		os.Symlink(gh, filepath.Join(h.Bin, "gh")),
 		os.WriteFile(filepath.Join(h.dir, "config.yml"), []byte("version: \"1\"\nhttp_unix_socket: "+socket+"\n"), 0o644),
 	)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := h.git("init", "--bare", "--initial-branch=main"); err != nil {
-		return nil, err
+	for _, repo := range []string{h.Remote, h.Fork} {
+		if _, err := h.git("init", "--bare", "--initial-branch=main", repo); err != nil {
+			return nil, err
+		}
 	}
 	return net.Listen("unix", socket)
 }
@@ -123,8 +132,13 @@ func (h *Hub) Env() []string {
 		"PATH=" + strings.Join([]string{h.Bin, filepath.Dir(git), "/bin"}, string(filepath.ListSeparator)),
 		"HOME=" + h.dir, "XDG_CACHE_HOME=" + filepath.Join(h.dir, "cache"), "GH_CONFIG_DIR=" + h.dir,
 		"GH_HOST=" + host, "GH_REPO=o/r", "GH_TOKEN=dummy", "GH_TELEMETRY=false",
+		"GIT_SSH_VARIANT=simple", "GIT_SSH_COMMAND=cd '" + h.dir + `' && exec sh -c "$2" #`,
 	}
 }
+
+// Address is that of an owner's repository r, for a remote that gh is to recognise. Under Env, git reaches o's and me's
+// without ssh.
+func Address(owner string) string { return "git@" + host + ":" + owner + "/r.git" }
 
 // SetFaults replaces the Hub's faults. The zero value cures them all.
 func (h *Hub) SetFaults(f Faults) {

@@ -4,15 +4,18 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A PR is a pull request. Its number is its place in Hub.PRs, counted from 1.
 type PR struct {
-	// Head and Base are branches of Hub.Remote.
+	// Head and Base are branches of Hub.Remote. A Head that starts with "me:" is one of Hub.Fork.
 	Head, Base, Title, Body string
 	// State is OPEN, CLOSED or MERGED.
 	State       string
 	MergeCommit string
+	// Queued says that it is in the merge queue, and AutoMerge that it waits to enter it.
+	Queued, AutoMerge bool
 
 	number     int
 	mergedHead string
@@ -44,7 +47,12 @@ func (h *Hub) Close(number int) {
 }
 
 func (h *Hub) tip(branch string) string {
-	sha, _ := h.git("rev-parse", "--verify", "refs/heads/"+branch)
+	ref := "refs/heads/" + branch
+	if name, forked := strings.CutPrefix(branch, "me:"); forked {
+		ref = "refs/forks/" + name
+		_, _ = h.git("fetch", h.Fork, "+refs/heads/"+name+":"+ref)
+	}
+	sha, _ := h.git("rev-parse", "--verify", ref)
 	return sha
 }
 
@@ -53,7 +61,13 @@ func (h *Hub) describePR(pr *PR) object {
 		"id": strconv.Itoa(pr.number), "number": pr.number, "url": fmt.Sprint(repoURL, "/pull/", pr.number),
 		"state": pr.State, "title": pr.Title, "body": pr.Body, "headRefName": pr.Head, "baseRefName": pr.Base,
 		"headRefOid": h.tip(pr.Head), "headRepositoryOwner": object{"login": "o"},
-		"mergeStateStatus": "CLEAN", "isMergeQueueEnabled": h.faults.MergeQueue,
+		"mergeStateStatus": "CLEAN", "isMergeQueueEnabled": h.faults.MergeQueue, "isInMergeQueue": pr.Queued,
+	}
+	if name, forked := strings.CutPrefix(pr.Head, "me:"); forked {
+		node["headRefName"], node["isCrossRepository"], node["headRepositoryOwner"] = name, true, object{"login": "me"}
+	}
+	if pr.AutoMerge {
+		node["autoMergeRequest"] = object{"enabledAt": when}
 	}
 	if h.faults.MergeBlocked {
 		node["mergeStateStatus"] = "BLOCKED"
@@ -76,7 +90,7 @@ func (h *Hub) pullRequests(args object) any {
 	states, _ := args["states"].([]any)
 	var nodes []object
 	for _, pr := range slices.Backward(h.prs) {
-		if pr.Head == args.text("headRefName") && (states == nil || slices.Contains(states, any(pr.State))) {
+		if strings.TrimPrefix(pr.Head, "me:") == args.text("headRefName") && (states == nil || slices.Contains(states, any(pr.State))) {
 			nodes = append(nodes, h.describePR(pr))
 		}
 	}
@@ -89,17 +103,37 @@ func (h *Hub) createPR(args object) any {
 		Head: in.text("headRefName"), Base: in.text("baseRefName"), Title: in.text("title"), Body: in.text("body"),
 		State: "OPEN", number: len(h.prs) + 1,
 	}
-	if ahead, err := h.git("rev-list", "refs/heads/"+pr.Base+"..refs/heads/"+pr.Head); err != nil || ahead == "" {
+	if ahead, err := h.git("rev-list", h.tip(pr.Base)+".."+h.tip(pr.Head)); err != nil || ahead == "" {
 		return unprocessable("No commits between " + pr.Base + " and " + pr.Head)
 	}
 	h.prs = append(h.prs, pr)
 	return object{"pullRequest": h.describePR(pr)}
 }
 
+// inputPR is the pull request whose id a mutation's input has in a field.
+func (h *Hub) inputPR(args object, field string) *PR {
+	n, _ := strconv.Atoi(args.input().text(field))
+	return h.prs[n-1]
+}
+
+func (h *Hub) enqueue(args object) any {
+	pr := h.inputPR(args, "pullRequestId")
+	pr.Queued, pr.AutoMerge = !h.faults.QueueWaits, h.faults.QueueWaits
+	return object{}
+}
+
+func (h *Hub) disableAutoMerge(args object) any {
+	h.inputPR(args, "pullRequestId").AutoMerge = false
+	return object{}
+}
+
+func (h *Hub) dequeue(args object) any {
+	h.inputPR(args, "id").Queued = h.faults.QueueStuck
+	return object{}
+}
+
 func (h *Hub) mergePR(args object) any {
-	in := args.input()
-	n, _ := strconv.Atoi(in.text("pullRequestId"))
-	pr := h.prs[n-1]
+	in, pr := args.input(), h.inputPR(args, "pullRequestId")
 	// Stricter than GitHub, which takes a merge that names no head: gd must never send one.
 	if in.text("expectedHeadOid") != h.tip(pr.Head) {
 		return unprocessable("The head branch is not at the expected commit")
@@ -134,5 +168,6 @@ func (h *Hub) merge(pr *PR) error {
 		return err
 	}
 	pr.State, pr.MergeCommit, pr.mergedHead = "MERGED", commit, head
+	pr.Queued, pr.AutoMerge = false, false
 	return nil
 }

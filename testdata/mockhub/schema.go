@@ -27,18 +27,35 @@ func (h *Hub) root() object {
 		"viewer":       user,
 		"user":         user,
 		"organization": problem{Type: "NOT_FOUND", Message: "Could not resolve to an Organization."},
-		"repository": object{
+		"repository": named(object{
 			"id": "R_1", "name": "r", "owner": user, "url": repoURL, "viewerPermission": "WRITE",
 			"defaultBranchRef": object{"name": "main"}, "viewerDefaultMergeMethod": h.mergeMethod(),
 			"pullRequest": resolver(h.pullRequest), "pullRequests": resolver(h.pullRequests),
-		},
+			"object": resolver(h.commit), "ref": resolver(h.ref),
+		}),
 		"node": h.scoped(h.itemByID),
 
 		"createPullRequest":             resolver(h.createPR),
 		"mergePullRequest":              resolver(h.mergePR),
-		"enablePullRequestAutoMerge":    object{},
+		"enablePullRequestAutoMerge":    resolver(h.enqueue),
+		"disablePullRequestAutoMerge":   resolver(h.disableAutoMerge),
+		"dequeuePullRequest":            resolver(h.dequeue),
 		"addProjectV2DraftIssue":        h.scoped(h.addDraft),
 		"updateProjectV2ItemFieldValue": h.scoped(h.setStatus),
+	}
+}
+
+// named answers for o/r. Of its fork it knows only the address, and of any other nothing.
+func named(repository object) resolver {
+	return func(args object) any {
+		switch name := args.text("owner") + "/" + args.text("name"); name {
+		case "o/r":
+			return repository
+		case "me/r":
+			return object{"url": "http://" + host + "/" + name}
+		default:
+			return notFound("a Repository with the name '" + name + "'")
+		}
 	}
 }
 

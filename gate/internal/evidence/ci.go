@@ -38,6 +38,27 @@ func (w Work) CI(ctx context.Context, it *flow.Item) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	return w.resultOf(ctx, it, reading), nil
+}
+
+// askAgain reads GitHub once more just before a landing, because a check may have started or failed since the go.
+func (w Work) askAgain(ctx context.Context, it *flow.Item) (Result, error) {
+	if it.LastCI() == nil || it.CIStanding().Excuse != "" {
+		return Result{}, nil
+	}
+	reading, asked, err := w.github(ctx, it)
+	if err != nil || !asked || reading.State == event.CISkipped {
+		return Result{}, err
+	}
+	result := w.resultOf(ctx, it, reading)
+	if len(result.Failures) > 0 {
+		return result, nil
+	}
+	return Result{}, w.Write(result.Writes...)
+}
+
+// resultOf gives what a reading of the verified content means for the item.
+func (w Work) resultOf(ctx context.Context, it *flow.Item, reading event.CI) Result {
 	reading.Content = it.LastVerified().Content()
 	if it.Branched() != nil {
 		reading.Commit = verifiedCommit(it)
@@ -58,7 +79,11 @@ func (w Work) CI(ctx context.Context, it *flow.Item) (Result, error) {
 	} else {
 		result.Notes = []string{string(reading.State) + ": " + reading.Summary}
 	}
-	return result, nil
+	// A merge queue waits only for the checks that are required.
+	if reading.State == event.CIRed && event.Last(it.Log, func(g event.Go) bool { return g.Card == view.MergeCard }) != nil {
+		result.Notes = w.Withdraw(ctx, it)
+	}
+	return result
 }
 
 // astray finds what CI would see, or a push would publish, beside the verified content.
@@ -91,6 +116,11 @@ func (w Work) astray(ctx context.Context, it *flow.Item) ([]rule.Finding, error)
 func (w Work) read(ctx context.Context, it *flow.Item) (event.CI, error) {
 	skipped := event.CI{State: event.CISkipped, Summary: "gd.json has no ci.command, and nothing is pushed"}
 	if it.Branched() != nil {
+		if w.Landing(it) == doc.LandPR {
+			if _, err := w.publish(ctx, it); err != nil {
+				return event.CI{State: event.CIUnknown, Summary: err.Error()}, ctx.Err()
+			}
+		}
 		reading, asked, err := w.github(ctx, it)
 		if err != nil || asked && reading.State != event.CISkipped {
 			return reading, err
@@ -113,19 +143,35 @@ func (w Work) read(ctx context.Context, it *flow.Item) (event.CI, error) {
 	return reading, err
 }
 
-// github reads the runs on the item's commit, if that is pushed or is to be.
-func (w Work) github(ctx context.Context, it *flow.Item) (reading event.CI, asked bool, err error) {
-	repo, commit, viaPR := w.repo(flow.Main), git.OID(verifiedCommit(it)), w.Landing(it) == doc.LandPR
-	hub := gh.Client{Dir: repo.Dir}
-	if viaPR {
-		_, err = w.publish(ctx, it)
-	} else if pushed, err := repo.Pushed(ctx, commit); err != nil || !pushed {
-		return reading, false, err
+// hub gives the client for a remote. A job looks each one up once.
+func (w Work) hub(ctx context.Context, remote string) (gh.Client, error) {
+	hub, known := w.Hubs[remote]
+	if known {
+		return hub, nil
 	}
-	var status gh.Status
+	hub, err := gh.ForRemote(ctx, w.Abs(flow.Main), remote)
 	if err == nil {
-		w.Say("asking GitHub about " + commit.Short())
-		status, err = hub.Runs(ctx, string(commit))
+		w.Hubs[remote] = hub
+	}
+	return hub, err
+}
+
+// github reads the checks on the item's commit, if that is pushed.
+func (w Work) github(ctx context.Context, it *flow.Item) (reading event.CI, asked bool, err error) {
+	commit, viaPR := git.OID(verifiedCommit(it)), w.Landing(it) == doc.LandPR
+	remote, target := w.Remote(), it.Branched().Target
+	if !viaPR {
+		pushed, err := w.repo(flow.Main).PushedTo(ctx, commit, git.Tracking(remote+"/"+it.BranchName()))
+		if err != nil || pushed == "" {
+			return reading, false, err
+		}
+		remote, target = pushed.Remote(), "" // a required check may run only on a pull request
+	}
+	w.Say("asking GitHub about " + commit.Short())
+	var status gh.Status
+	hub, err := w.hub(ctx, remote)
+	if err == nil {
+		status, err = hub.Checks(ctx, string(commit), target)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -138,23 +184,35 @@ func (w Work) github(ctx context.Context, it *flow.Item) (reading event.CI, aske
 		return event.CI{State: event.CIUnknown, Summary: err.Error()}, true, nil //nolint:nilerr // that GitHub cannot be asked is the reading
 	}
 
+	if status.State == gh.None {
+		since := w.Now
+		if first := event.First(it.Log, func(c event.CI) bool { return c.Commit == event.OID(commit) && c.State == event.CIPending }); first != nil {
+			since = first.At
+		}
+		reading, err = w.unlisted(ctx, commit, since)
+	} else {
+		reading, err = w.readingOf(ctx, hub, status)
+	}
+	return reading, true, err
+}
+
+// readingOf takes down what GitHub says of a commit that has some run or check.
+func (w Work) readingOf(ctx context.Context, hub gh.Client, status gh.Status) (reading event.CI, err error) {
 	reading = event.CI{State: event.CIUnknown, Summary: status.Summary}
 	switch status.State {
 	case gh.Green:
 		reading.State = event.CIGreen
 	case gh.Pending:
 		reading.State = event.CIPending
-	case gh.None:
-		reading, err = w.unlisted(ctx, it, commit)
 	case gh.Red:
 		reading.State = event.CIRed
 		reading.Run, err = w.failingLog(ctx, hub, status.Runs[slices.IndexFunc(status.Runs, gh.Run.Failed)])
 	}
-	return reading, true, err
+	return reading, err
 }
 
 // unlisted judges an empty list of runs, which GitHub also gives for some minutes after a push.
-func (w Work) unlisted(ctx context.Context, it *flow.Item, commit git.OID) (event.CI, error) {
+func (w Work) unlisted(ctx context.Context, commit git.OID, pushed time.Time) (event.CI, error) {
 	workflows, err := w.repo(flow.Main).Lookup(ctx, commit, []string{".github/workflows"})
 	if err != nil {
 		return event.CI{}, err
@@ -162,15 +220,14 @@ func (w Work) unlisted(ctx context.Context, it *flow.Item, commit git.OID) (even
 	if workflows[0].Blob == "" {
 		return event.CI{State: event.CISkipped, Summary: commit.Short() + " has no GitHub workflows, so no run applies"}, nil
 	}
-	first := event.First(it.Log, func(c event.CI) bool { return c.Commit == event.OID(commit) && c.State == event.CIPending })
-	if first != nil && w.Now.Sub(first.At) > listingGrace {
+	if w.Now.Sub(pushed) > listingGrace {
 		return event.CI{State: event.CISkipped, Summary: fmt.Sprintf("GitHub has started no run on %s in %.0f minutes, so none applies", commit.Short(), listingGrace.Minutes())}, nil
 	}
 	return event.CI{State: event.CIPending, Summary: "GitHub lists no run on " + commit.Short() + " yet"}, nil
 }
 
 func (w Work) failingLog(ctx context.Context, hub gh.Client, run gh.Run) (*event.Ran, error) {
-	log, err := hub.FailedLog(ctx, run.ID)
+	log, err := hub.FailedLog(ctx, run)
 	if err != nil { // the run is red whether or not its log can be had
 		log = "The log could not be read: " + err.Error()
 	}

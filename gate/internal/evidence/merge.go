@@ -53,6 +53,9 @@ func (w Work) merge(ctx context.Context, it *flow.Item) (Result, error) {
 	if findings, err := exact(ctx, repo, it, from); err != nil || len(findings) > 0 {
 		return refused(findings...), err
 	}
+	if result, err := w.askAgain(ctx, it); err != nil || len(result.Failures) > 0 {
+		return result, err
+	}
 	if w.Landing(it) == doc.LandCommit {
 		if head, err = repo.Squash(ctx, head, from, w.message(it)); err != nil {
 			return refusalOf(rule.LandRefused, err)

@@ -39,11 +39,15 @@ func (w Work) publish(ctx context.Context, it *flow.Item) (gh.PR, error) {
 			Fix:    fmt.Sprintf("push %s first", b.Target),
 		})
 	}
+	hub, err := w.hub(ctx, w.Remote())
+	if err != nil {
+		return gh.PR{}, err
+	}
 	w.Say("pushing " + b.Branch + " to " + w.Remote())
 	if err := repo.Push(ctx, w.Remote(), head, b.Branch); err != nil {
 		return gh.PR{}, err
 	}
-	return gh.Client{Dir: repo.Dir}.OpenPR(ctx, gh.PRRequest{Head: b.Branch, Base: b.Target, Title: w.subject(it), Body: w.pullRequestBody(it)})
+	return hub.OpenPR(ctx, gh.PRRequest{Head: b.Branch, Base: b.Target, Title: w.subject(it), Body: w.pullRequestBody(it)})
 }
 
 // pullRequestBody is what `gd recheck --markdown` will say, before it has proved anything.
@@ -63,8 +67,11 @@ func (w Work) pullRequestBody(it *flow.Item) string {
 
 func (w Work) mergePullRequest(ctx context.Context, it *flow.Item) (Result, error) {
 	b, repo, head := it.Branched(), w.repo(flow.Main), string(verifiedCommit(it))
-	hub := gh.Client{Dir: repo.Dir}
-	pr, err := hub.ViewPR(ctx, b.Branch)
+	hub, err := w.hub(ctx, w.Remote())
+	if err != nil {
+		return hubRefusal(err)
+	}
+	pr, err := hub.ViewBranchPR(ctx, b.Branch)
 	if err != nil && !errors.Is(err, gh.NoPR) {
 		return hubRefusal(err)
 	}
@@ -78,6 +85,9 @@ func (w Work) mergePullRequest(ctx context.Context, it *flow.Item) (Result, erro
 		}
 		if pr, err = w.publish(ctx, it); err != nil {
 			return hubRefusal(err)
+		}
+		if result, err := w.askAgain(ctx, it); err != nil || len(result.Failures) > 0 {
+			return result, err
 		}
 		// GitHub keeps the record of this step, so the intent only marks the last moment at which the go is checked.
 		if findings, err := w.Intend(it, event.Intent{Dir: flow.Main}); err != nil || len(findings) > 0 {

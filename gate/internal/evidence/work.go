@@ -11,6 +11,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/gh"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/proc"
 	"github.com/gated-downshift/gd/gate/internal/rule"
@@ -41,6 +42,8 @@ type Work struct {
 	About *flow.Item
 	// Crowded holds the commands that have been seen to look into other items' worktrees.
 	Crowded map[string]bool
+	// Hubs holds the client of each remote that has been looked up.
+	Hubs map[string]gh.Client
 	// advanced says that this job has itself moved HEAD, and run the post-commit hook.
 	advanced bool
 }

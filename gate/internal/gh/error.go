@@ -57,7 +57,7 @@ func explain(args []string, out proc.Output) error {
 		return &Error{MissingScope, "gh's token lacks a scope that this needs", fix}
 	case has("Resource not accessible by"):
 		return &Error{MissingScope, "gh's token lacks a permission: " + first, "grant it, or run `gh auth login`"}
-	case has("no git remotes"), has("none of the git remotes"):
+	case has("no git remotes"), has("none of the git remotes"), has("set the GH_HOST"):
 		return &Error{NotOnGitHub, "this repository has no remote on GitHub", "add one with `git remote add`"}
 	case has("no pull requests found"), has("Could not resolve to a PullRequest"):
 		return &Error{NoPR, "there is no such pull request", "open one"}

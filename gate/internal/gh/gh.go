@@ -17,20 +17,29 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/proc"
 )
 
-// A Client runs gh for the repository that gh finds from Dir.
-type Client struct{ Dir string }
+// A Client runs gh in Dir. For CI and pull requests, get it from ForRemote.
+type Client struct {
+	Dir string
+
+	repo repository
+	// forkOwner is set if branches are pushed to a fork of repo.
+	forkOwner string
+	// gitDir, if set, is the repository whose remotes gh sees.
+	gitDir string
+}
 
 const timeout = 5 * time.Minute
 
 func (c Client) run(ctx context.Context, stdin string, args ...string) ([]byte, error) {
-	out, err := proc.Run(ctx, proc.Program{
-		Path: "gh", Args: args, Dir: c.Dir, Stdin: []byte(stdin), Timeout: timeout,
-		Env: []string{
-			"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1",
-			// These would colour the JSON, hide the error in debug output, or point gh at another repository.
-			"CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG", "GIT_DIR", "GIT_WORK_TREE",
-		},
-	})
+	env := []string{
+		"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1",
+		// These would colour the JSON, hide the error in debug output, or point gh at another repository.
+		"CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG", "GIT_DIR", "GIT_WORK_TREE",
+	}
+	if c.gitDir != "" {
+		env = append(env, "GH_REPO", "GIT_DIR="+c.gitDir)
+	}
+	out, err := proc.Run(ctx, proc.Program{Path: "gh", Args: args, Dir: c.Dir, Stdin: []byte(stdin), Timeout: timeout, Env: env})
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, &Error{NotInstalled, "gh is not installed", "install gh 2.50 or later from https://cli.github.com"}

@@ -21,7 +21,7 @@ func withHub(t *testing.T, test func(*mockhub.Hub, Client)) {
 		return
 	}
 	hub := mockhub.Start(t)
-	client, env := Client{Dir: t.TempDir()}, hub.Env()
+	client, env := Client{Dir: t.TempDir(), repo: repository{"github.localhost", "o", "r"}}, hub.Env()
 	os.Clearenv()
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
@@ -67,7 +67,7 @@ func fails(t *testing.T, err error, kind Kind) {
 
 func TestMissingGh(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	fails(t, errOf(Client{}.Runs(t.Context(), sha)), NotInstalled)
+	fails(t, errOf(Client{}.Checks(t.Context(), sha, "")), NotInstalled)
 }
 
 func TestWhatGhWouldGuessIsRefused(t *testing.T) {
@@ -75,7 +75,7 @@ func TestWhatGhWouldGuessIsRefused(t *testing.T) {
 	c, ctx := Client{}, t.Context()
 	errs := []error{errOf(c.ViewPR(ctx, "")), errOf(c.OpenPR(ctx, PRRequest{Head: "x"})), errOf(c.OpenProject(ctx, "", 1))}
 	for _, bad := range []string{"", sha[:8], strings.ToUpper(sha), strings.Repeat("z", 40)} {
-		errs = append(errs, errOf(c.Runs(ctx, bad)), errOf(c.MergePR(ctx, 1, bad)))
+		errs = append(errs, errOf(c.Checks(ctx, bad, "")), errOf(c.MergePR(ctx, 1, bad)))
 	}
 	for i, err := range errs {
 		if err == nil || errors.Is(err, NotInstalled) {
@@ -88,23 +88,18 @@ func TestAccessFailures(t *testing.T) {
 	withHub(t, func(hub *mockhub.Hub, c Client) {
 		ctx := t.Context()
 		hub.SetFaults(mockhub.Faults{HTTPStatus: 500})
-		if status, err := c.Runs(ctx, sha); err == nil || !strings.Contains(err.Error(), "500") {
+		if status, err := c.Checks(ctx, sha, ""); err == nil || !strings.Contains(err.Error(), "500") {
 			t.Errorf("%+v, %v", status, err)
 		}
 		hub.SetFaults(mockhub.Faults{HTTPStatus: 401})
-		fails(t, errOf(c.Runs(ctx, sha)), BadToken)
+		fails(t, errOf(c.Checks(ctx, sha, "")), BadToken)
 		fails(t, errOf(c.ViewPR(ctx, "1")), BadToken)
 		fails(t, errOf(c.OpenProject(ctx, "@me", 1)), BadToken)
 		fails(t, errOf(c.OpenProject(ctx, "o", 1)), BadToken)
 		fails(t, errOf(c.run(ctx, "", "run", "list", "--from-the-future")), TooOld)
 
-		os.Unsetenv("GH_REPO")
-		fails(t, errOf(c.Runs(ctx, sha)), NotOnGitHub)
-		sh(t, c.Dir, "git remote add origin "+hub.Remote)
-		fails(t, errOf(c.Runs(ctx, sha)), NotOnGitHub)
-		os.Setenv("GH_REPO", "github.localhost/o/r")
 		os.Unsetenv("GH_HOST") // gh takes a named host as signed in
 		os.Unsetenv("GH_TOKEN")
-		fails(t, errOf(c.Runs(ctx, sha)), NoToken)
+		fails(t, errOf(c.Checks(ctx, sha, "")), NoToken)
 	})
 }

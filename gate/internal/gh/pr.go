@@ -37,21 +37,26 @@ func (c Client) OpenPR(ctx context.Context, req PRRequest) (PR, error) {
 	if req.Head == "" || req.Base == "" {
 		return PR{}, errors.New("a pull request needs both its branches") // gh would guess them
 	}
-	pr, err := c.ViewPR(ctx, req.Head)
+	pr, err := c.ViewBranchPR(ctx, req.Head)
 	if err == nil && pr.State == Open && pr.Base == req.Base {
 		return pr, nil
 	}
 	if err != nil && !errors.Is(err, NoPR) {
 		return PR{}, err
 	}
-	url, err := c.run(ctx, req.Body, "pr", "create", "--head="+req.Head, "--base="+req.Base, "--title="+req.Title, "--body-file=-")
+	url, err := c.run(ctx, req.Body, "pr", "create", c.repo.flag(), "--head="+c.head(req.Head), "--base="+req.Base, "--title="+req.Title, "--body-file=-")
 	if err != nil {
 		return PR{}, err
 	}
 	return c.ViewPR(ctx, strings.TrimSpace(string(url)))
 }
 
-// ViewPR reads a pull request by number, URL or branch. Of a branch's several, it takes the open one, else the newest.
+// ViewBranchPR reads the pull request of a pushed branch. Of several, it takes the open one, else the newest.
+func (c Client) ViewBranchPR(ctx context.Context, branch string) (PR, error) {
+	return c.ViewPR(ctx, c.head(branch))
+}
+
+// ViewPR reads a pull request by number or URL.
 func (c Client) ViewPR(ctx context.Context, which string) (PR, error) {
 	if which == "" {
 		return PR{}, errors.New("no pull request was named") // gh would take the current branch's
@@ -61,7 +66,7 @@ func (c Client) ViewPR(ctx context.Context, which string) (PR, error) {
 		State                        PRState
 		URL, BaseRefName, HeadRefOID string
 		MergeCommit                  struct{ OID string }
-	}](ctx, c, "pr", "view", "--json=number,url,state,baseRefName,headRefOid,mergeCommit", "--", which)
+	}](ctx, c, "pr", "view", c.repo.flag(), "--json=number,url,state,baseRefName,headRefOid,mergeCommit", "--", which)
 	return PR{view.Number, view.URL, view.State, view.BaseRefName, view.HeadRefOID, view.MergeCommit.OID}, err
 }
 
@@ -79,12 +84,11 @@ func (c Client) MergePR(ctx context.Context, number int, head string) (PR, error
 	}
 	var mergeErr error
 	if pr.State == Open && pr.Head == head {
-		repoURL := strings.TrimSuffix(pr.URL, "/pull/"+which) // gh repo view would not heed GH_REPO
-		repo, err := runJSON[struct{ ViewerDefaultMergeMethod string }](ctx, c, "repo", "view", repoURL, "--json=viewerDefaultMergeMethod")
+		repo, err := runJSON[struct{ ViewerDefaultMergeMethod string }](ctx, c, "repo", "view", c.repo.String(), "--json=viewerDefaultMergeMethod")
 		if err != nil {
 			return pr, err
 		}
-		_, mergeErr = c.run(ctx, "", "pr", "merge", which, "--"+strings.ToLower(repo.ViewerDefaultMergeMethod), "--match-head-commit="+head)
+		_, mergeErr = c.run(ctx, "", "pr", "merge", which, c.repo.flag(), "--"+strings.ToLower(repo.ViewerDefaultMergeMethod), "--match-head-commit="+head)
 		if pr, err = c.ViewPR(ctx, which); err != nil {
 			return pr, errors.Join(mergeErr, err)
 		}

@@ -79,3 +79,20 @@ func TestSquashOnlyWithALostAnswer(t *testing.T) {
 		equal(t, sh(t, hub.Remote, "git rev-parse main; git rev-list --count main"), merged.MergeCommit+"\n2")
 	})
 }
+
+func TestDequeueIsReadBack(t *testing.T) {
+	withHub(t, func(hub *mockhub.Hub, c Client) {
+		pr := openPR(t, hub, c)
+		equal(t, must(c.Dequeue(t.Context(), pr)), false)
+		for _, waits := range []bool{true, false} {
+			hub.SetFaults(mockhub.Faults{MergeQueue: true, QueueWaits: waits, QueueStuck: true})
+			fails(t, errOf(c.MergePR(t.Context(), 1, pr.Head)), Queued)
+			if !waits {
+				fails(t, errOf(c.Dequeue(t.Context(), pr)), Queued)
+				hub.SetFaults(mockhub.Faults{MergeQueue: true})
+			}
+			equal(t, must(c.Dequeue(t.Context(), pr)), true)
+			equal(t, hub.PRs()[0].Queued || hub.PRs()[0].AutoMerge, false)
+		}
+	})
+}

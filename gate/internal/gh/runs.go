@@ -27,13 +27,15 @@ const (
 	None State = "none"
 )
 
-// A Run is one run of a workflow.
+// A Run is one run of a workflow, or a check or a status, which has no ID.
 type Run struct {
 	ID   int64  `json:"id"`
 	Name string `json:"name"`
 	// Conclusion is GitHub's word, or "" while the run is unfinished.
 	Conclusion string `json:"conclusion"`
 	URL        string `json:"url"`
+	// Says is the line in which a check or a status sums itself up.
+	Says string `json:"says,omitempty"`
 }
 
 // Failed reports whether the run is red, and so has a FailedLog.
@@ -41,7 +43,7 @@ func (r Run) Failed() bool {
 	return r.Conclusion == "failure" || r.Conclusion == "timed_out" || r.Conclusion == "startup_failure"
 }
 
-// A Status is the verdict on a commit, with the runs that count, failed ones first.
+// A Status is the verdict on a commit, with the runs that count, those of workflows first.
 type Status struct {
 	State   State
 	Runs    []Run
@@ -56,20 +58,9 @@ type listedRun struct {
 	Name, WorkflowName, Event, Status, Conclusion, URL, HeadSHA string
 }
 
-// Runs judges a commit by its GitHub Actions runs: the newest of each workflow and event. Other CI services are not
-// seen. It asks by SHA because `gh pr checks` names none and may describe the previous push.
-func (c Client) Runs(ctx context.Context, sha string) (Status, error) {
-	if err := checkSHA(sha); err != nil {
-		return Status{}, err
-	}
-	listed, err := runJSON[[]listedRun](ctx, c, "run", "list", "--commit="+sha, "--limit="+strconv.Itoa(runLimit),
+func (c Client) listRuns(ctx context.Context, sha string) ([]listedRun, error) {
+	return runJSON[[]listedRun](ctx, c, "run", "list", c.repo.flag(), "--commit="+sha, "--limit="+strconv.Itoa(runLimit),
 		"--json=databaseId,workflowDatabaseId,name,workflowName,event,status,conclusion,url,headSha")
-	if err != nil {
-		return Status{}, err
-	}
-	status := judge(newest(listed, sha), len(listed) >= runLimit)
-	status.Summary = "GitHub Actions on " + short(sha) + ": " + status.Summary
-	return status, nil
 }
 
 func newest(listed []listedRun, sha string) []Run {
@@ -79,7 +70,7 @@ func newest(listed []listedRun, sha string) []Run {
 		event    string
 	}
 	seen := map[series]bool{}
-	var failed, others []Run
+	var runs []Run
 	for _, l := range listed {
 		key := series{l.WorkflowDatabaseID, l.Event}
 		if l.HeadSHA != sha || seen[key] {
@@ -90,13 +81,9 @@ func newest(listed []listedRun, sha string) []Run {
 		if l.Status == "completed" {
 			run.Conclusion = l.Conclusion
 		}
-		if run.Failed() {
-			failed = append(failed, run)
-		} else {
-			others = append(others, run)
-		}
+		runs = append(runs, run)
 	}
-	return append(failed, others...)
+	return runs
 }
 
 func judge(runs []Run, cut bool) Status {
@@ -134,9 +121,12 @@ func judge(runs []Run, cut bool) Status {
 }
 
 // FailedLog gives the head and tail of what a run's failed steps printed, as plain text under a heading for each step.
-// It is empty if no step ran.
-func (c Client) FailedLog(ctx context.Context, runID int64) (string, error) {
-	out, err := c.run(ctx, "", "run", "view", strconv.FormatInt(runID, 10), "--log-failed")
+// It is empty if no step ran. Of a check or a status, GitHub has only what that says.
+func (c Client) FailedLog(ctx context.Context, run Run) (string, error) {
+	if run.ID == 0 {
+		return proc.Plain([]byte(run.Says)), nil
+	}
+	out, err := c.run(ctx, "", "run", "view", strconv.FormatInt(run.ID, 10), c.repo.flag(), "--log-failed")
 	if err != nil {
 		return "", err
 	}

@@ -52,9 +52,9 @@ func TestRuns(t *testing.T) {
 			{slices.Repeat(runs{pass}, runLimit+1), Inconclusive, "only the newest 500 runs were read"},
 		} {
 			hub.SetRuns(sha, want.runs...)
-			got := must(c.Runs(t.Context(), sha))
+			got := must(c.Checks(t.Context(), sha, ""))
 			equal(t, got.State, want.state)
-			equal(t, got.Summary, "GitHub Actions on aaaaaaa: "+want.summary)
+			equal(t, got.Summary, "GitHub on aaaaaaa: "+want.summary)
 		}
 	})
 }
@@ -65,9 +65,9 @@ func TestFailedLog(t *testing.T) {
 		hub.ScriptRuns(func(string) []mockhub.Run {
 			return []mockhub.Run{{Conclusion: "failure", Log: log}, {Workflow: "Lint", Conclusion: "success"}}
 		})
-		run := must(c.Runs(t.Context(), sha)).Runs[0]
-		equal(t, run, Run{1, "CI", "failure", "http://github.localhost/o/r/actions/runs/1"})
-		got := must(c.FailedLog(t.Context(), run.ID))
+		run := must(c.Checks(t.Context(), sha, "")).Runs[1]
+		equal(t, run, Run{ID: 1, Name: "CI", Conclusion: "failure", URL: "http://github.localhost/o/r/actions/runs/1"})
+		got := must(c.FailedLog(t.Context(), run))
 		if !strings.HasPrefix(got, "== test: Run tests\nFAIL\ttax\n") || !strings.HasSuffix(got, "\nwant 3, got 4\n") || len(got) > 40<<10 {
 			t.Errorf("%d bytes: %.100q", len(got), got)
 		}

@@ -138,16 +138,20 @@ func TestWorktreeLife(t *testing.T) {
 
 func TestPushForcesOnlyOverItsOwn(t *testing.T) {
 	f, ctx := seeded(t), t.Context()
-	equal(t, must(f.RemoteURL(ctx, "origin")), "")
+	fetch, push, err := f.RemoteURLs(ctx, "origin")
+	check(t, err)
+	equal(t, fetch+push, "")
 	bare := unborn(t, "--bare")
 	f.sh("git remote add origin " + bare.Dir)
-	equal(t, must(f.RemoteURL(ctx, "origin")), bare.Dir)
 	equal(t, must(f.RemoteHead(ctx, "origin", "topic")), "")
 
 	base, first := ahead(f, "touch first")
-	equal(t, must(f.Pushed(ctx, base)), false)
+	equal(t, must(f.PushedTo(ctx, base, "origin/main")), "")
 	check(t, f.Push(ctx, "origin", first, "topic"))
-	equal(t, must(f.Pushed(ctx, base)), true)
+	f.sh("for ref in fork/main origin/trunk; do git update-ref refs/remotes/$ref " + string(first) + "; done")
+	for preferred, want := range map[Tracking]Tracking{"origin/main": "origin/topic", "origin/trunk": "origin/trunk", "other/main": "fork/main"} {
+		equal(t, must(f.PushedTo(ctx, base, preferred)), want)
+	}
 	rewritten := f.commit("touch rewritten")
 	for range 2 {
 		check(t, f.Push(ctx, "origin", rewritten, "topic"))
@@ -161,7 +165,7 @@ func TestPushForcesOnlyOverItsOwn(t *testing.T) {
 		t.Error("pushed no commit")
 	}
 	f.hook("pre-push", "echo tests are red; exit 1")
-	err := f.Push(ctx, "origin", first, "other")
+	err = f.Push(ctx, "origin", first, "other")
 	refused(t, err, PushRejected)
 	if !strings.Contains(err.Error(), "tests are red") {
 		t.Errorf("the hook is not quoted: %v", err)

@@ -41,8 +41,15 @@ func (r Repo) Push(ctx context.Context, remote string, commit OID, branch string
 	return r.Pin(ctx, pin, commit)
 }
 
-// RemoteHead asks the remote where a branch is now. It is "" if there is no such branch.
+// RemoteHead asks where a branch is now in the repository that a remote pushes to. It is "" if there is no such branch.
 func (r Repo) RemoteHead(ctx context.Context, remote, branch string) (OID, error) {
+	fetch, push, err := r.RemoteURLs(ctx, remote)
+	if err != nil {
+		return "", err
+	}
+	if push != fetch {
+		remote = push
+	}
 	out, err := r.run(ctx, "ls-remote", "--", remote, heads+branch)
 	for entry := range strings.Lines(out) {
 		if id, ref, _ := strings.Cut(entry, "\t"); ref == heads+branch+"\n" {
@@ -61,22 +68,53 @@ func (r Repo) Fetch(ctx context.Context, remote, branch string) (OID, error) {
 	return r.Resolve(ctx, tracking)
 }
 
-// RemoteURL is a remote's address, or "" if there is no such remote.
-func (r Repo) RemoteURL(ctx context.Context, remote string) (string, error) {
-	url, err := line(r.run(ctx, "remote", "get-url", "--", remote))
+// RemoteURLs gives the addresses that a remote fetches from and pushes to, or "" if there is no such remote.
+func (r Repo) RemoteURLs(ctx context.Context, remote string) (fetch, push string, err error) {
+	fetch, err = line(r.run(ctx, "remote", "get-url", "--", remote))
 	if exited(err, 2) {
-		return "", nil
+		return "", "", nil
 	}
-	return url, err
+	if err == nil {
+		push, err = line(r.run(ctx, "remote", "get-url", "--push", "--", remote))
+	}
+	return fetch, push, err
 }
 
-// Pushed reports whether some remote-tracking ref reaches commit. It does not use the network.
-func (r Repo) Pushed(ctx context.Context, commit OID) (bool, error) {
-	if commit == "" {
-		return false, nil
+// InitWithRemote makes an empty folder a bare repository with one remote.
+func InitWithRemote(ctx context.Context, dir, address string) error {
+	_, err := Repo{Dir: dir}.run(ctx, "init", "--quiet", "--bare", "--template=")
+	if err == nil {
+		_, err = Repo{Dir: dir}.run(ctx, "config", "--file=config", "--", "remote.origin.url", address)
 	}
-	ref, err := line(r.run(ctx, "for-each-ref", "--count=1", "--contains="+string(commit), "refs/remotes/"))
-	return ref != "", err
+	return err
+}
+
+// A Tracking is a remote-tracking branch, such as origin/main.
+type Tracking string
+
+// Remote is the remote that it tracks.
+func (t Tracking) Remote() string {
+	remote, _, _ := strings.Cut(string(t), "/")
+	return remote
+}
+
+// Ref is its full name.
+func (t Tracking) Ref() string { return "refs/remotes/" + string(t) }
+
+// PushedTo finds a remote-tracking branch that reaches commit: the one given, or else another of its remote, or else
+// any. It gives "" if there is none, and does not use the network.
+func (r Repo) PushedTo(ctx context.Context, commit OID, preferred Tracking) (Tracking, error) {
+	if commit == "" {
+		return "", nil
+	}
+	out, err := r.run(ctx, "for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)", "--contains="+string(commit), "refs/remotes/")
+	var found Tracking
+	for name := range strings.FieldsSeq(out) {
+		if t := Tracking(name); found == "" || t == preferred || t.Remote() == preferred.Remote() && found.Remote() != t.Remote() {
+			found = t
+		}
+	}
+	return found, err
 }
 
 // RemoteBranches lists the branches of every remote as they were last fetched, each as REMOTE/BRANCH.

@@ -136,6 +136,9 @@ func (t *tally) downstream(e event.Event) {
 	case event.Excused:
 		t.drifted = t.drifted && d.LeftBy != ""
 	case event.CI:
+		if d.State == event.CIRed && t.now.Stations[string(rule.Merge)] == "" { // an earlier green had not seen every check
+			delete(t.now.Stations, string(rule.CI))
+		}
 		if d.State == event.CIGreen || d.State == event.CIRed {
 			first(t.now, rule.CI, d.State == event.CIGreen)
 		}

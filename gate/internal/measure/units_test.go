@@ -81,6 +81,7 @@ func TestUnits(t *testing.T) {
 		"1 plan execute VERIFY abandoned":         {one, drift, grant, green, event.Canceled{}},
 		"1 plan execute":                          {one, event.Verified{Failures: failing(rule.CheckFailed, "lint"), RedAnyway: []string{"lint"}}, forJudge},
 		"1 plan execute VERIFY abandoned; 2 plan": {one, forJudge, two, event.Judged{Content: forJudge.Content()}},
+		"1 plan execute verify CI":                {one, green, event.CI{State: event.CIGreen}, event.CI{State: event.CIRed}},
 		"1 plan execute verify CI MERGE ONCALL": {
 			one, green,
 			event.CI{State: event.CIUnknown},

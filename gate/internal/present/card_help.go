@@ -10,6 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/pushed"
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
@@ -124,6 +125,9 @@ func cancelCard(w flow.World, it *flow.Item) view.Card {
 	case b != nil:
 		r.say("Its work", view.Code, "branch "+b.Branch, b.Dir)
 		r.say("If removed", view.Muted, "gd keeps all of it, but for ignored folders that tools make again, such as node_modules and build")
+		if pushed.MayHavePullRequest(w, it) {
+			r.say("On GitHub", view.Plain, "its pull request stays open, and is taken out of the merge queue if it is in it")
+		}
 	case it.Base() != nil:
 		r.say("Its files", view.Code, lists.Map(it.Held().Manifest, entryWords)...)
 		if feature := w.Owner(it).Branched(); feature != nil && len(it.CommittedPaths()) > 0 {
