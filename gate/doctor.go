@@ -58,7 +58,7 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 	} else {
 		r := l.load.Read(ctx)
 		needsGH = r.World.Settings.Land == doc.LandPR || r.World.Settings.Project != nil
-		ofLine = slices.Concat(diagnoseSettings(r), diagnoseLedgers(r), diagnoseRepository(r), diagnosePrices(r))
+		ofLine = slices.Concat(diagnoseSettings(r), diagnoseCI(r), diagnoseLedgers(r), diagnoseRepository(r), diagnosePrices(r))
 		if cause, fix, faulty := strings.Cut(store.DiskFault(l.Planning()), ": "); faulty {
 			ofLine = append(ofLine, Diagnosis{"disk", HealthFault, cause, fix})
 		}
@@ -111,6 +111,17 @@ func diagnoseSettings(r *load.Reader) []Diagnosis {
 	default:
 		return []Diagnosis{{"settings", HealthOK, "checks: " + strings.Join(checks, ", "), ""}}
 	}
+}
+
+// diagnoseCI offers pull requests where the repository has a CI that would see work only after it has landed.
+func diagnoseCI(r *load.Reader) []Diagnosis {
+	if r.World.Settings.Land != "" || !evidence.HasRemoteCI(r.Ctx, r.Store.Root, r.World.Remote()) {
+		return nil
+	}
+	return []Diagnosis{{
+		"ci", HealthWarning, "work lands before the GitHub workflows have seen it",
+		`to wait for them, set "land": "pr" in ` + string(store.Settings) + `; to keep this, set "land" to "commit" or "branch"`,
+	}}
 }
 
 func diagnoseLedgers(r *load.Reader) []Diagnosis {

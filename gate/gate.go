@@ -71,14 +71,25 @@ func Init(ctx context.Context, dir string) (notes []string, err error) {
 		return nil, err
 	}
 	if s.Armed() {
-		return append(notes, file+" is there already"), nil
+		notes = append(notes, file+" is there already")
+	} else if more, err := writeSettings(s); err != nil {
+		return nil, err
+	} else {
+		notes = append(append(notes, "wrote "+file), more...)
 	}
+	for _, d := range diagnoseCI((&load.Loader{Store: s, Now: time.Now}).Read(ctx)) {
+		notes = append(notes, d.Message+": "+d.Fix)
+	}
+	return notes, nil
+}
+
+// writeSettings writes the first gd.json, and says what is in it.
+func writeSettings(s store.Store) (notes []string, err error) {
 	settings, gaps := detect.Settings(s.Root)
 	text, err := json.Marshal(settings, jsontext.WithIndent("  "))
 	if err != nil {
 		return nil, err
 	}
-	notes = append(notes, "wrote "+file)
 	for _, check := range settings.Checks {
 		notes = append(notes, "check "+check.Name+": "+check.Run)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gated-downshift/gd/gate/internal/dispatch"
@@ -13,6 +14,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/load"
 	"github.com/gated-downshift/gd/gate/internal/present"
+	"github.com/gated-downshift/gd/gate/internal/pushed"
 	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
@@ -41,6 +43,15 @@ func (l *Line) Run(ctx context.Context, job Job) ([]Outcome, error) {
 		}
 	}
 	return outcomes, nil
+}
+
+// FollowCI reads CI for the work that landed unpushed, as soon as that is pushed, until ctx ends or stop is called.
+// Red is recorded as an incident. It works in the background, and stop waits for it.
+func (l *Line) FollowCI(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var following sync.WaitGroup
+	following.Go(func() { l.load.FollowCI(ctx, 3*ciPoll) })
+	return func() { cancel(); following.Wait() }
 }
 
 type batch struct {
@@ -72,14 +83,23 @@ func batchesOf(r *load.Reader, job Job) []batch {
 
 func (l *Line) runUntilAnswered(ctx context.Context, job Job, batch batch) (outcomes []Outcome, err error) {
 	for job.IDs = batch.ids; ; {
-		pending := false
-		err = l.inCheckout(ctx, job, batch.dir, func(j *jobRun) (err error) {
-			outcomes, err = j.run()
-			reading := j.Item(batch.ids[0]).LastCI()
-			pending = job.Kind == JobCI && job.Wait && reading != nil && reading.Data.State == event.CIPending
-			return err
-		})
-		if err != nil || !pending || outcomes[0].Pass {
+		var reading event.CIState
+		if id := batch.ids[0]; job.Kind == JobCI && pushed.LandedUnseen(l.load.Read(ctx).Item(id).Log) {
+			_, trouble := l.load.ReadLandedCI(ctx, id)
+			it := l.load.Read(ctx).Item(id)
+			if outcomes, err = []Outcome{pushed.Outcome(it, trouble)}, ctx.Err(); trouble == nil {
+				reading = pushed.Reading(it.Log).State
+			}
+		} else {
+			err = l.inCheckout(ctx, job, batch.dir, func(j *jobRun) (err error) {
+				outcomes, err = j.run()
+				if last := j.Item(id).LastCI(); last != nil {
+					reading = last.Data.State
+				}
+				return err
+			})
+		}
+		if err != nil || job.Kind != JobCI || !job.Wait || reading != event.CIPending || outcomes[0].Pass {
 			return outcomes, err
 		}
 		select {

@@ -20,7 +20,9 @@ const initPollInterval = time.Second
 type repository struct {
 	dir    string
 	script Script
-	line   atomic.Pointer[gate.Line] // nil until gd init has run
+	// followsCI has Watch also read CI for work that landed unpushed.
+	followsCI bool
+	line      atomic.Pointer[gate.Line] // nil until gd init has run
 	// started carries the watcher from the first read after gd init to Watch. It is nil if nothing will watch.
 	started chan *watcher.Watcher
 
@@ -36,6 +38,9 @@ func (r *repository) Watch(ctx context.Context, report func(change)) {
 			return
 		case w := <-r.started:
 			context.AfterFunc(ctx, func() { w.Close() })
+			if r.followsCI {
+				defer r.line.Load().FollowCI(ctx)()
+			}
 			r.forwardChanges(w, report)
 			return
 		case <-time.After(initPollInterval):

@@ -69,7 +69,7 @@ func Run(ctx context.Context, o Options) error {
 	if o.Out == nil {
 		o.Out = os.Stdout
 	}
-	repo := &repository{dir: cmp.Or(o.Dir, "."), script: o.Script}
+	repo := &repository{dir: cmp.Or(o.Dir, "."), script: o.Script, followsCI: !o.ReadOnly}
 	if _, err := gate.Open(repo.dir); err != nil && !errors.Is(err, gate.ErrUnarmed) {
 		return err
 	}

@@ -147,4 +147,6 @@ type CI struct {
 	Summary string  `json:"summary"`
 	// Run holds the command's output, or the failing log.
 	Run *Ran `json:"run,omitempty"`
+	// AfterLanding says that the work had landed already, so that this reading held nothing back.
+	AfterLanding bool `json:"after_landing,omitzero"`
 }

@@ -30,6 +30,8 @@ type Landed struct {
 	URL string `json:"url,omitempty"`
 	// Elsewhere starts the ledger of an item that another clone has landed, so that it can hold an incident. It names no commit.
 	Elsewhere bool `json:"elsewhere,omitzero"`
+	// AwaitsCI says that the work landed unpushed, in a repository whose workflows will run once it is pushed.
+	AwaitsCI bool `json:"awaits_ci,omitzero"`
 }
 
 // Unlanded says why gd could not commit or land verified work.

@@ -39,24 +39,27 @@ func (w Work) finish(ctx context.Context, it *flow.Item) (notes []string, err er
 	case intent.Land != nil:
 		writes, err = w.finishLanding(ctx, it, intent.Dir, *intent.Land)
 	}
+	var unseen []string
 	if err == nil {
-		err = w.Write(writes...)
+		unseen, err = w.writeLanding(ctx, it, writes)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if flow.Ended(it.Log) {
-		notes = append(notes, w.Tidy(ctx, it)...)
+		notes = slices.Concat(notes, unseen, w.Tidy(ctx, it))
 	}
 	return notes, w.write(it, event.Settled{})
 }
 
 // Arrived records a landing that has happened elsewhere, with the intent to tidy up after it.
 func (w Work) Arrived(ctx context.Context, it *flow.Item, landed event.Landed) ([]string, error) {
-	if err := w.Write(append(w.Land(it, landed), flow.Write{ID: it.ID, Data: event.Intent{Dir: flow.Main}})...); err != nil {
+	unseen, err := w.writeLanding(ctx, it, append(w.Land(it, landed), flow.Write{ID: it.ID, Data: event.Intent{Dir: flow.Main}}))
+	if err != nil {
 		return nil, err
 	}
-	return w.Finish(ctx, it)
+	notes, err := w.Finish(ctx, it)
+	return append(unseen, notes...), err
 }
 
 func (w Work) finishCommit(ctx context.Context, it *flow.Item, dir string, c event.Commit) ([]flow.Write, error) {

@@ -31,7 +31,7 @@ func StationOf(data event.Data) (rule.Station, bool) {
 	case event.Verified, event.Judged, event.Moved, event.Excused, event.Rebased:
 		return rule.Verify, true
 	case event.CI:
-		return rule.CI, true
+		return rule.CI, !d.AfterLanding
 	case event.Landed:
 		return rule.Merge, true
 	case event.Incident:

@@ -8,8 +8,12 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/pushed"
 	"github.com/gated-downshift/gd/gate/internal/store"
 )
+
+// remembered is the most items that an index of closed ones lists.
+const remembered = 100
 
 // A Change is a reader that holds the repository's lock, so what it reads stays true until it has appended.
 type Change struct {
@@ -85,12 +89,23 @@ func (c *Change) appendTo(it *flow.Item, data []event.Data) error {
 			c.Store.DropSpare(done.Data.Plan)
 		}
 	}
+	if pushed.LandedUnseen(it.Log) {
+		c.noteAwaiting(it)
+	}
 	if flow.Closed(it.Log) {
 		// Both are indexes. A marker that stays costs one read, and the event must not seem to have failed.
-		const remembered = 100
 		lately := append(slices.DeleteFunc(store.ReadNote[[]doc.ID](c.Store, store.LastClosed), func(id doc.ID) bool { return id == it.ID }), it.ID)
 		_ = store.WriteNote(c.Store, store.LastClosed, lately[max(len(lately)-remembered, 0):])
 		_ = c.Writer.Mark(it.ID, false)
 	}
 	return nil
+}
+
+// noteAwaiting keeps the index of the items that await CI. One that it loses is still read when gd ci names it.
+func (c *Change) noteAwaiting(it *flow.Item) {
+	ids := slices.DeleteFunc(store.ReadNote[[]doc.ID](c.Store, store.AwaitingCI), func(id doc.ID) bool { return id == it.ID })
+	if pushed.Awaits(it.Log) {
+		ids = append(ids, it.ID)
+	}
+	_ = store.WriteNote(c.Store, store.AwaitingCI, ids[max(len(ids)-remembered, 0):])
 }

@@ -53,7 +53,7 @@ func Units(id doc.ID, log event.Log) (units []spc.Unit, shared Shared) {
 		for _, e := range log {
 			switch d := e.Data.(type) {
 			case event.CI:
-				shared.log = append(shared.log, event.Event{At: e.At, Data: event.CI{State: d.State}})
+				shared.log = append(shared.log, event.Event{At: e.At, Data: event.CI{State: d.State, AfterLanding: d.AfterLanding}})
 			case event.Rejected:
 				if len(d.Tasks) == 0 { // which have it in their own ledgers
 					shared.log = append(shared.log, e)
@@ -136,12 +136,7 @@ func (t *tally) downstream(e event.Event) {
 	case event.Excused:
 		t.drifted = t.drifted && d.LeftBy != ""
 	case event.CI:
-		if d.State == event.CIRed && t.now.Stations[string(rule.Merge)] == "" { // an earlier green had not seen every check
-			delete(t.now.Stations, string(rule.CI))
-		}
-		if d.State == event.CIGreen || d.State == event.CIRed {
-			first(t.now, rule.CI, d.State == event.CIGreen)
-		}
+		t.ci(d)
 	case event.Rejected:
 		if t.sentBack(e.At); flow.CardStation(d.Card) == rule.Merge {
 			first(t.now, rule.Merge, false)
@@ -157,6 +152,17 @@ func (t *tally) downstream(e event.Event) {
 	case event.Canceled, event.Graduated:
 		t.now.Abandoned = true
 	}
+}
+
+// ci counts a reading. One that came after the landing is no outcome of the station: if red, its incident counts.
+func (t *tally) ci(reading event.CI) {
+	if reading.AfterLanding || reading.State != event.CIGreen && reading.State != event.CIRed {
+		return
+	}
+	if reading.State == event.CIRed && t.now.Stations[string(rule.Merge)] == "" { // an earlier green had not seen every check
+		delete(t.now.Stations, string(rule.CI))
+	}
+	first(t.now, rule.CI, reading.State == event.CIGreen)
 }
 
 func (t *tally) checked(at time.Time, c event.Checked) {

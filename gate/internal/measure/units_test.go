@@ -82,6 +82,7 @@ func TestUnits(t *testing.T) {
 		"1 plan execute":                          {one, event.Verified{Failures: failing(rule.CheckFailed, "lint"), RedAnyway: []string{"lint"}}, forJudge},
 		"1 plan execute VERIFY abandoned; 2 plan": {one, forJudge, two, event.Judged{Content: forJudge.Content()}},
 		"1 plan execute verify CI":                {one, green, event.CI{State: event.CIGreen}, event.CI{State: event.CIRed}},
+		"1 plan execute verify merge ONCALL":      {one, green, event.Landed{}, event.CI{State: event.CIRed, AfterLanding: true}, event.Incident{}},
 		"1 plan execute verify CI MERGE ONCALL": {
 			one, green,
 			event.CI{State: event.CIUnknown},

@@ -67,7 +67,7 @@ func stops(it *flow.Item, row view.Item) []view.Stop {
 	return lists.Map(rule.Stations(), func(station rule.Station) view.Stop {
 		stop := view.Stop{Station: station, Mark: view.Skipped}
 		switch n := station.Number(); {
-		case n > here && !row.Prototype:
+		case n > here && !row.Prototype, station == rule.CI && row.AwaitsCI:
 			stop.Mark = view.Ahead
 		case n == here && row.State != view.Done:
 			stop.Mark = view.Here

@@ -1,10 +1,12 @@
 package present
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/pushed"
 	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/gate/plain"
 )
@@ -19,6 +21,9 @@ func Row(w flow.World, it *flow.Item) view.Item {
 	row.Feature, row.Task = it.Feature()
 	if c := event.Last(it.Log, func(c event.Checked) bool { return c.Title != "" }); c != nil && row.Title == "" {
 		row.Title, row.Tier, row.Prototype = c.Data.Title, c.Data.Tier, c.Data.Prototype
+	}
+	if row.AwaitsCI = pushed.Awaits(it.Log); p.State == view.Done && pushed.LandedUnseen(it.Log) {
+		row.Summary += " · CI " + cmp.Or(string(pushed.Reading(it.Log).State), "not seen yet")
 	}
 	if p.State == view.Waiting {
 		row.WaitingFor = p.Card

@@ -32,6 +32,8 @@ const (
 	LastSession = scratch + "/attending"
 	// LastClosed lists the items that closed last.
 	LastClosed = scratch + "/lately"
+	// AwaitingCI lists the landed items whose CI is still to be read.
+	AwaitingCI = scratch + "/awaiting-ci"
 	// Cursor holds the commit up to which history has been searched for reverts and incidents.
 	Cursor = scratch + "/cursor"
 	// Reverted holds the blob of each receipt that a revert has taken out of the tree.

@@ -55,6 +55,8 @@ type Item struct {
 	Prototype bool      `json:"prototype,omitzero"`
 	// Stalled marks an agent that has been silent for too long.
 	Stalled bool `json:"stalled,omitzero"`
+	// AwaitsCI marks work that landed unpushed, and whose CI is still to be read.
+	AwaitsCI bool `json:"awaits_ci,omitzero"`
 	// Feature and Task place a plan in its feature.
 	Feature doc.ID `json:"feature,omitempty"`
 	Task    string `json:"task,omitempty"`

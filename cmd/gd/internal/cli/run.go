@@ -83,6 +83,7 @@ func (a *app) runLine(ctx context.Context, line *gate.Line, o gate.RunOptions) e
 		a.errs.Line(screen.In(gate.ToneMuted, "%s", e.At.Local().Format("15:04:05")), screen.In(screen.Strong, "%s", e.ID), screen.In(e.Tone, "%s", e.Text))
 	}
 	runner := line.Runner(o)
+	defer line.FollowCI(ctx)()
 	if o.Watch {
 		w, err := watcher.Start(line.Planning(), watcher.Options{Also: line.HeadFiles()})
 		if err != nil {

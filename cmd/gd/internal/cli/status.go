@@ -24,7 +24,7 @@ func statusCommand(a *app) *cobra.Command {
 	cmd := a.jsonFlag(&cobra.Command{
 		Use:               "status [ID]",
 		Short:             "List the work, or show one item",
-		Long:              "Lists the open items, those that wait for you first. The JSON lists finished items too.",
+		Long:              "Lists the open items, those that wait for you first, and landed work that CI has not seen yet.\nThe JSON lists finished items too.",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeAny,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -73,6 +73,12 @@ func (a *app) listItems(ctx context.Context, line *gate.Line, all bool) error {
 	if all {
 		items, finished = append(items, finished...), nil
 	}
+	for _, it := range finished {
+		if it.AwaitsCI {
+			items = append(items, it)
+		}
+	}
+	finished = slices.DeleteFunc(finished, func(it gate.Item) bool { return it.AwaitsCI })
 	var rows [][]gate.Text
 	for _, it := range items {
 		rows = append(rows, []gate.Text{
@@ -91,6 +97,9 @@ func (a *app) listItems(ctx context.Context, line *gate.Line, all bool) error {
 		if it.State == gate.StateWaiting {
 			a.out.Steps(it.Steps)
 		}
+	}
+	if i := slices.IndexFunc(items, func(it gate.Item) bool { return it.AwaitsCI }); i >= 0 {
+		a.out.Line(screen.In(gate.ToneMuted, "once the landed work is pushed, `gd ci %s` reads its CI", items[i].ID))
 	}
 	return nil
 }
