@@ -9,12 +9,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/gated-downshift/gd/assets"
+	"github.com/gated-downshift/gd/gate/atomicfile"
 	"github.com/gated-downshift/gd/gate/internal/detect"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/load"
@@ -103,6 +106,25 @@ func writeSettings(s store.Store) (notes []string, err error) {
 		notes = append(notes, `found no checks: until "checks" names some, only a plan's own criteria are run`)
 	}
 	return notes, s.Write(store.Settings, append(text, '\n'))
+}
+
+// InitCI writes the GitHub Actions workflow that rechecks each pull request into the checkout that holds dir, and says
+// what it did. It changes no file that is there already.
+func InitCI(dir string) (note string, err error) {
+	const name = ".github/workflows/gd-recheck.yml"
+	s, err := store.Find(dir)
+	if err != nil {
+		return "", err
+	}
+	path, want := filepath.Join(s.Checkout, name), assets.RecheckWorkflow()
+	if _, err := os.Lstat(path); err != nil {
+		return "wrote " + name + ": add your toolchain and dependencies at the place that it marks, and commit it",
+			atomicfile.File{Root: s.Checkout, Name: filepath.FromSlash(name)}.Write([]byte(want))
+	}
+	if have, _ := os.ReadFile(path); string(have) != want {
+		return name + " differs from what this gd would write, and is left as it is: for a new one, move it away and run `gd init --ci` again", nil
+	}
+	return name + " is there already", nil
 }
 
 // Root is the main checkout.

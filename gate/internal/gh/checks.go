@@ -42,8 +42,8 @@ func (c Client) status(ctx context.Context, sha, target string, counts func(list
 	return status, nil
 }
 
-// checksQuery has one pageInfo, because gh pages by the first that it finds. Anyone who may read the repository can
-// read refUpdateRule and rules, which branchProtectionRule is not true of.
+// checksQuery has one pageInfo, because gh pages by the first that it finds. refUpdateRule is the part of branch
+// protection that GitHub shows to those who are not administrators.
 const checksQuery = `query($owner: String!, $name: String!, $sha: GitObjectID!, $target: String!, $endCursor: String) {
   repository(owner: $owner, name: $name) {
     object(oid: $sha) { ... on Commit { statusCheckRollup { contexts(first: 100, after: $endCursor) {

@@ -10,7 +10,8 @@ import (
 func init() { register(groupSetup, initCommand) }
 
 func initCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var ci bool
+	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Set gd up in this repository",
 		Long: `Writes .planning/gd.json, with the checks that it finds for Make, Go, Node, Python, Rust, Maven,
@@ -18,6 +19,13 @@ Gradle, Ruby, PHP, .NET and CMake. It runs none of them, and never changes a gd.
 already. A command whose program is not installed is left out, and named.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if ci { // first, so that the workflow counts when pull requests are offered
+				note, err := gate.InitCI(".")
+				if err != nil {
+					return err
+				}
+				a.out.Line(screen.Plain("%s", note))
+			}
 			notes, err := gate.Init(cmd.Context(), ".")
 			if err != nil {
 				return err
@@ -33,4 +41,6 @@ already. A command whose program is not installed is left out, and named.`,
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&ci, "ci", false, "also write a GitHub Actions workflow that rechecks each pull request")
+	return cmd
 }
