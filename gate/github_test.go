@@ -17,7 +17,9 @@ func useHub(t *testing.T, hub *mockhub.Hub) {
 	os.Clearenv()
 	for _, pair := range env {
 		name, value, _ := strings.Cut(pair, "=")
-		os.Setenv(name, value)
+		if err := os.Setenv(name, value); err != nil { // t.Setenv would bar t.Parallel
+			t.Fatal(err)
+		}
 	}
 }
 
@@ -163,6 +165,23 @@ func TestMergeReadsCIAgain(t *testing.T) {
 	}
 	_, executor := s.spawn(RoleExecutor, "a")
 	s.has(executor.Brief, "want 3, got 4")
+}
+
+func TestABranchThatWasPushedByHandIsReadAgainToo(t *testing.T) {
+	if t.Parallel(); !netns.Enter(t) {
+		return
+	}
+	s, hub := hubStory(t)
+	s.git("remote", "rename", "origin", "github")
+	s.settings(`"land":"branch"`)
+	hub.Require([]string{"only on pull requests"}, nil)
+	s.verified("a")
+	s.gives(s.job(JobCI, "a"))
+	s.git("push", "-q", "github", "gd/a")
+	s.gives(s.answer(s.card(CardMerge, "a"), VerbGo))
+	hub.SetChecks(s.git("rev-parse", "gd/a"), mockhub.Check{Name: "coverage"})
+	s.equal(s.job(JobMerge, "a").Failures[0].Message, "GitHub on "+s.git("rev-parse", "--short=7", "gd/a")+": waiting for coverage")
+	s.at("a", "ci ready")
 }
 
 func TestInAForkGdAsksWhereItFetchesAndNamesWhereItPushes(t *testing.T) {

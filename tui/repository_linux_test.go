@@ -120,6 +120,23 @@ func TestACommitByHandIsNoticed(t *testing.T) {
 	equal(t, "error", s.end(), nil)
 }
 
+func TestTheDashboardLooksForCIOnWorkThatLandedUnpushed(t *testing.T) {
+	c, s := verified(t)
+	c.write(".github/workflows/ci.yml", "on: push\n")
+	c.git("remote add origin " + c.dir)
+	s.forget()
+	c.git("commit -qam By-hand")
+	s.await("Nothing is on the line").write("f").await("CI not seen yet").cancel()
+	equal(t, "error", s.end(), nil)
+
+	// It is pushed to a remote that is gone since, so that the answer needs no gh.
+	c.git("fetch -q origin")
+	c.git("config --remove-section remote.origin")
+	s = c.dashboard().await("origin is not on GitHub")
+	s.cancel()
+	equal(t, "error", s.end(), nil)
+}
+
 func TestArmingElsewhereIsNoticed(t *testing.T) {
 	c := newCheckout(t)
 	s := c.dashboard().await("run gd init")
