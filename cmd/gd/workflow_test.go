@@ -62,6 +62,14 @@ func TestTheRecheckWorkflowGivesAPullRequestNothing(t *testing.T) {
 	}
 }
 
+func TestTheRecheckWorkflowRunsACommandThatExists(t *testing.T) {
+	steps := recheckSteps(t)
+	_, line, found := strings.Cut(steps[len(steps)-1].Run, `/gd" `)
+	if fault := faultOf(line); !found || fault != "" {
+		t.Errorf("%q: %s", line, fault)
+	}
+}
+
 func TestTheReleaseUsesTheGoreleaserThatIsTested(t *testing.T) {
 	read := func(name string) string {
 		text, err := os.ReadFile(filepath.Join("../..", name))
