@@ -53,6 +53,7 @@ func TestWorkThatLandedUnpushedIsReadOnceItIsPushed(t *testing.T) {
 	stop()
 	s.gives(s.job(JobCI, "a"), "CI_NOT_GREEN")
 	s.at("a", "oncall blocked")
+	s.has(s.git("status", "--porcelain", "--untracked-files=all"), ".planning/incidents/a") // for other clones
 	s.at("b", "oncall done")
 	s.has(s.item("b").Summary, "CI red")
 	snapshot, err := s.Snapshot(t.Context())

@@ -85,9 +85,10 @@ func (l *Line) runUntilAnswered(ctx context.Context, job Job, batch batch) (outc
 	for job.IDs = batch.ids; ; {
 		var reading event.CIState
 		if id := batch.ids[0]; job.Kind == JobCI && pushed.LandedUnseen(l.load.Read(ctx).Item(id).Log) {
-			_, trouble := l.load.ReadLandedCI(ctx, id)
+			_, notes, trouble := l.load.ReadLandedCI(ctx, id)
 			it := l.load.Read(ctx).Item(id)
-			if outcomes, err = []Outcome{pushed.Outcome(it, trouble)}, ctx.Err(); trouble == nil {
+			outcomes, err = []Outcome{pushed.Outcome(it, trouble)}, ctx.Err()
+			if outcomes[0].Notes = append(outcomes[0].Notes, notes...); trouble == nil {
 				reading = pushed.Reading(it.Log).State
 			}
 		} else {

@@ -16,8 +16,8 @@ import (
 )
 
 // ReadLandedCI records what CI says of the landed items that await it, and of those named, if they are pushed. It
-// reports whether any is. It holds no lock while it asks GitHub.
-func (l *Loader) ReadLandedCI(ctx context.Context, named ...doc.ID) (anyPushed bool, err error) {
+// reports whether any is, and its notes name the files of new incidents. It holds no lock while it asks GitHub.
+func (l *Loader) ReadLandedCI(ctx context.Context, named ...doc.ID) (anyPushed bool, notes []string, err error) {
 	r := l.Read(ctx)
 	items := lists.Filter(lists.Map(lists.AppendNew(named, l.awaitingCI()...), r.Item), func(it *flow.Item) bool {
 		return it.Damage == nil && pushed.LandedUnseen(it.Log) && !pushed.IsDecided(it.Log)
@@ -27,13 +27,17 @@ func (l *Loader) ReadLandedCI(ctx context.Context, named ...doc.ID) (anyPushed b
 	for _, push := range pushes {
 		run, err := work.ReadPush(ctx, push)
 		if err == nil {
-			err = l.Change(ctx, func(c *Change) error { return c.Append(run.Writes(lists.Map(push.IDs, c.Item))...) })
+			err = l.Change(ctx, func(c *Change) error {
+				err := c.Append(run.Writes(lists.Map(push.IDs, c.Item))...)
+				notes = append(notes, c.Told...)
+				return err
+			})
 		}
 		if err != nil {
-			return true, err
+			return true, notes, err
 		}
 	}
-	return len(pushes) > 0, err
+	return len(pushes) > 0, notes, err
 }
 
 func (l *Loader) awaitingCI() []doc.ID { return store.ReadNote[[]doc.ID](l.Store, store.AwaitingCI) }
@@ -45,7 +49,7 @@ func (l *Loader) FollowCI(ctx context.Context, every time.Duration) {
 		if ids := l.awaitingCI(); len(ids) > 0 {
 			branches, _ := git.Repo{Dir: l.Store.Root}.TrackingState(ctx)
 			if now := fmt.Sprint(ids, branches); now != unpushed {
-				if anyPushed, err := l.ReadLandedCI(ctx); err == nil && !anyPushed {
+				if anyPushed, _, err := l.ReadLandedCI(ctx); err == nil && !anyPushed {
 					unpushed = now
 				}
 			}
