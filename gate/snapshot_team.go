@@ -52,7 +52,7 @@ func (s *Snapshot) Team() (*Snapshot, error) {
 		for _, u := range r.Units {
 			if own := team.digests[ID(u.ID)]; own != nil && len(own.units) > 0 {
 				rest := *own
-				rest.units = lists.Filter(own.units, func(mine spc.Unit) bool { return !mine.At.Equal(u.At) || mine.SHA256 != u.SHA256 })
+				rest.units = lists.Filter(own.units, func(mine spc.Unit) bool { return mine.SHA256 != u.SHA256 })
 				team.digests[ID(u.ID)] = &rest
 			}
 		}

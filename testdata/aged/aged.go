@@ -26,7 +26,11 @@ const (
 const Spawn = "toolu_granted_executor"
 
 // A Size says how much a repository holds besides the shop.
-type Size struct{ Plans, Files int }
+type Size struct {
+	Plans, Files int
+	// Pulled says that other clones have landed the plans, so they have receipts and no ledgers.
+	Pulled bool
+}
 
 // A shop stops at its first error: every later step does nothing.
 type shop struct {
@@ -41,7 +45,7 @@ func Make(ctx context.Context, testdata, dir string, size Size) error {
 	s := &shop{ctx: ctx, testdata: testdata, dir: dir}
 	s.open()
 	s.finish(model)
-	s.multiply(size.Plans)
+	s.multiply(size)
 	for i := range size.Files {
 		s.write(fmt.Sprintf("src/%d/%d/%d.txt", i/1000, i/50%20, i), fmt.Sprintln("file", i))
 	}

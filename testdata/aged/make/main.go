@@ -25,6 +25,7 @@ func main() {
 	var size aged.Size
 	flag.IntVar(&size.Plans, "plans", 0, "finished plans")
 	flag.IntVar(&size.Files, "files", 0, "more tracked files")
+	flag.BoolVar(&size.Pulled, "pulled", false, "the finished plans have only receipts")
 	transcript := flag.Int("transcript", 0, "bytes of transcript")
 	flag.Parse()
 	dir := flag.Arg(0)
