@@ -27,6 +27,7 @@ require (
 require (
 	github.com/alecthomas/chroma/v2 v2.27.0
 	github.com/sourcegraph/go-diff v0.11.0
+	github.com/yuin/goldmark v1.8.7
 )
 
 require github.com/dlclark/regexp2/v2 v2.2.1 // indirect

@@ -21,9 +21,9 @@ var layers = []string{
 	"gate/internal/doc", "gate/internal/route", "gate/internal/rule", "gate/internal/view", "gate/internal/event", "gate/internal/probe", "gate/internal/dispute",
 	"gate/internal/flow", "gate/internal/pushed", "gate/internal/draft", "gate/internal/replay", "gate/internal/review", "gate/internal/guard", "gate/internal/measure", "gate/internal/receipt", "gate/internal/dispatch", "gate/internal/present",
 	"gate/internal/brief", "gate/internal/store", "gate/internal/tree",
-	"gate/internal/proc", "gate/internal/git", "gate/internal/gh", "gate/internal/detect",
+	"gate/internal/proc", "gate/internal/git", "gate/internal/gh", "gate/internal/detect", "gate/internal/specs",
 	"gate/internal/evidence", "gate/internal/load", "gate/internal/lane", "gate/internal/codex", "gate/internal/claude", "gate/internal/loop", "gate/internal/bill",
-	"gate", "gate/recheck", "retro", "watcher", "hook", "tui", "cmd",
+	"gate", "gate/importer", "gate/recheck", "retro", "watcher", "hook", "tui", "cmd",
 }
 
 // layerOf is -1 for a package that has no place yet.
@@ -79,7 +79,7 @@ func TestTheHookLinksNoInterface(t *testing.T) {
 		t.Fatal(err)
 	}
 	for pkg := range strings.FieldsSeq(string(out)) {
-		for _, barred := range []string{"net/http", "github.com/spf13/", "github.com/charmbracelet/", "github.com/alecthomas/chroma", module + "tui"} {
+		for _, barred := range []string{"net/http", "github.com/spf13/", "github.com/charmbracelet/", "github.com/alecthomas/chroma", "github.com/yuin/goldmark", "go.yaml.in/", module + "tui"} {
 			if strings.HasPrefix(pkg, barred) {
 				t.Errorf("gd-hook links %s", pkg)
 			}
@@ -90,7 +90,7 @@ func TestTheHookLinksNoInterface(t *testing.T) {
 func TestTheTopLevelIsFixed(t *testing.T) {
 	allowed := []string{
 		"LICENSE", "README.md", "go.mod", "go.sum",
-		"assets", "cmd", "docs", "gate", "hook", "retro", "spc", "testdata", "tui", "watcher",
+		"assets", "cmd", "docs", "gate", "gate/importer", "hook", "retro", "spc", "testdata", "tui", "watcher",
 	}
 	entries, err := os.ReadDir("../..")
 	if err != nil {

@@ -32,6 +32,7 @@ func (h *Hub) root() object {
 			"defaultBranchRef": object{"name": "main"}, "viewerDefaultMergeMethod": h.mergeMethod(),
 			"pullRequest": resolver(h.pullRequest), "pullRequests": resolver(h.pullRequests),
 			"object": resolver(h.commit), "ref": resolver(h.ref),
+			"hasIssuesEnabled": true, "issueOrPullRequest": resolver(issue),
 		}),
 		"node": h.scoped(h.itemByID),
 

@@ -101,6 +101,7 @@ func (p *page) where(it *flow.Item) {
 
 func (p *page) plan(it *flow.Item) {
 	p.heading("The plan " + string(it.ID))
+	p.imported(it)
 	text := doc.Pretty(it.Plan.Canonical)
 	if ordered, err := json.Marshal(it.Plan.Value, jsontext.WithIndent(" ")); err == nil && it.Plan.OK() {
 		text = ordered // from the request to the criteria, as it was argued
@@ -115,6 +116,7 @@ func (p *page) plan(it *flow.Item) {
 	p.list("The person's answers", answers)
 	if feature := p.Owner(it); feature != it {
 		p.heading(fmt.Sprintf("It is task %s of the feature %s", it.Plan.Value.TaskID, feature.ID))
+		p.imported(feature)
 		p.quote("json", string(doc.Pretty(feature.Spec.Canonical)))
 		p.design(feature, it)
 	}

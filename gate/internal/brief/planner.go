@@ -19,9 +19,11 @@ func (p *page) planner(it *flow.Item) {
 	p.standing("planner")
 	p.where(it)
 	p.heading("The request")
+	p.imported(it)
 	p.quote("", it.Plan.Value.Request)
+	p.steps(it)
 	p.list("The project's checks, which gd runs on every change", lists.Map(p.Settings.Checks, func(c doc.Check) string { return "`" + c.Run + "`" }))
-	p.plan(it)
+	p.plan(withoutImported(it))
 	if !it.IsSkeleton() {
 		p.held(it)
 	}

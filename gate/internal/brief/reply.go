@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,9 @@ func ParsePlan(it *flow.Item, report string) ([]byte, error) {
 		return nil, sendBack(`the tier "explore" runs without review or a go, so a planner may not choose it`)
 	}
 	plan.ID, plan.Feature, plan.TaskID, plan.Request = it.ID, asked.Feature, asked.TaskID, asked.Request
+	if plan.Imported = asked.Imported; asked.Imported.From != "" { // its request is too long for a commit's subject
+		plan.Title = cmp.Or(plan.Title, asked.Title)
+	}
 	data, err := json.Marshal(plan, jsontext.WithIndent("  "))
 	if err != nil {
 		return nil, err

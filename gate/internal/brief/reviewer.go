@@ -30,6 +30,7 @@ func (p *page) reviewer(it *flow.Item) {
 	}
 	if it.Kind == view.Feature {
 		p.heading("The spec")
+		p.imported(it)
 		p.quote("json", string(doc.Pretty(it.Spec.Canonical)))
 		p.heading("The split")
 		p.quote("json", string(doc.Pretty(it.Decompose.Canonical)))

@@ -24,6 +24,7 @@ type Spec struct {
 	Invariants []Invariant     `json:"invariants,omitempty"`
 	OutOfScope []string        `json:"out_of_scope,omitempty"`
 	Questions  []Question      `json:"open_questions,omitempty"`
+	Imported   Imported        `json:"imported,omitzero"`
 }
 
 func (Spec) kind() Kind { return KindSpec }
@@ -77,6 +78,14 @@ type Task struct {
 	// Priority orders tasks that are ready together: the lowest goes first.
 	Priority      int    `json:"priority"`
 	VerifyCommand string `json:"verify_command,omitempty"`
+	// Steps are advice for whoever plans the task. No agent that writes is given them.
+	Steps []string `json:"steps,omitempty"`
+}
+
+// Terms gives what a review and a go hold a task to, which is all but its steps.
+func Terms(t Task) Task {
+	t.Steps = nil
+	return t
 }
 
 // A Design ties a feature to the project's decisions and words.

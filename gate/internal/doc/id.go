@@ -24,6 +24,11 @@ func ParseID(s string) (ID, error) {
 	return ID(s), nil
 }
 
+// Slug gives a text's words in lower case, joined by hyphens. Letters that an id cannot hold are left out.
+func Slug(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
+}
+
 // A Hash is a SHA-256 digest in hex.
 type Hash string
 

@@ -62,6 +62,7 @@ type Plan struct {
 	OutOfScope              []string    `json:"out_of_scope,omitempty"`
 	SimplicityJustification string      `json:"simplicity_justification,omitempty"`
 	GroundedBy              string      `json:"grounded_by,omitempty"`
+	Imported                Imported    `json:"imported,omitzero"`
 }
 
 func (Plan) kind() Kind { return KindPlan }

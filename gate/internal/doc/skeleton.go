@@ -13,6 +13,8 @@ const (
 	hintRequest = "TODO: what the person asked for, in their words"
 	hintTest    = "TODO: the test file, from the repository's root"
 	hintFirst   = "TODO: something observable that is true once the feature is built"
+	hintGoal    = "TODO: what the feature is for"
+	hintTask    = "TODO: what the task delivers; list each task after those it depends on"
 )
 
 // PlanSkeleton returns seed as a file to fill in. Every field that its tier needs and seed lacks holds a hint,
@@ -68,7 +70,7 @@ func PlanSkeleton(seed Plan) []byte {
 func SpecSkeleton(id ID) []byte {
 	return indent(Spec{
 		Feature: id, Request: hintRequest, Complexity: Medium,
-		Goal:       "TODO: what the feature is for",
+		Goal:       hintGoal,
 		Criteria:   []SpecCriterion{{ID: "C1", Statement: hintFirst}},
 		Invariants: []Invariant{{Statement: "TODO: something that must stay true", Limit: "TODO: its bound, with a number"}},
 		OutOfScope: []string{"TODO: something that this feature leaves alone"},
@@ -81,11 +83,18 @@ func DecomposeSkeleton(id ID) []byte {
 		Feature:      id,
 		SpecCriteria: []SpecCriterion{{ID: "C1", Statement: "TODO: copy every criterion of spec.json, word for word"}},
 		Tasks: []Task{{
-			ID: "T1", Title: "TODO: what the task delivers; list each task after those it depends on",
+			ID: "T1", Title: hintTask,
 			Covers: []string{"C1"}, Priority: 1,
 			VerifyCommand: "TODO: the shell command that shows the task is done",
 		}},
 	})
+}
+
+// Seeded returns a spec.json and a decompose.json that start from what is known, with a hint for each thing that they
+// need and lack.
+func Seeded(spec Spec, tasks []Task) (specFile, decomposeFile []byte) {
+	spec.Goal, spec.Criteria = cmp.Or(spec.Goal, hintGoal), orHint(spec.Criteria, SpecCriterion{ID: "C1", Statement: hintFirst})
+	return indent(spec), indent(Decompose{Feature: spec.Feature, SpecCriteria: spec.Criteria, Tasks: orHint(tasks, Task{ID: "T1", Title: hintTask, Priority: 1})})
 }
 
 // DesignSkeleton returns a design.json to fill in.

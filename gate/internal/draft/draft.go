@@ -63,7 +63,7 @@ func Start(w flow.World, d flow.Draft) (seed doc.Plan, writes []flow.Write, find
 
 // NameFor makes an id from the first words of a request: a free one, or that of a skeleton with this very request.
 func NameFor(w flow.World, request string) doc.ID {
-	words := strings.FieldsFunc(strings.ToLower(request), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	words := strings.Split(doc.Slug(request), "-")
 	stem := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), "task")
 	stem = strings.TrimRight(stem[:min(len(stem), 40)], "-")
 	for id, n := doc.ID(stem), 2; ; id, n = doc.ID(fmt.Sprintf("%s-%d", stem, n)), n+1 {

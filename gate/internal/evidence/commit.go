@@ -20,6 +20,7 @@ const (
 	refsTrailer    = "Refs: "
 	planTrailer    = "GD-Plan-SHA256: "
 	featureTrailer = "GD-Feature: "
+	issueTrailer   = "GD-Issue: "
 )
 
 // verifiedCommit is the commit on the item's own branch that holds its verified content, or empty.

@@ -86,7 +86,8 @@ func (w Work) surveyFeature(ctx context.Context, t *trial, head git.OID) (err er
 			known[path] = true
 		}
 	}
-	drift := slices.Concat(lists.Filter(lists.Map(committed, git.Change.Path), func(path string) bool { return !known[path] }), lists.Map(dirty, git.Change.Path))
+	strays := slices.Concat(lists.Filter(committed, func(c git.Change) bool { return !known[c.Path()] }), dirty)
+	drift := lists.Map(lists.Filter(strays, func(c git.Change) bool { return !w.onlyTicked(ctx, t.repo, t.it, c) }), git.Change.Path)
 	slices.Sort(drift)
 	accepted := t.it.Excusals().LeftOut
 	t.drifted(lists.Filter(slices.Compact(drift), func(path string) bool { return !w.generated(path) && !slices.Contains(accepted, path) }))

@@ -21,6 +21,9 @@ func (w Work) message(it *flow.Item) string {
 	if feature := w.Owner(it); feature.Kind == view.Feature {
 		trailers += featureTrailer + string(feature.ID) + "\n"
 	}
+	if url := doc.IssueURL(it.Plan.Value.Imported); url != "" {
+		trailers += issueTrailer + url + "\n"
+	}
 	_, body, _ := strings.Cut(w.Subject, "\n")
 	return w.subject(it) + "\n\n" + present.CommitBody(cmp.Or(strings.TrimSpace(body), it.Plan.Value.Claim+it.Spec.Value.Goal)) + "\n\n" + trailers
 }

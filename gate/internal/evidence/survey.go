@@ -67,7 +67,7 @@ func (w Work) survey(ctx context.Context, it *flow.Item, now git.OID) (survey, e
 		case s.moved[path] == c.New:
 		case w.generated(path):
 			s.own = append(s.own, c)
-		case !excused.Leaves(stored(c.New)):
+		case !excused.Leaves(stored(c.New)) && !w.onlyTicked(ctx, s.repo, it, c):
 			s.drift = append(s.drift, c)
 		}
 	}

@@ -14,7 +14,7 @@ func share(spec, design doc.Hash, task doc.Task) doc.Hash {
 	return doc.HashOf(struct {
 		Spec, Design doc.Hash
 		Task         doc.Task
-	}{spec, design, task})
+	}{spec, design, doc.Terms(task)})
 }
 
 // splitShare digests what one task needs of the split's review, and scopeShare what it needs of the scope go.

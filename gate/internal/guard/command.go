@@ -55,7 +55,7 @@ func audienceOf(c flow.Command) audience {
 		return anyAgent
 	case "init", "new", "wait", "branch", "rebase", "ci", "merge", "retro", "export", "dispute", "incident", "preflight", "audit":
 		return conductor
-	case "tui", "demo", "run", "lane", "stage", "statusline", "completion", "install", "uninstall":
+	case "tui", "demo", "run", "import", "lane", "stage", "statusline", "completion", "install", "uninstall":
 		return outward
 	}
 	return unlisted

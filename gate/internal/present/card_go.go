@@ -95,6 +95,9 @@ func designWords(d doc.Design) []string {
 // asked shows the request. It is only called the person's where the transcript has them typing it.
 func (r *rows) asked(it *flow.Item) {
 	request := it.Plan.Value.Request + it.Spec.Value.Request
+	if from := doc.ImportOf(it.Plan.Value, it.Spec.Value); from.From != "" {
+		r.say("Imported", view.Warning, "from "+from.From)
+	}
 	typed := it.Asked()
 	if at := slices.IndexFunc(typed, func(t string) bool { return strings.Contains(bare(t), bare(request)) }); at >= 0 && len(typed[at]) <= len(request)+300 {
 		r.say("You asked", view.Plain, strings.TrimSpace(typed[at]))

@@ -1,0 +1,133 @@
+package specs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/lists"
+)
+
+var (
+	dependencies = lazy(`(?i)dependenc`)
+	// waitsFor gives a clause such as "Depends on Phase 2", up to the remark that follows it.
+	waitsFor     = lazy(`(?i)(not |n't |may |might )?(?:\b(?:depends? (?:only )?on|starts? (?:only )?after)|^after|^requires):? (.+?)(?: [—–-] |[—;()]|\. |, (?:but|can|no)\b| for | but |$)`)
+	blocksAll    = lazy(`(?i)\bblocks all (?:user )?stor`)
+	everyStory   = lazy(`(?i)\ball (?:\w+ ){0,2}stor(?:y|ies)|^user stories(?: \(|$)`)
+	everyEarlier = lazy(`(?i)\ball (?:(?:previous|prior|preceding|earlier|other) )?phases`)
+	phaseNumbers = lazy(`(?i)\bphases? \d[\d.]*[a-z]?(?:\s*(?:[,+&/–-]|and)\s*\d[\d.]*[a-z]?\b)*`)
+	phaseNames   = lazy(`(?i)\b(setup|foundation|polish)`)
+	stepSpan     = lazy(`\b(T\d+[A-Za-z]?)\b(?:\s*[–-]\s*(T\d+[A-Za-z]?)\b)?`)
+)
+
+// orderPhases reads what tasks.md says of dependencies: in a step, and in the lists under its heading for them.
+func (r *reader) orderPhases(tasks *node, all []*group) {
+	for _, g := range all {
+		for _, s := range g.steps {
+			for _, m := range waitsFor().FindAllStringSubmatch(strings.ReplaceAll(s.text, "\n", "; "), -1) {
+				if m[1] == "" {
+					r.depend(g.id, stepsIn(m[2], all)...)
+				}
+			}
+		}
+	}
+	for _, n := range tasks.all() {
+		if n.kind == item && !n.taken && n.under(dependencies()) != nil {
+			r.dependency(n, all)
+		}
+	}
+}
+
+// dependency reads a line such as "US2 (Phase 4): Depends on Foundational", or "T012 depends on T003".
+func (r *reader) dependency(n *node, all []*group) {
+	subject, words, labelled := strings.Cut(n.bare(), ":")
+	if !labelled {
+		words = subject
+	}
+	words = strings.TrimSpace(words)
+	if blocksAll().MatchString(words) {
+		for _, id := range r.groupsIn("all stories", all) {
+			r.depend(id, r.subjects(subject, all)...)
+		}
+	}
+	for _, at := range waitsFor().FindAllStringSubmatchIndex(words, -1) {
+		if at[2] >= 0 {
+			continue
+		}
+		// In "T003 depends on T001", the steps just before the verb are what waits.
+		before := words[strings.LastIndexAny(words[:at[0]], ";.")+1 : at[0]]
+		waiting, object := stepsIn(before, all), words[at[4]:at[5]]
+		if waiting == nil && labelled {
+			waiting = r.subjects(subject, all)
+		}
+		on := r.groupsIn(object, all)
+		if len(waiting) == 0 || len(on) == 0 && !everyEarlier().MatchString(object) {
+			r.unclear(n, "the dependency in %s names no task", doc.Quote(n.bare()))
+			continue
+		}
+		n.taken = true
+		for _, id := range waiting {
+			earlier := r.taskIDs()[:slices.Index(r.taskIDs(), id)]
+			switch {
+			case everyEarlier().MatchString(object):
+				r.depend(id, earlier...)
+			case everyStory().MatchString(object) || len(waiting) > 1: // which says nothing of their order among themselves
+				r.depend(id, lists.Filter(on, func(other string) bool { return slices.Contains(earlier, other) })...)
+			default:
+				r.depend(id, on...)
+			}
+		}
+	}
+}
+
+// subjects lists the groups that a line is about. A phase's number is surer than the words beside it.
+func (r *reader) subjects(text string, all []*group) []string {
+	if ids := r.groupsIn(phaseNumbers().FindString(text), all); len(ids) > 0 && !everyStory().MatchString(text) {
+		return ids
+	}
+	return r.groupsIn(text, all)
+}
+
+// groupsIn lists the groups that a text names: by number, by story, by their usual names, or by a step.
+func (r *reader) groupsIn(text string, all []*group) []string {
+	ids := stepsIn(text, all)
+	for _, m := range numberOrSpan().FindAllStringSubmatch(strings.Join(phaseNumbers().FindAllString(text, -1), " "), -1) {
+		ids = lists.AppendNew(ids, span(r.taskIDs(), "phase-"+m[1], "phase-"+cmp.Or(m[2], m[1]))...)
+	}
+	for _, id := range r.storiesIn(text) {
+		ids = lists.AppendNew(ids, r.groupsOfStory(id, all)...)
+	}
+	for _, g := range all {
+		isCalled := func(name string) bool { return strings.HasPrefix(strings.ToLower(g.title), strings.ToLower(name)) }
+		if slices.ContainsFunc(phaseNames().FindAllString(text, -1), isCalled) || everyStory().MatchString(text) && r.isStory(g) {
+			ids = lists.AppendNew(ids, g.id)
+		}
+	}
+	return ids
+}
+
+// groupsOfStory prefers those that are named after a story to those that only have a step of it.
+func (r *reader) groupsOfStory(id string, all []*group) []string {
+	named := lists.Filter(all, func(g *group) bool { return g.id == id || slices.Contains(r.storiesIn(g.title), id) })
+	if len(named) == 0 {
+		named = lists.Filter(all, func(g *group) bool { return r.isStory(g) && slices.Contains(r.storiesOf(g), id) })
+	}
+	return lists.Map(named, func(g *group) string { return g.id })
+}
+
+func (r *reader) isStory(g *group) bool {
+	return len(r.storiesIn(g.title)) > 0 || len(r.storiesOf(g)) > 0 && !phaseNames().MatchString(g.title)
+}
+
+// stepsIn lists the groups whose steps a text names.
+func stepsIn(text string, all []*group) []string {
+	var stepIDs, named []string
+	for _, g := range all {
+		stepIDs = append(stepIDs, lists.Map(g.steps, func(s step) string { return s.id })...)
+	}
+	for _, m := range stepSpan().FindAllStringSubmatch(text, -1) {
+		named = append(named, span(stepIDs, m[1], m[2])...)
+	}
+	return holding(all, named...)
+}
