@@ -81,7 +81,7 @@ func (f feature) item(c *load.Change, from doc.Imported, result *Result) ([]file
 	}
 	result.Summary = fmt.Sprintf("%s, and %s in %s", criteria(len(f.Criteria)), plain.Count(f.Steps, "step"), plain.Count(len(tasks), "task"))
 	result.Tasks, result.Left = lists.Map(tasks, taskLine), left(f.Feature, tasks, rule.JudgeFeature(in))
-	result.Unclear, result.Unread = f.Unclear, f.Unread
+	result.Unread = f.Unread
 	return files, nil, fits(slices.Concat(in.Spec.Problems, in.Decompose.Problems))
 }
 

@@ -80,9 +80,9 @@ func Import(ctx context.Context, line *gate.Line, o Options) (Result, error) {
 		return Result{}, err
 	}
 	from.Hash = store.Sum([]byte(src.outline()))
-	result := Result{Kind: gate.KindFeature, Format: from.Format, From: from.From}
-	if _, ok := src.(request); ok {
-		result.Kind = gate.KindPlan
+	result := Result{Kind: gate.KindPlan, Format: from.Format, From: from.From}
+	if f, ok := src.(feature); ok {
+		result.Kind, result.Unclear = gate.KindFeature, f.Unclear
 	}
 	err = (&load.Loader{Store: s, Now: time.Now}).Change(ctx, func(c *load.Change) error {
 		c.Drafts = true

@@ -2,7 +2,6 @@ package specs
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,13 +13,12 @@ import (
 var (
 	kiroTitle    = lazy(`(?i)^requirements?( document| specification)?\s*([:—–-]\s*|$)|\s*[:—–-]?\s*requirements( document)?$`)
 	introduction = lazy(`(?i)^(introduction|overview|project description)`)
-	// numbered matches "Requirement 3", in whatever language.
-	numbered   = lazy(`^(?:\pL+[ -]?)?(\d+(?:\.\d+)?)(?:[\s.:：—–-]+|$)`)
-	ownID      = lazy(`^\**(\d+\.\d+)\**[.:]?\s+`)
-	link       = lazy(`(?im)(?:(?:[_*]|^\s*- )(?:requirements?|要件|需求)|validates)[*_]*\s*[:：](.*)$`)
-	kiroNeeds  = lazy(`(?im)[_*]depends(?: on)?\s*:(.*)$`)
-	kiroSpan   = lazy(`(?i)^(?:req(?:uirements?)?\.? *|tasks? )?(\d+(?:\.\d+)*)(?:\s*[–~〜-]\s*(\d+(?:\.\d+)*))?\.?\s*(?:[(（].*)?$`)
-	checkpoint = lazy(`(?i)^(final )?checkpoint`)
+	// kiroHeading matches "Requirement 3", in whatever language.
+	kiroHeading = lazy(`^(?:\pL+[ -]?)?(\d+(?:\.\d+)?)(?:[\s.:：(（—–-]+|$)`)
+	link        = lazy(`(?im)(?:(?:[_*]|^\s*- )(?:requirements?|要件|需求)|validates)[*_]*\s*[:：](.*)$`)
+	kiroNeeds   = lazy(`(?im)[_*]depends(?: on)?\s*:(.*)$`)
+	kiroSpan    = lazy(`(?i)^(?:req(?:uirements?)?\.? *|tasks? )?(\d+(?:\.\d+)*)(?:\s*[–~〜-]\s*(\d+(?:\.\d+)*))?\.?\s*(?:[(（].*)?$`)
+	checkpoint  = lazy(`(?i)^(final )?checkpoint`)
 )
 
 func readKiro(r *reader) {
@@ -30,11 +28,14 @@ func readKiro(r *reader) {
 	for _, h := range page.sections(introduction()) {
 		r.addToGoal(takeOpening(h))
 	}
-	for _, h := range slices.Backward(page.sections(numbered())) { // a numbered chapter is no requirement
-		h.taken = h.kind == heading && !slices.ContainsFunc(h.sections(numbered()), func(inner *node) bool { return inner.taken }) && len(acceptance(h)) > 0
+	for _, h := range page.sections(kiroHeading()) {
+		isChapter := slices.ContainsFunc(h.sections(kiroHeading()), func(inner *node) bool { return len(acceptance(inner)) > 0 })
+		if h.kind == heading && !isChapter && !phase().MatchString(h.bare()) && len(acceptance(h)) > 0 {
+			r.kiroRequirement(h)
+		}
 	}
-	for _, h := range lists.Filter(page.sections(numbered()), func(h *node) bool { return h.taken }) {
-		r.kiroRequirement(h)
+	for _, req := range requirements(page) {
+		r.criterion(req.at, req.id, req.text)
 	}
 
 	steps := r.steps(r.page("tasks.md"), hasBox)
@@ -43,7 +44,7 @@ func readKiro(r *reader) {
 		top, _, _ := strings.Cut(s.id, ".")
 		title := strings.Trim(headingNumber().ReplaceAllString(emphasis.Replace(firstLine(s.text)), ""), " *")
 		switch {
-		case s.id == "" && !s.at.inItem():
+		case (s.id == "" || s.id[0] == 'T') && !s.at.inItem():
 			last = byHeading(topHeading(s, steps))
 		case s.id == "" || top == last.id || last.id != "" && checkpoint().MatchString(title): // it is a part of the task before it
 		case s.id != top && topHeading(s, steps) != nil:
@@ -58,26 +59,16 @@ func readKiro(r *reader) {
 
 // acceptance lists the criteria of a requirement: the entries under its heading for them, or else its first numbered list.
 func acceptance(h *node) []*node {
-	is := func(n *node) bool {
-		return !n.inItem() && (n.kind == item || n.kind == paragraph && ownID().MatchString(n.text))
-	}
-	if listed := lists.Filter(h.all(), func(n *node) bool { return is(n) && n.under(scenarios()) != nil }); len(listed) > 0 {
+	if listed := lists.Filter(h.all(), func(n *node) bool { return isNumbered(n) && n.under(scenarios()) != nil }); len(listed) > 0 {
 		return listed
 	}
-	listed := lists.Filter(h.all(), func(n *node) bool { return is(n) && (n.number > 0 || ownID().MatchString(n.text)) })
-	return lists.Filter(listed, func(n *node) bool { return n.parent == listed[0].parent })
+	listed := lists.Filter(h.all(), func(n *node) bool { return isNumbered(n) && (n.number > 0 || ownNumber().MatchString(n.text)) })
+	return lists.Filter(listed, func(n *node) bool { return n.parent == listed[0].parent || n.inItem() })
 }
 
 func (r *reader) kiroRequirement(h *node) {
-	id, listed := numbered().FindStringSubmatch(h.bare())[1], acceptance(h)
-	for i, number := range numbers(listed) {
-		text := listed[i].take()
-		if m := ownID().FindStringSubmatch(text); m != nil {
-			r.criterion(listed[i], m[1], text[len(m[0]):])
-		} else {
-			r.criterion(listed[i], fmt.Sprintf("%s.%d", id, number), doc.Unticked(text))
-		}
-	}
+	r.numbered(kiroHeading().FindStringSubmatch(h.bare())[1]+".", acceptance(h))
+	h.taken = true
 	r.addToGoal(h.bare() + ": " + cmp.Or(h.takeLabelled("user story|objective"), takeOpening(h)))
 }
 
@@ -103,6 +94,8 @@ func (r *reader) linked(g *group, line *regexp.Regexp, ids []string, noun string
 				piece = strings.Trim(piece, " *_")
 				if ends := kiroSpan().FindStringSubmatch(piece); ends != nil {
 					named = span(ids, ends[1], ends[2])
+				} else if slices.Contains(ids, piece) {
+					named = []string{piece}
 				}
 				if found = append(found, named...); named == nil && piece != "" && !nothingOpen().MatchString(piece) {
 					r.unclear(s.at, "%s names no %s", doc.Quote(piece), noun)

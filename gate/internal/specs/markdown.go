@@ -13,7 +13,7 @@ import (
 
 var (
 	// A line of a paragraph stands alone if it starts with a label or an id.
-	standsAlone = lazy(`^(\*\*[^*]+(\*\*\s*[:：]|[:：]\*\*)|[A-Z]+-\d+\w?:|\d+\.\d+\.? |\[[ xX]\] )`)
+	standsAlone = lazy(`^(\*\*[^*]+(\*\*\s*[:：]|[:：]\*\*)|[A-Z]+-\d+\w?:|\d+(\.\d+\.?|[a-z]\.) |\*\*[A-Z]+[ -][\d.]+\*\*|\[[ xX]\] )`)
 	// A label with nothing after it heads the list below it.
 	onlyLabel  = lazy(`^((\*\*|__)[^*]+(\*\*|__)\s*[:：]?|[\pL -]{1,30}[:：])$`)
 	itemNumber = lazy(`^[\s>]*(\d+)[.)]`)

@@ -78,8 +78,11 @@ func (n *node) under(title *regexp.Regexp) *node {
 	return nil
 }
 
-// entries lists a section's outermost items and rows, or its paragraphs if it has none.
+// entries lists a section's subsections, if it starts with one, or else its outermost items and rows, or else its paragraphs.
 func (n *node) entries() []*node {
+	if len(n.children) > 0 && n.children[0].kind == heading {
+		return n.children
+	}
 	listed := lists.Filter(n.all(), func(c *node) bool { return (c.kind == item || c.kind == row) && !c.inItem() })
 	if len(listed) > 0 {
 		return listed
@@ -114,8 +117,8 @@ func (n *node) takeBelow() string {
 }
 
 // takeLabelled gives what follows a label, such as "**Input**:", in the first paragraph below this node that has it.
-func (n *node) takeLabelled(label string) string {
-	pattern := regexp.MustCompile(`(?i)^[*_]*(?:` + label + `)(?:[*_]*\s*[:：]|[:：][*_]+)(?:\*\*\s)?\s*`)
+func (n *node) takeLabelled(names string) string {
+	pattern := regexp.MustCompile(`(?i)^[*_]*(?:` + names + `)(?:[*_]*\s*[:：]|[:：][*_]+)(?:\*\*\s)?\s*`)
 	for _, c := range n.all() {
 		if c.kind == paragraph && pattern.MatchString(c.text) {
 			return strings.TrimLeft(pattern.ReplaceAllString(c.take(), ""), "*\n ")

@@ -114,14 +114,16 @@ var (
 	outOfScope    = lazy(`(?i)^[\d. ]*(out[- ]of[- ]scope|non[- ]?goals)\b`)
 	openQuestions = lazy(`(?i)^[\d. ]*(open|unresolved|outstanding) questions\W*$`)
 	needsAnswer   = lazy(`\[NEEDS CLARIFICATION\s*[:-]|[:：]\**\s*\[?NEEDS CLARIFICATION|\[NEEDS CLARIFICATION\]\W*$`)
-	nothingOpen   = lazy(`(?i)^\W*(none|n/a|no open|no unresolved)\b|^(~~|\[x\])`)
+	// These sections of a template speak of the spec itself.
+	template    = lazy(`(?i)checklist|execution (flow|status)|quick guidelines`)
+	nothingOpen = lazy(`(?i)^\W*(none|n/a|no open|no unresolved)\b|^(~~|\[x\])|^.*(?-i:\bRESOLVED\b)`)
 )
 
 // limits takes what some files leave out of scope, and what they leave open.
 func (r *reader) limits(files ...*node) {
 	for _, file := range files {
 		for _, n := range file.all() {
-			if n.kind != code && needsAnswer().MatchString(n.text) && n.under(openQuestions()) == nil {
+			if n.kind != code && needsAnswer().MatchString(n.text) && n.under(openQuestions()) == nil && n.under(template()) == nil {
 				r.Questions = lists.AppendNew(r.Questions, n.text)
 			}
 		}
@@ -143,14 +145,14 @@ func takeEntries(file *node, title *regexp.Regexp) []string {
 }
 
 // matters matches what reads like a step, a requirement or a scenario.
-var matters = lazy(`(?m)^\W*(\[.?\] |T\d{3}\b.*\[US|(FR|NFR|SC)-\d+\W*:|(Requirement|Scenario):|\**(Given|GIVEN|WHEN)\b)|\bSHALL\b`)
+var matters = lazy(`(?m)^\W*(\[[ xX]\] |T\d{3}\b.*\[US|(FR|NFR|SC)-\d+\W*:|(Requirement|Scenario):|\**(Given|GIVEN|WHEN)\b)|\bSHALL\b`)
 
 // listLeftovers names all that has found no place, so that nothing is dropped in silence.
 func (r *reader) listLeftovers() {
 	for _, page := range r.pages {
 		var sections []string
 		for _, n := range lists.Filter(page.all(), func(n *node) bool { return !n.taken && n.kind != header && n.text != "" }) {
-			if n.kind != code && matters().MatchString(n.text) {
+			if n.kind != code && matters().MatchString(n.text) && n.under(template()) == nil {
 				r.unclear(n, "%s has no place", doc.Quote(n.text))
 			} else if n.kind != heading && !n.isLabel() {
 				sections = lists.AppendNew(sections, sectionOf(n))
@@ -173,9 +175,14 @@ func (r *reader) listLeftovers() {
 	}
 }
 
-// sectionOf names the widest section around a node from which nothing was taken, or else the part of its own.
+var label = lazy(`^\*\*([^*]{1,40}?)(?:\*\*:|:\*\*)`)
+
+// sectionOf names the widest section around a node from which nothing was taken, or else its label or its own section.
 func sectionOf(n *node) string {
 	name := ""
+	if m := label().FindStringSubmatch(n.text); m != nil && n.kind == paragraph {
+		name = m[1]
+	}
 	for up := n.parent; up != nil; up = up.parent {
 		switch title := plain.Clip(up.bare(), 40); {
 		case up.kind != heading:

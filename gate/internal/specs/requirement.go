@@ -2,6 +2,7 @@ package specs
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
@@ -44,4 +45,32 @@ func requirements(file *node) []stated {
 	}
 	slices.Reverse(found)
 	return found
+}
+
+// ownNumber matches what Markdown takes for no list's number: "2.1", "**REQ 2.1**" and the "1a." of an insertion.
+var ownNumber = lazy(`^\**(?:[A-Z]+[ -])?(\d+\.\d+)\**[.:]?\**\s+|^(\d+[a-z])\.\s+`)
+
+// isNumbered reports whether a node can be one of a list of scenarios or criteria.
+func isNumbered(n *node) bool {
+	return n.kind == item && !n.inItem() || n.kind == paragraph && ownNumber().MatchString(n.text)
+}
+
+// numbered takes a list as criteria. An id is the prefix and the entry's number, as written or else the next.
+func (r *reader) numbered(prefix string, entries []*node) {
+	texts := make([]string, len(entries))
+	for i, n := range slices.Backward(entries) { // so that an insertion is no part of the entry above it
+		texts[i] = doc.Unticked(box().ReplaceAllString(n.take(), ""))
+	}
+	last := 0
+	for i, n := range entries {
+		switch m := ownNumber().FindStringSubmatch(texts[i]); {
+		case m == nil:
+			last = max(n.number, last+1)
+			r.criterion(n, prefix+strconv.Itoa(last), texts[i])
+		case m[2] != "":
+			r.criterion(n, prefix+m[2], texts[i][len(m[0]):])
+		default: // it has its own first part
+			r.criterion(n, strings.TrimRight(prefix, "0123456789.")+m[1], texts[i][len(m[0]):])
+		}
+	}
 }

@@ -2,7 +2,6 @@ package specs
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ var (
 	story        = lazy(`(?i)^\W*(?:user story|story|US)[ -]?(\d+[a-z]?)\b[\s:—–-]*`)
 	onlyStory    = lazy(`(?i)^primary user story`)
 	scenarios    = lazy(`(?i)^acceptance (scenarios|criteria)`)
-	given        = lazy(`(?i)^given\b|\bthen\b`)
+	given        = lazy(`(?i)^given\b|\bwhen\b.*\bthen\b`)
 	stepHeading  = lazy(`^\W*T\d{3}`)
 	storyTag     = lazy(`\[US[^\]]*\]`)
 	// storyNumbers matches "US2", "US1+US2" and "User Stories 3 & 4".
@@ -47,7 +46,7 @@ func readSpecKit(r *reader) {
 			return byHeading(h)
 		}
 		if told := r.storiesIn(storyTag().FindString(s.text)); len(told) == 1 {
-			return group{id: told[0], title: r.storyTitle(spec, told[0])}
+			return group{id: told[0], title: storyTitle(spec, told[0])}
 		}
 		return byHeading(topHeading(s, steps))
 	})
@@ -62,11 +61,9 @@ func (r *reader) stories(spec *node) {
 	for _, h := range spec.sections(story()) {
 		id := "US" + story().FindStringSubmatch(h.bare())[1]
 		listed := lists.Filter(h.all(), func(n *node) bool {
-			return n.kind == item && !n.inItem() && (n.under(scenarios()) != nil || given().MatchString(n.bare()))
+			return isNumbered(n) && (n.under(scenarios()) != nil || given().MatchString(n.bare()))
 		})
-		for i, number := range numbers(listed) {
-			r.criterion(listed[i], fmt.Sprintf("%s.%d", id, number), listed[i].take())
-		}
+		r.numbered(id+".", listed)
 		if len(listed) == 0 {
 			r.unclear(h, "%s has no list of scenarios", id)
 		}
@@ -81,18 +78,7 @@ func (r *reader) stories(spec *node) {
 	for _, h := range spec.sections(scenarios()) {
 		loose = lists.AppendNew(loose, lists.Filter(h.entries(), func(n *node) bool { return !n.taken && n.kind == item && !requirement().MatchString(n.text) })...)
 	}
-	for i, number := range numbers(loose) {
-		r.criterion(loose[i], fmt.Sprintf("AS%d", number), loose[i].take())
-	}
-}
-
-// numbers gives each item its number as written, or else the next one.
-func numbers(items []*node) []int {
-	last := 0
-	return lists.Map(items, func(n *node) int {
-		last = max(n.number, last+1)
-		return last
-	})
+	r.numbered("AS", loose)
 }
 
 // takeOpening takes the paragraph that a section starts with.
@@ -103,7 +89,7 @@ func takeOpening(h *node) string {
 	return h.children[0].take()
 }
 
-func (r *reader) storyTitle(spec *node, id string) string {
+func storyTitle(spec *node, id string) string {
 	for _, h := range spec.sections(story()) {
 		if "US"+story().FindStringSubmatch(h.bare())[1] == id {
 			return cmp.Or(story().ReplaceAllString(h.bare(), ""), id)

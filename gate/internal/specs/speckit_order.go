@@ -15,7 +15,8 @@ var (
 	waitsFor     = lazy(`(?i)(not |n't |may |might )?(?:\b(?:depends? (?:only )?on|starts? (?:only )?after)|^after|^requires):? (.+?)(?: [—–-] |[—;()]|\. |, (?:but|can|no)\b| for | but |$)`)
 	blocksAll    = lazy(`(?i)\bblocks all (?:user )?stor`)
 	everyStory   = lazy(`(?i)\ball (?:\w+ ){0,2}stor(?:y|ies)|^user stories(?: \(|$)`)
-	everyEarlier = lazy(`(?i)\ball (?:(?:previous|prior|preceding|earlier|other) )?phases`)
+	everything   = lazy(`(?i)\ball (?:(?:previous|prior|preceding|earlier|other) )?phases|^everything\b`)
+	comesBefore  = lazy(`^([^;—]+?) (?:before|blocks?) ([^;—]+)`)
 	phaseNumbers = lazy(`(?i)\bphases? \d[\d.]*[a-z]?(?:\s*(?:[,+&/–-]|and)\s*\d[\d.]*[a-z]?\b)*`)
 	phaseNames   = lazy(`(?i)\b(setup|foundation|polish)`)
 	stepSpan     = lazy(`\b(T\d+[A-Za-z]?)\b(?:\s*[–-]\s*(T\d+[A-Za-z]?)\b)?`)
@@ -42,42 +43,36 @@ func (r *reader) orderPhases(tasks *node, all []*group) {
 // dependency reads a line such as "US2 (Phase 4): Depends on Foundational", or "T012 depends on T003".
 func (r *reader) dependency(n *node, all []*group) {
 	subject, words, labelled := strings.Cut(n.bare(), ":")
-	if !labelled {
-		words = subject
+	if words = strings.TrimSpace(words); !labelled {
+		subject, words = "", subject
 	}
-	words = strings.TrimSpace(words)
-	if blocksAll().MatchString(words) {
-		for _, id := range r.groupsIn("all stories", all) {
-			r.depend(id, r.subjects(subject, all)...)
+	stated := false
+	state := func(waiting, on []string, loosely bool) {
+		stated, n.taken = true, n.taken || len(waiting) > 0 && len(on) > 0
+		for _, id := range waiting {
+			// Words about many tasks, such as "all stories", say nothing of their order among themselves.
+			earlier := r.taskIDs()[:slices.Index(r.taskIDs(), id)]
+			r.depend(id, lists.Filter(on, func(other string) bool { return !loosely || slices.Contains(earlier, other) })...)
 		}
+	}
+	if blocksAll().MatchString(words) {
+		state(r.groupsIn("all stories", all), r.subjects(subject, all), true)
+	}
+	if m := comesBefore().FindStringSubmatch(words); m != nil && len(r.groupsIn(m[1]+" "+m[2], all)) > 0 {
+		state(r.groupsIn(m[2], all), r.groupsIn(m[1], all), true)
 	}
 	for _, at := range waitsFor().FindAllStringSubmatchIndex(words, -1) {
-		if at[2] >= 0 {
-			continue
-		}
 		// In "T003 depends on T001", the steps just before the verb are what waits.
-		before := words[strings.LastIndexAny(words[:at[0]], ";.")+1 : at[0]]
-		waiting, object := stepsIn(before, all), words[at[4]:at[5]]
-		if waiting == nil && labelled {
+		waiting, object := stepsIn(words[strings.LastIndexAny(words[:at[0]], ";.")+1:at[0]], all), words[at[4]:at[5]]
+		if len(waiting) == 0 {
 			waiting = r.subjects(subject, all)
 		}
-		on := r.groupsIn(object, all)
-		if len(waiting) == 0 || len(on) == 0 && !everyEarlier().MatchString(object) {
-			r.unclear(n, "the dependency in %s names no task", doc.Quote(n.bare()))
-			continue
+		if isDenied := at[2] >= 0; !isDenied {
+			state(waiting, r.groupsIn(object, all), len(waiting) > 1 || everyStory().MatchString(object) || everything().MatchString(object))
 		}
-		n.taken = true
-		for _, id := range waiting {
-			earlier := r.taskIDs()[:slices.Index(r.taskIDs(), id)]
-			switch {
-			case everyEarlier().MatchString(object):
-				r.depend(id, earlier...)
-			case everyStory().MatchString(object) || len(waiting) > 1: // which says nothing of their order among themselves
-				r.depend(id, lists.Filter(on, func(other string) bool { return slices.Contains(earlier, other) })...)
-			default:
-				r.depend(id, on...)
-			}
-		}
+	}
+	if stated && !n.taken {
+		r.unclear(n, "the dependency in %s names no task", doc.Quote(n.bare()))
 	}
 }
 
@@ -100,7 +95,7 @@ func (r *reader) groupsIn(text string, all []*group) []string {
 	}
 	for _, g := range all {
 		isCalled := func(name string) bool { return strings.HasPrefix(strings.ToLower(g.title), strings.ToLower(name)) }
-		if slices.ContainsFunc(phaseNames().FindAllString(text, -1), isCalled) || everyStory().MatchString(text) && r.isStory(g) {
+		if slices.ContainsFunc(phaseNames().FindAllString(text, -1), isCalled) || everything().MatchString(text) || everyStory().MatchString(text) && r.isStory(g) {
 			ids = lists.AppendNew(ids, g.id)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 func (s *Screen) Imported(r importer.Result) {
 	switch {
 	case r.Again && r.Changes == "":
-		s.Line(In(Strong, "%s:", r.ID), Plain("%s says what it said when it was imported", r.From))
+		s.Line(In(Strong, "%s:", r.ID), Plain("imported already, and nothing that gd takes from %s has changed", r.From))
 	case r.Again:
 		s.Line(In(Strong, "%s:", r.ID), Plain("%s has changed since it was imported; nothing is overwritten", r.From))
 		s.Diff(r.Changes)
@@ -24,10 +24,14 @@ func (s *Screen) Imported(r importer.Result) {
 }
 
 func listed[T any](s *Screen, title string, tone gate.Tone, entries []T) {
+	const most = 30
 	if len(entries) > 0 {
 		s.Line(In(Strong, "%s:", title))
 	}
-	for _, entry := range entries {
+	for _, entry := range entries[:min(len(entries), most)] {
 		s.Line(In(tone, "  %v", entry))
+	}
+	if len(entries) > most {
+		s.Line(In(gate.ToneMuted, "  and %d more, which --json lists", len(entries)-most))
 	}
 }
