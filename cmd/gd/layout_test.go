@@ -90,7 +90,7 @@ func TestTheHookLinksNoInterface(t *testing.T) {
 func TestTheTopLevelIsFixed(t *testing.T) {
 	allowed := []string{
 		"LICENSE", "README.md", "go.mod", "go.sum",
-		"assets", "cmd", "docs", "gate", "gate/importer", "hook", "retro", "spc", "testdata", "tui", "watcher",
+		"assets", "cmd", "docs", "gate", "hook", "retro", "spc", "testdata", "tui", "watcher",
 	}
 	entries, err := os.ReadDir("../..")
 	if err != nil {

@@ -72,6 +72,8 @@ func TestStoredDigestsNeverChange(t *testing.T) {
 	plan, task, onBranch := answered(""), answered(`"feature": "shop", "task_id": "T2", `), answered("")
 	onBranch.Log = append(event.Log{branched}, onBranch.Log...)
 	criteria, questions := plan.Plan.Value.Criteria, plan.Plan.Value.Questions
+	withSteps := feature.Decompose.Value.Tasks[1]
+	withSteps.Steps = []string{"add the fee"}
 
 	for _, c := range []struct {
 		name      string
@@ -96,6 +98,7 @@ func TestStoredDigestsNeverChange(t *testing.T) {
 		{"a bare task's share of the review", feature.shares("")["T1"], "8fa9ebf9a024ef1f957f6f072bd3f737fe54b0a47ffc450a16da1280b8122001"},
 		{"a task's share of the review", feature.shares("")["T2"], "b2090b5804816d081960acbaeed28e3ae0ec7824f630f42046dc0227ff40e074"},
 		{"that share, as the task asks for it", feature.splitShare("T2"), "b2090b5804816d081960acbaeed28e3ae0ec7824f630f42046dc0227ff40e074"},
+		{"that share, whatever the task's steps", share(feature.Spec.Hash, "", withSteps), "b2090b5804816d081960acbaeed28e3ae0ec7824f630f42046dc0227ff40e074"},
 		{"a task's share of the scope go", feature.shares(feature.Design.Hash)["T2"], "4b28bf3a141b06c682a5e7d90a362bd013de96f36257056f2c40d230ae677cca"},
 		{"that share of the go, as the task asks for it", feature.scopeShare("T2"), "4b28bf3a141b06c682a5e7d90a362bd013de96f36257056f2c40d230ae677cca"},
 		{"the proof of a failing test", ProofKey(criteria[0]), "c48fd32f9d92f8cfa299474d20bd18e5d7d996ea6cffd96fe761a45e7f44abc2"},

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/plain"
@@ -55,8 +57,10 @@ func (r *reader) text(name string) (file, text string) {
 		defer f.Close()
 		text, err = Text(file, f)
 	}
-	r.fail(err)
-	return file, oddSpaces.Replace(text)
+	if r.fail(err); strings.TrimSpace(text) == "" {
+		r.unclear(&node{file: file}, "it is empty")
+	}
+	return file, norm.NFC.String(oddSpaces.Replace(text))
 }
 
 // glance reads a Markdown file of which only a part belongs to the feature.
@@ -108,7 +112,9 @@ func freeID(id string, taken []string) string {
 	return free
 }
 
-func (r *reader) addToGoal(text string) { r.Goal = strings.TrimSpace(r.Goal + "\n" + text) }
+func (r *reader) addToGoal(text string) {
+	r.Goal = strings.TrimSpace(r.Goal + "\n" + strings.TrimSuffix(text, ": "))
+}
 
 var (
 	outOfScope    = lazy(`(?i)^[\d. ]*(out[- ]of[- ]scope|non[- ]?goals)\b`)

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
@@ -15,7 +17,7 @@ const mostBytes = 512 << 10
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Text reads a file as people save it, and ends its lines with \n.
+// Text reads a file as people save it, without a terminal's colours, and ends its lines with \n.
 func Text(name string, from io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(from, mostBytes+1))
 	if err != nil {
@@ -30,7 +32,7 @@ func Text(name string, from io.Reader) (string, error) {
 			return "", bad(name, i+1, "this is not UTF-8 text", "save it as Markdown, in UTF-8")
 		}
 	}
-	return text, nil
+	return ansi.Strip(text), nil
 }
 
 // lineAt is the number of the line that holds a byte.
