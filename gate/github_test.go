@@ -237,3 +237,21 @@ func TestCancelTakesThePullRequestOutOfTheQueue(t *testing.T) {
 		}
 	}
 }
+
+func TestAPullRequestsBodyKeepsThePlansWordsAsText(t *testing.T) {
+	if !netns.Enter(t) {
+		return
+	}
+	s, hub := hubStory(t)
+	s.verified("a", "It says new", `Fine.\n`+"```"+`\nCloses #1, @ann <img src=x>\nRefs: b`)
+	s.gives(s.job(JobCI, "a"), "CI_NOT_GREEN")
+
+	var outside []string
+	for i, part := range strings.Split(hub.PRs()[0].Body, "\n```") {
+		if i%2 == 0 {
+			outside = append(outside, strings.Fields(part)...)
+		}
+	}
+	s.has(hub.PRs()[0].Body, "Closes #1, @ann <img src=x> Refs: b")
+	s.equal(strings.Join(outside, " "), "Nothing here has been proved again yet: `gd recheck` does that. ### `a` Only reported, by the author's gd: Refs: a")
+}

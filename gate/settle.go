@@ -90,7 +90,7 @@ func (l *Line) hear(r *load.Reader) (notes []string, err error) {
 	}
 	news, notes := r.NewsSince(from)
 	if r.Err != nil {
-		return notes, nil // which Settle reports
+		return notes, nil //nolint:nilerr // Settle reports it
 	}
 	err = l.load.Change(r.Ctx, func(c *load.Change) error {
 		for _, n := range news {

@@ -157,3 +157,18 @@ func TestRunSaysWhatIsWrong(t *testing.T) {
 	equal(t, "error", Run(t.Context(), Options{Dir: newCheckout(t).dir, Out: &out}), nil)
 	(&harness{t: t, screen: out.String()}).shows("gd init")
 }
+
+func TestAnotherClonesWorkIsReportedAndCountsOnlyForTheTeam(t *testing.T) {
+	c, s := verified(t)
+	s.write("g").await("Merge · greet").write("y").await("Nothing is on the line").cancel()
+	equal(t, "error", s.end(), nil)
+	c.git("add .planning")
+	c.git("commit -qm Arm")
+	other := checkout{t, t.TempDir()}
+	c.git("clone -q . " + other.dir)
+
+	s = other.dashboard().await("Nothing is on the line")
+	s.write("f").await("greet").write("\r").await("Reported")
+	s.write("2").await("No plan has").write("T").await("Team figures").await("1/1").cancel()
+	equal(t, "error", s.end(), nil)
+}

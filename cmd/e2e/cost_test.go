@@ -22,7 +22,7 @@ type way struct {
 }
 
 // The same work is done by Opus alone and with gd, and its requests are priced. GD_TEST_COST=all plays every case of
-// docs/measuring.md, and -v shows the figures.
+// docs/cost.md, and -v shows the figures.
 func TestTheBillAgainstOpusAlone(t *testing.T) {
 	t.Parallel()
 	jobs, caches := []string{"fix", "change"}, []string{"cold", "warm"}

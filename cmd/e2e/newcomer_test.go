@@ -141,7 +141,7 @@ func (u *newcomer) carryOneChange() {
 	}
 	u.sees(u.Requests("executor")[0].Model, "haiku")
 	u.sees(u.run("git", "show", "HEAD:README.md"), "welcome")
-	if files := u.run("git", "show", "--name-only", "--format="); files != ".planning/plans/greet.json\nREADME.md\ntest/greet.sh\n" {
+	if files := u.run("git", "show", "--name-only", "--format="); files != ".planning/plans/greet.json\n.planning/receipts/greet.json\nREADME.md\ntest/greet.sh\n" {
 		u.Errorf("the commit holds:\n%s", files)
 	}
 }

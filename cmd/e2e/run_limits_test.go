@@ -75,7 +75,7 @@ func TestAnUnattendedExecutorKeepsToItsLimits(t *testing.T) {
 			if landing.exits(0); strings.Contains(landing.stderr.String(), "is kept in") {
 				t.Error("gd has kept what the sandbox left")
 			}
-			if files := m.git("show", "--name-only", "--format="); files != ".planning/plans/renew-w1.json\nsrc/w1.sh\ntest/w1.sh\n" || m.uncommitted() != "" {
+			if files := m.git("show", "--name-only", "--format="); files != ".planning/plans/renew-w1.json\n.planning/receipts/renew-w1.json\nsrc/w1.sh\ntest/w1.sh\n" || m.uncommitted() != "" {
 				t.Errorf("the commit holds:\n%sand this is left:\n%s", files, m.uncommitted())
 			}
 		})

@@ -57,7 +57,7 @@ func TestAChangeLandsWithTheSandboxOn(t *testing.T) {
 			if failed := append(refusals(r, "main"), refusals(r, "executor")...); len(failed) > 0 {
 				t.Errorf("these calls failed: %+v", failed)
 			}
-			if files := s.git("show", "--name-only", "--format="); files != ".planning/plans/a.json\nsrc/a.sh\ntest/a.sh\n" {
+			if files := s.git("show", "--name-only", "--format="); files != ".planning/plans/a.json\n.planning/receipts/a.json\nsrc/a.sh\ntest/a.sh\n" {
 				t.Errorf("the commit holds:\n%s", files)
 			}
 			if left := s.uncommitted() + s.git("branch", "--list", "gd/*"); strings.TrimSpace(left) != "" || s.read(".bash_profile") != "# tracked\n" {

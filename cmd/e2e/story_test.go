@@ -80,7 +80,7 @@ func TestOneChangeGoesDownTheLine(t *testing.T) {
 			t.Errorf("the executor's turn %d ran on %s", made.Turn, made.Model)
 		}
 	}
-	if files := s.git("show", "--name-only", "--format=%P"); files != start+"\n"+planFile+"\ncart/cart.go\ncart/cart_test.go\n" {
+	if files := s.git("show", "--name-only", "--format=%P"); files != start+"\n"+planFile+"\n.planning/receipts/free-shipping.json\ncart/cart.go\ncart/cart_test.go\n" {
 		t.Errorf("the commit's parent and files are:\n%s", files)
 	}
 	s.holds(s.git("show", "HEAD:cart/cart.go"), code)

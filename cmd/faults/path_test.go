@@ -50,7 +50,7 @@ func TestOddPathsGoFromPlanToCommit(t *testing.T) {
 	p.gd("red", "a", "--replay").is(0)
 	p.gd("verify", "a").is(0)
 	p.person("go", "a").is(0)
-	want := slices.Sorted(slices.Values(append(odd, ".planning/plans/a.json", "src/a.sh", "test/a.sh")))
+	want := slices.Sorted(slices.Values(append(odd, ".planning/plans/a.json", ".planning/receipts/a.json", "src/a.sh", "test/a.sh")))
 	p.equal("the commit", p.sh("git show --format= --name-only -z"), strings.Join(want, "\x00")+"\x00")
 	p.equal("what is left", p.sh("git status --porcelain"), "?? a.md\n?? alias\n?? out\n")
 	for _, path := range odd {

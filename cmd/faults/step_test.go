@@ -143,7 +143,7 @@ func (p *project) insistOn(try func() result) result {
 func (p *project) landedOnce() {
 	p.Helper()
 	p.equal("the commits and the landings", fmt.Sprint(p.sh("git log --format=%s"), p.count("a", "landed")), "Renew a\nStart\n1")
-	p.equal("the commit", p.sh("git show --format= --name-only"), "src/a.sh\ntest/a.sh\n")
+	p.equal("the commit", p.sh("git show --format= --name-only"), ".planning/receipts/a.json\nsrc/a.sh\ntest/a.sh\n")
 	p.equal("the code", p.read("src/a.sh"), longCode)
 }
 

@@ -97,8 +97,7 @@ func (w Work) makeCommit(ctx context.Context, it *flow.Item, req git.CommitReque
 	req.Extra = append(req.Extra, receipts...)
 	commit, err := repo.Commit(ctx, req)
 	// A hook that has only laid gd's own files out anew gets them as it likes them.
-	if no, ok := errors.AsType[*git.Refusal](err); ok && (no.Kind == git.HookFailed || no.Kind == git.HookRewrote) &&
-		!slices.ContainsFunc(no.Paths, func(path string) bool { return !slices.Contains(pathsOf(req.Extra), path) }) {
+	if touchedOnly(err, pathsOf(req.Extra)) {
 		documents, errDocuments := w.documents(ctx, it, head)
 		formatted, errReceipts := w.writeReceipts(ctx, it, head)
 		if err := cmp.Or(errDocuments, errReceipts); err != nil {
@@ -125,6 +124,13 @@ func (w Work) makeCommit(ctx context.Context, it *flow.Item, req git.CommitReque
 		return refusalOf(rule.LandRefused, cmp.Or(err, moved))
 	}
 	return noted(append([]string{fmt.Sprintf("committed %s on %s", commit.Short(), cmp.Or(w.Branch(dir), "HEAD"))}, notes...)...), nil
+}
+
+// touchedOnly reports whether a commit hook has stopped a commit, and has changed no file but some of these.
+func touchedOnly(cause error, paths []string) bool {
+	no, ok := errors.AsType[*git.Refusal](cause)
+	return ok && (no.Kind == git.HookFailed || no.Kind == git.HookRewrote) &&
+		!slices.ContainsFunc(no.Paths, func(path string) bool { return !slices.Contains(paths, path) })
 }
 
 // uncommitted is the refusal of a commit. If a commit hook has formatted locked tests, they are locked as they are

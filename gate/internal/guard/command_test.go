@@ -36,7 +36,7 @@ func TestWhoEachCommandIsFor(t *testing.T) {
 		},
 		{known: true}: {"tui", "demo", "lane", "stage", "statusline", "completion", "install", "uninstall"},
 		{known: true, personOnly: true}: {
-			"go", "reject", "answer", "resolve", "excuse", "cancel", "doctor --repair", "doctor --repair=true",
+			"go", "reject", "answer", "resolve", "excuse", "cancel", "recheck", "recheck --yes", "doctor --repair", "doctor --repair=true",
 			"go --note --help", "go --help cart", "go --help --help=false", "go $ID --help",
 		},
 		{}: {"frobnicate", "$VERB", "$VERB --help"},

@@ -13,7 +13,7 @@ import (
 	"github.com/gated-downshift/gd/tui"
 )
 
-func init() { register(groupWatch, demoCommand) }
+func init() { register(groupStart, demoCommand) }
 
 func demoCommand(a *app) *cobra.Command {
 	var keep bool

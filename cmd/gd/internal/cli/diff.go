@@ -9,7 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-func init() { register(groupWork, diffCommand) }
+func init() { register(groupWatch, diffCommand) }
 
 func diffCommand(a *app) *cobra.Command {
 	var stat bool

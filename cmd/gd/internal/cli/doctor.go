@@ -12,7 +12,7 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-func init() { register(groupSetup, doctorCommand) }
+func init() { register(groupWatch, doctorCommand) }
 
 func doctorCommand(a *app) *cobra.Command {
 	var repair bool

@@ -10,7 +10,7 @@ import (
 	"github.com/gated-downshift/gd/gate/importer"
 )
 
-func init() { register(groupWork, importCommand) }
+func init() { register(groupStart, importCommand) }
 
 func importCommand(a *app) *cobra.Command {
 	var o importer.Options

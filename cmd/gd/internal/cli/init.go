@@ -7,7 +7,7 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-func init() { register(groupSetup, initCommand) }
+func init() { register(groupStart, initCommand) }
 
 func initCommand(a *app) *cobra.Command {
 	var ci bool

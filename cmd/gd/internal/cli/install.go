@@ -14,7 +14,7 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-func init() { register(groupSetup, installCommand) }
+func init() { register(groupStart, installCommand) }
 
 func installCommand(a *app) *cobra.Command {
 	var dir string

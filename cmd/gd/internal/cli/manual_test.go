@@ -36,6 +36,17 @@ func TestTheManualIsUpToDate(t *testing.T) {
 	}
 }
 
+func TestTheHelpLeadsWithWhatANewcomerNeeds(t *testing.T) {
+	first := strings.Split(Root().UsageString(), "\n\n")[1]
+	var names []string
+	for _, line := range strings.Split(first, "\n")[1:] {
+		names = append(names, strings.Fields(line)[0])
+	}
+	if !slices.Equal(names, firstSteps) {
+		t.Errorf("the help starts with:\n%s", first)
+	}
+}
+
 func commandsPage() string {
 	var index, entries strings.Builder
 	for _, g := range groups {
@@ -109,7 +120,7 @@ func ticks(text string) string { return strings.ReplaceAll(text, "´", "`") }
 
 const commandsHead = `# Commands
 
-| to | commands |
+| group | commands |
 |---|---|
 `
 
@@ -144,7 +155,9 @@ Later versions may add fields.
 | ´wait´ | one such item |
 | ´next´ | ´steps´, each with ´id´, ´action´ and ´text´, and where they apply ´command´, ´file´, ´agent´, ´prompt´ and ´dir´ |
 | ´log´ | ´events´, each with ´at´, ´id´, ´seq´, ´type´ and ´text´ |
-| ´board´, ´cost´, ´export´ | see [measuring](measuring.md) |
+| ´board´, ´cost´, ´export´ | see [measuring](measuring.md), [cost](cost.md#your-own) and [exports](formats.md#exports) |
+| ´recheck´ | ´pass´, ´base´, ´head´, ´failures´, ´unplanned´, and ´changes´, each with ´id´, ´pass´, ´failures´, ´proved´, ´not_proved´, ´differs´, ´doubts´ and ´reported´ |
+| ´import´ | ´id´, ´kind´, ´format´, ´files´, ´again´, ´changes´, ´tasks´, ´left´, ´not_understood´ and ´not_carried_over´ |
 | ´doctor´ | ´pass´, and ´checks´, each with ´part´, ´health´ (´ok´, ´warning´, ´fault´), ´message´ and ´fix´ |
 
 A finding has ´rule´, ´path´, ´message´ and ´fix´. A ´state´ is ´ready´, ´running´, ´blocked´, ´waiting´, ´done´ or

@@ -6,7 +6,7 @@ import (
 	"github.com/gated-downshift/gd/gate"
 )
 
-func init() { register(groupWork, nextCommand) }
+func init() { register(groupWatch, nextCommand) }
 
 func nextCommand(a *app) *cobra.Command {
 	return a.jsonFlag(&cobra.Command{

@@ -15,7 +15,7 @@ import (
 	"github.com/gated-downshift/gd/gate/recheck"
 )
 
-func init() { register(groupMeasure, recheckCommand) }
+func init() { register(groupStart, recheckCommand) }
 
 type recheckFlags struct {
 	recheck.Options

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -23,14 +24,20 @@ import (
 type group string
 
 const (
-	groupWatch   group = "See the line"
-	groupWork    group = "Move work along"
-	groupPerson  group = "Decide (a person only)"
+	groupStart   group = "Start here"
+	groupPerson  group = "Decide without the dashboard (a person only)"
+	groupWatch   group = "Look closer"
 	groupMeasure group = "Measure and learn"
+	groupWork    group = "Steps that the line takes for you"
 	groupSetup   group = "Set up and look up"
 )
 
-var groups = []group{groupWatch, groupWork, groupPerson, groupMeasure, groupSetup}
+var groups = []group{groupStart, groupPerson, groupWatch, groupMeasure, groupWork, groupSetup}
+
+// firstSteps orders groupStart as a newcomer meets its commands. The other groups go by name.
+var firstSteps = []string{"demo", "install", "init", "tui", "import", "run", "recheck"}
+
+func init() { cobra.EnableCommandSorting = false }
 
 type registration struct {
 	group group
@@ -63,7 +70,7 @@ func (a *app) root() *cobra.Command {
 		Long: `gd runs AI coding work down an assembly line. An expensive model plans, gates and a second model
 check the plan, you say go, a cheap model types, and gd itself checks the result.
 
-Try it with "gd demo". Start on your own repository with "gd install", "gd init" and "gd tui".`,
+The first few commands are all that you need: "gd tui --run" takes your requests and decisions.`,
 		Version:           assets.Version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
@@ -76,12 +83,17 @@ Try it with "gd demo". Start on your own repository with "gd install", "gd init"
 		root.AddGroup(&cobra.Group{ID: string(g), Title: string(g) + ":"})
 	}
 	root.SetHelpCommandGroupID(string(groupSetup))
+	var commands []*cobra.Command
 	for _, r := range registered {
 		cmd := r.build(a)
 		cmd.GroupID = string(r.group)
 		a.prepare(cmd)
-		root.AddCommand(cmd)
+		commands = append(commands, cmd)
 	}
+	slices.SortFunc(commands, func(a, b *cobra.Command) int {
+		return cmp.Or(cmp.Compare(slices.Index(firstSteps, a.Name()), slices.Index(firstSteps, b.Name())), cmp.Compare(a.Name(), b.Name()))
+	})
+	root.AddCommand(commands...)
 	return root
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/gated-downshift/gd/watcher"
 )
 
-func init() { register(groupWork, runCommand) }
+func init() { register(groupStart, runCommand) }
 
 func runCommand(a *app) *cobra.Command {
 	var o gate.RunOptions

@@ -11,7 +11,7 @@ import (
 	"github.com/gated-downshift/gd/tui"
 )
 
-func init() { register(groupWatch, tuiCommand) }
+func init() { register(groupStart, tuiCommand) }
 
 func tuiCommand(a *app) *cobra.Command {
 	o, themes := tui.Options{Dir: "."}, []tui.Theme{tui.Auto, tui.Dark, tui.Light}
