@@ -36,9 +36,8 @@ func (r request) outline() string { return doc.Unticked(r.text) + "\n" }
 
 func (r request) item(_ *load.Change, from doc.Imported, result *Result) ([]file, []flow.Write, error) {
 	const longestSubject = 72
-	first, _, _ := strings.Cut(r.text, "\n")
 	seed := doc.Plan{ID: result.ID, Request: r.text, Title: plain.Clip(r.title, longestSubject), Imported: from}
-	result.Summary, result.Left = doc.Quote(cmp.Or(r.title, first)), r.left
+	result.Summary, result.Left = doc.Quote(cmp.Or(r.title, strings.Join(strings.Fields(r.text), " "))), r.left
 	plan := file{store.PlanFile(result.ID), doc.PlanSkeleton(seed)}
 	return []file{plan}, []flow.Write{{ID: result.ID, Data: event.Drafted{Requested: true}}}, fits(doc.Parse[doc.Plan](string(plan.name), plan.text).Problems)
 }

@@ -109,7 +109,7 @@ var (
 	automated = lazy(`(?s)<automated>(.*?)</automated>`)
 	entities  = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`)
 	// GSD writes MISSING where a test is still to be written.
-	noCommand = lazy("^(?:MISSING|N/A|none\\b|[Mm]anual|```|$)")
+	noCommand = lazy("^(?:MISSING|N/A|none\\b|(?i:manual)|```|$)")
 	// These tags are for GSD's own agents.
 	gsdOwn = []string{"context", "execution_context", "output"}
 )

@@ -38,7 +38,8 @@ func readKiro(r *reader) {
 		r.criterion(req.at, req.id, req.text)
 	}
 
-	steps := r.steps(r.page("tasks.md"), hasBox)
+	tasks := r.page("tasks.md")
+	steps := r.steps(tasks, isStep)
 	var last group
 	all := groups(steps, func(s step) group {
 		top, _, _ := strings.Cut(s.id, ".")
@@ -55,6 +56,7 @@ func readKiro(r *reader) {
 		return last
 	})
 	r.kiroTasks(all)
+	r.order(tasks, all)
 }
 
 // acceptance lists the criteria of a requirement: the entries under its heading for them, or else its first numbered list.

@@ -23,16 +23,16 @@ var (
 type parser struct {
 	file, text string
 	source     []byte
-	err        error
+	hidden     Note
 }
 
-// parse gives the outline of a Markdown text, without its comments. The error is for a fence or a comment that is
+// parse gives the outline of a Markdown text, without its comments. The note is for a fence or a comment that is
 // never closed, and so hides the rest.
-func parse(file, markdown string) (*node, error) {
+func parse(file, markdown string) (*node, Note) {
 	p := &parser{file: file, text: markdown, source: []byte(markdown)}
 	root := &node{kind: heading, file: file}
 	p.blocks(goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(p.source)), root)
-	return root, p.err
+	return root, p.hidden
 }
 
 func (p *parser) blocks(from ast.Node, into *node) {
@@ -140,7 +140,7 @@ func (p *parser) fenced(b *ast.FencedCodeBlock, into *node) {
 	}
 	body := string(b.Lines().Value(p.source))
 	if b.Lines().At(n-1).Stop >= len(p.text) && strings.TrimSpace(body) != "" {
-		p.err = bad(p.file, p.line(b)-1, "this code fence is never closed, so it hides the rest of the file", "close it")
+		p.hidden = Note{p.file, p.line(b) - 1, "this code fence is never closed, so it hides the rest of the file"}
 	}
 	fence := "```"
 	for strings.Contains(body, fence) {
@@ -157,7 +157,7 @@ func (p *parser) html(b *ast.HTMLBlock, into *node) {
 	if b.HTMLBlockType == ast.HTMLBlockType2 {
 		_, after, closed := strings.Cut(written, "-->")
 		if !closed {
-			p.err = bad(p.file, p.line(b), "this comment is never closed, so it hides the rest of the file", "close it with -->")
+			p.hidden = Note{p.file, p.line(b), "this comment is never closed with -->, so it hides the rest of the file"}
 		}
 		written = after
 	}

@@ -2,7 +2,6 @@ package specs
 
 import (
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +17,7 @@ var (
 	delta           = lazy(`(?i)^(added|modified|removed|renamed) requirements`)
 	requirementName = lazy(`(?i)^requirement\s*[:：]\s*`)
 	scenarioName    = lazy(`(?i)^scenario\s*[:：]\s*`)
+	specFile        = lazy(`(?i)(/spec)?\.md$`)
 	renamed         = lazy(`(?i)^(from|to)\s*:\s*(?:#+\s*requirement\s*:\s*)?(.+)`)
 )
 
@@ -28,15 +28,18 @@ func readOpenSpec(r *reader) {
 	for _, h := range proposal.sections(purpose()) {
 		r.addToGoal(h.takeBelow())
 	}
-	deltas, _ := doublestar.Glob(os.DirFS(r.dir), "specs/**/spec.md")
+	deltas, _ := doublestar.Glob(os.DirFS(r.dir), "specs/**/*.[mM][dD]", doublestar.WithFilesOnly())
 	slices.Sort(deltas)
 	for _, name := range deltas {
-		r.deltas(r.page(name), strings.TrimPrefix(path.Dir(name), "specs/"))
+		r.deltas(r.page(name), specFile().ReplaceAllString(strings.TrimPrefix(name, "specs/"), ""))
 	}
-	steps := r.steps(r.page("tasks.md"), hasBox)
-	for _, g := range groups(steps, func(s step) group { return byHeading(topHeading(s, steps)) }) {
+	tasks := r.page("tasks.md")
+	steps := r.steps(tasks, isStep)
+	all := groups(steps, func(s step) group { return byHeading(topHeading(s, steps)) })
+	for _, g := range all {
 		r.task(g, nil)
 	}
+	r.order(tasks, all)
 }
 
 // deltas takes what one capability's file adds, modifies, removes and renames.

@@ -43,7 +43,7 @@ var (
 // text reads a file, named from the folder and in any case. One that is not there is empty.
 func (r *reader) text(name string) (file, text string) {
 	dir, base := filepath.Split(name)
-	names := named(filepath.Join(r.dir, dir), strings.ToLower(base))
+	names := lists.Filter(named(filepath.Join(r.dir, dir), "*"), func(other string) bool { return strings.EqualFold(other, base) })
 	if len(names) == 0 {
 		return r.path(name), ""
 	}
@@ -63,21 +63,32 @@ func (r *reader) text(name string) (file, text string) {
 	return file, norm.NFC.String(oddSpaces.Replace(text))
 }
 
-// glance reads a Markdown file of which only a part belongs to the feature.
-func (r *reader) glance(name string) *node {
+// markdown reads a Markdown file. hidden is the place from which a fence or a comment that is never closed hides it.
+func (r *reader) markdown(name string) (root *node, hidden Note) {
 	file, text := r.text(name)
 	_, body := cutFrontMatter(text)
-	root, err := parse(file, body)
+	root, hidden = parse(file, body)
 	if at := conflict().FindStringIndex(body); at != nil && !slices.ContainsFunc(root.all(), func(n *node) bool { return n.kind == code && conflict().MatchString(n.text) }) {
-		err = bad(file, lineAt(body, at[0]), "it holds a merge conflict", "resolve it")
+		r.fail(bad(file, lineAt(body, at[0]), "it holds a merge conflict", "resolve it"))
 	}
-	r.fail(err)
+	return root, hidden
+}
+
+// glance reads a file of which only a part belongs to the feature, so that a hidden end need not stop the import.
+func (r *reader) glance(name string) *node {
+	root, hidden := r.markdown(name)
+	if hidden.Text != "" {
+		r.Unclear = append(r.Unclear, hidden)
+	}
 	return root
 }
 
-// page reads a Markdown file, and sees to it that what is not taken from it is listed.
+// page reads a whole file, and sees to it that what is not taken from it is listed.
 func (r *reader) page(name string) *node {
-	root := r.glance(name)
+	root, hidden := r.markdown(name)
+	if hidden.Text != "" {
+		r.fail(bad(hidden.File, hidden.Line, hidden.Text, "close it"))
+	}
 	r.pages = append(r.pages, root)
 	return root
 }

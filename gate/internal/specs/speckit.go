@@ -10,12 +10,13 @@ import (
 
 var (
 	specKitTitle = lazy(`(?i)^feature spec\w*\s*:\s*`)
-	story        = lazy(`(?i)^\W*(?:user story|story|US)[ -]?(\d+[a-z]?)\b[\s:—–-]*`)
-	onlyStory    = lazy(`(?i)^primary user story`)
-	scenarios    = lazy(`(?i)^acceptance (scenarios|criteria)`)
-	given        = lazy(`(?i)^given\b|\bwhen\b.*\bthen\b`)
-	stepHeading  = lazy(`^\W*T\d{3}`)
-	storyTag     = lazy(`\[US[^\]]*\]`)
+	// story matches "User Story 2 - Title", and in another language a numbered heading that ends in a priority.
+	story     = lazy(`(?i)^\W*(?:user story|story|US)[ -]?(\d+[a-z]?)\b[\s:：—–-]*(.*)|^[^\d-]+(\d+[a-z]?)\b[\s:：—–-]*(.*[(（][^()]*\bP\d.*)`)
+	onlyStory = lazy(`(?i)^primary user story`)
+	scenarios = lazy(`(?i)^acceptance (scenarios|criteria)`)
+	// given matches Given, When and Then, or the three bold words that stand for them in another language.
+	given    = lazy(`(?i)^[*_]*given\b|\bwhen\b.*\bthen\b|^(\*\*[\pL ]{1,12}\*\*[^*]+){3}`)
+	storyTag = lazy(`\[US[^\]]*\]`)
 	// storyNumbers matches "US2", "US1+US2" and "User Stories 3 & 4".
 	storyNumbers = lazy(`(?i)\b(?:US-?|user stor(?:y|ies) )\d+[a-z]?(?:\s*(?:[,+&/–-]|and)\s*(?:US-?)?\d+[a-z]?\b)*`)
 	numberOrSpan = lazy(`(\d+(?:\.\d+)?[a-z]?)\b(?:\s*[–-]\s*(?:US|T)?(\d+(?:\.\d+)?[a-z]?)\b)?`)
@@ -37,9 +38,8 @@ func readSpecKit(r *reader) {
 	r.limits(spec, r.glance("plan.md"))
 
 	tasks := r.page("tasks.md")
-	steps := r.steps(tasks, func(n *node) bool {
-		return hasBox(n) && (stepID().MatchString(box().ReplaceAllString(n.text, "")) || n.under(phase()) != nil && !n.inItem() && n.under(stepHeading()) == nil) ||
-			n.kind == heading && stepHeading().MatchString(n.text)
+	steps := r.steps(tasks, func(n *node) bool { // the template has checklists too, outside the phases
+		return isStep(n) && (n.kind == heading || hasStepID(n) || n.under(phase()) != nil && !n.inItem())
 	})
 	all := groups(steps, func(s step) group {
 		if h := s.at.under(phase()); h != nil {
@@ -53,22 +53,22 @@ func readSpecKit(r *reader) {
 	for _, g := range all {
 		r.task(g, r.coveredBy(g))
 	}
-	r.orderPhases(tasks, all)
+	r.order(tasks, all)
 }
 
 // stories takes each story's words into the goal, and numbers its scenarios as US1.2.
 func (r *reader) stories(spec *node) {
-	for _, h := range spec.sections(story()) {
-		id := "US" + story().FindStringSubmatch(h.bare())[1]
+	for _, h := range storyHeadings(spec) {
+		id, title := storyOf(h)
 		listed := lists.Filter(h.all(), func(n *node) bool {
-			return isNumbered(n) && (n.under(scenarios()) != nil || given().MatchString(n.bare()))
+			return isNumbered(n) && (n.under(scenarios()) != nil || given().MatchString(n.text))
 		})
 		r.numbered(id+".", listed)
 		if len(listed) == 0 {
 			r.unclear(h, "%s has no list of scenarios", id)
 		}
 		h.taken = true
-		r.addToGoal(id + " " + story().ReplaceAllString(h.bare(), "") + ": " + takeOpening(h))
+		r.addToGoal(id + " " + title + ": " + takeOpening(h))
 	}
 	// Earlier templates have one story, and one list.
 	for _, h := range spec.sections(onlyStory()) {
@@ -76,9 +76,18 @@ func (r *reader) stories(spec *node) {
 	}
 	var loose []*node
 	for _, h := range spec.sections(scenarios()) {
-		loose = lists.AppendNew(loose, lists.Filter(h.entries(), func(n *node) bool { return !n.taken && n.kind == item && !requirement().MatchString(n.text) })...)
+		loose = lists.AppendNew(loose, lists.Filter(h.all(), func(n *node) bool { return !n.taken && isNumbered(n) && !requirement().MatchString(n.text) })...)
 	}
 	r.numbered("AS", loose)
+}
+
+func storyHeadings(spec *node) []*node {
+	return lists.Filter(spec.sections(story()), func(h *node) bool { return h.under(story()) == nil })
+}
+
+func storyOf(h *node) (id, title string) {
+	m := story().FindStringSubmatch(h.bare())
+	return "US" + m[1] + m[3], m[2] + m[4]
 }
 
 // takeOpening takes the paragraph that a section starts with.
@@ -90,9 +99,9 @@ func takeOpening(h *node) string {
 }
 
 func storyTitle(spec *node, id string) string {
-	for _, h := range spec.sections(story()) {
-		if "US"+story().FindStringSubmatch(h.bare())[1] == id {
-			return cmp.Or(story().ReplaceAllString(h.bare(), ""), id)
+	for _, h := range storyHeadings(spec) {
+		if own, title := storyOf(h); own == id {
+			return cmp.Or(title, id)
 		}
 	}
 	return id

@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
+	"github.com/gated-downshift/gd/gate/internal/lists"
 )
 
 // A Feature is what a folder states.
@@ -110,7 +111,7 @@ func notAFeature(dir string) error {
 	below, _ := doublestar.Glob(os.DirFS(dir), "{,.kiro/,.planning/,openspec/}{,specs/,changes/,phases/}*")
 	for _, name := range below {
 		if _, ok := formatOf(filepath.Join(dir, name)); ok && !strings.Contains(filepath.ToSlash(filepath.Join(dir, name)), "openspec/specs/") {
-			found = append(found, filepath.Join(dir, name))
+			found = lists.AppendNew(found, filepath.Join(dir, name))
 		}
 	}
 	fix := "name a folder with spec.md (Spec Kit), proposal.md (OpenSpec), requirements.md (Kiro) or NN-NN-PLAN.md (GSD), or a Markdown file"

@@ -234,6 +234,72 @@ func TestStepsAreGroupedByWhatTheSourceHas(t *testing.T) {
 	}
 }
 
+func TestStepsMayBeHeadings(t *testing.T) {
+	const tasks = "## Phase 1: A\n### Task 1.1: a\n- [x] it builds\n### Task 1.2: b\n- [x] it runs\n- [ ] it stops\n## Phase 2: B\n### Task 2.1: c\n- [ ] 2.1.1 d\n"
+	for _, mark := range []string{"proposal.md", "spec.md", "requirements.md"} {
+		inFolder(t, mark, "# A\n", "tasks.md", tasks)
+		f := read(t, ".")
+		equal(t, mark, lists.Map(f.Tasks, func(t doc.Task) []string { return t.Steps }),
+			[][]string{{"Task 1.1: a\n- [ ] it builds", "Task 1.2: b\n- [ ] it runs\n- [ ] it stops"}, {"2.1.1 d"}})
+		equal(t, "ticks", f.Ticked, 1)
+	}
+}
+
+func TestADependencyIsReadAndNeverInvented(t *testing.T) {
+	const steps = "## Phase 1: A\n- [ ] 1.1 a\n## Phase 2: B\n- [ ] 2.1 b\n## Phase 3: C\n- [ ] 3.1 c\n\n"
+	for words, want := range map[string]string{
+		"**Depends on**: Phase 2 — unlike Phase 1":                                 "[phase-2]",
+		"  - **Dependencies**: Task 1.1":                                           "[phase-1]",
+		"  - **Dependencies**: none, unlike Task 1.1":                              "[]",
+		"## Dependencies\n- Phase 3 (Tasks 3.1) depends on Phase 1 and 2":          "[phase-1 phase-2]",
+		"## Dependencies\n- Phase 2 is short, but Phase 3 comes after Phase 1":     "[phase-1]",
+		"## Dependencies\n- Task 1.1 must be done before Task 3.1":                 "[phase-1]",
+		"## Dependencies\n- Phase 3: Starts after Phase 1, independent of Phase 2": "[phase-1]",
+		"## Dependencies\n- Phase 3: After Phase 1, in parallel with Phase 2":      "[phase-1]",
+		"## Dependencies\n- Phase 1 does not block Phase 3":                        "[]",
+		"## Dependencies\n- Phase 3 no longer depends on Phase 1":                  "[]",
+	} {
+		for _, mark := range []string{"proposal.md", "spec.md"} {
+			inFolder(t, mark, "# A\n", "tasks.md", steps+words+"\n")
+			got := lists.Map(read(t, ".").Tasks, func(t doc.Task) string { return fmt.Sprint(t.DependsOn) })
+			equal(t, words, got, []string{"[]", "[]", want})
+		}
+	}
+}
+
+func TestCriteriaAreFoundWhereRealSpecsPutThem(t *testing.T) {
+	for name, c := range map[string]struct{ files, want []string }{
+		"a story in another language": {
+			[]string{"spec.md", "### 用户故事 2 — 付款（优先级：P1）\n**验收场景**：\n1. **假设** 有卡，**当** 付款，**那么** 余额减少\n"},
+			[]string{"US2.1 = **假设** 有卡，**当** 付款，**那么** 余额减少"},
+		},
+		"scenarios under headings": {
+			[]string{"spec.md", "### Acceptance Scenarios\n#### Buying\n1. a\n#### Paying\n1. b\n"}, []string{"AS1 = a", "AS2 = b"},
+		},
+		"a capability without a folder": {
+			[]string{"proposal.md", "# A\n", "specs/[id].md", "### Requirement: Pay\nIt SHALL.\n"}, []string{"pay = Requirement of [id]: Pay\nIt SHALL."},
+		},
+	} {
+		inFolder(t, c.files...)
+		equal(t, name, criteriaOf(read(t, ".")), c.want)
+	}
+}
+
+func TestWhatCannotBeReadIsListed(t *testing.T) {
+	for want, files := range map[string][]string{
+		"design.md:2: this code fence is never closed, so it hides the rest of the file":     {"design.md", "\n```\n## Open Questions\n"},
+		`tasks.md: it has no step that starts with a box, and no heading such as "Task 1.1"`: {"tasks.md", "1. Sell it\n"},
+		`tasks.md:5: no dependency was read from "依存関係"`:                                     {"tasks.md", "## 1. A\n- [ ] a\n## 2. B\n- [ ] b\n## 依存関係\n- 2 は 1 の後\n"},
+	} {
+		inFolder(t, append(files, "proposal.md", "# A\n", "specs/a/spec.md", "### Requirement: A\n")...)
+		equal(t, "unclear", lists.Map(read(t, ".").Unclear, Note.String), []string{want})
+	}
+}
+
+func TestATitleMayHaveNoBreakSpaces(t *testing.T) {
+	equal(t, "title", Title("#\u00a0Gift\u00a0cards\n"), "Gift cards")
+}
+
 func TestARequirementMayBeARowAHeadingOrThereTwice(t *testing.T) {
 	inFolder(t, "spec.md", "| id | words |\n|-|-|\n| FR-001 | a row |\n\n**FR-002:** a line\nFR-002: again\n\n- **FR-003 (US1)** - a remark\n  - **FR-003a** - below it\n- UTF-8: no requirement\n\n#### FR-004: a heading\nand its text\n", "tasks.md", "")
 	f := read(t, ".")
@@ -265,6 +331,12 @@ func TestBadInputGetsItsFileLineAndCause(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheFoldersToNameAreEachOfferedOnce(t *testing.T) {
+	inFolder(t, "phases/01-a/01-01-PLAN.md", "a", "phases/02-b/02-01-PLAN.md", "b")
+	_, err := Read(".")
+	equal(t, "error", filepath.ToSlash(fmt.Sprint(err)), ".: this is not the folder of one feature\nhint: name one, such as phases/01-a, phases/02-b")
 }
 
 func FuzzRead(f *testing.F) {

@@ -17,9 +17,13 @@ type step struct {
 	id, text string
 }
 
+const taskWord = `(?i:tasks?|steps?|tareas?|tarefas?|tâches?|タスク|任务) ?`
+
 var (
-	box    = lazy(`^\[([ xX~/-]?)\](\\?\*\s)?\s*`)
-	stepID = lazy(`^[*\[\s]*(T-?\d+[A-Za-z]?(?:\.\d+)*|\d+(?:\.\d+)*[a-z]?)(?:[\s.:*\]]|$)`)
+	// stepHeading matches "T001" and "Task 1.2". "Task 1" heads a group of steps.
+	stepHeading = lazy(`^\W*(T\d{3}|` + taskWord + `\d+\.\d)`)
+	box         = lazy(`^\[([ xX~/-]?)\](\\?\*\s)?\s*`)
+	stepID      = lazy(`^[*\[\s]*(?:` + taskWord + `)?(T-?\d+[A-Za-z]?(?:\.\d+)*|\d+(?:\.\d+)*[a-z]?)(?:[\s.:*\]]|$)`)
 )
 
 // steps takes the nodes of a task list that pass a test. What is indented below a step is a part of it, unless it
@@ -28,13 +32,13 @@ func (r *reader) steps(page *node, is func(*node) bool) []step {
 	nodes := lists.Filter(page.all(), is)
 	steps := make([]step, len(nodes))
 	for i, n := range slices.Backward(nodes) {
+		if isTicked(n) {
+			r.Ticked++
+		}
 		text := n.take()
 		if m := box().FindStringSubmatch(text); m != nil {
 			if text = text[len(m[0]):]; m[2] != "" {
 				text += "\n(optional)"
-			}
-			if strings.EqualFold(m[1], "x") {
-				r.Ticked++
 			}
 		}
 		steps[i] = step{at: n, text: doc.Unticked(text)}
@@ -43,11 +47,35 @@ func (r *reader) steps(page *node, is func(*node) bool) []step {
 		}
 	}
 	steps = lists.Filter(steps, func(s step) bool { return s.text != "" })
-	r.Steps += len(steps)
+	if r.Steps += len(steps); len(steps) == 0 && len(page.children) > 0 {
+		r.unclear(page, `it has no step that starts with a box, and no heading such as "Task 1.1"`)
+	}
 	return steps
 }
 
 func hasBox(n *node) bool { return n.kind != code && n.kind != raw && box().MatchString(n.text) }
+
+// isTicked takes a heading for ticked if all the boxes below it are.
+func isTicked(n *node) bool {
+	if m := box().FindStringSubmatch(n.text); m != nil {
+		return strings.EqualFold(m[1], "x")
+	}
+	boxes := lists.Filter(n.all(), hasBox)
+	return len(boxes) > 0 && len(lists.Filter(boxes, isTicked)) == len(boxes)
+}
+
+func hasStepID(n *node) bool {
+	return hasBox(n) && stepID().MatchString(box().ReplaceAllString(n.text, ""))
+}
+
+// isStep takes a box, or a heading such as "Task 1.2", for a step. Boxes without ids are a part of such a heading.
+func isStep(n *node) bool {
+	if n.kind == heading && stepHeading().MatchString(n.text) {
+		return !slices.ContainsFunc(n.all(), hasStepID)
+	}
+	within := n.under(stepHeading())
+	return hasBox(n) && (within == nil || !isStep(within))
+}
 
 // A group is the steps that become one task.
 type group struct {

@@ -52,7 +52,7 @@ func cutFrontMatter(text string) (front, body string) {
 
 // Title is the first heading of a Markdown text, if the text starts with one.
 func Title(text string) string {
-	_, body := cutFrontMatter(text)
+	_, body := cutFrontMatter(oddSpaces.Replace(text))
 	if root, _ := parse("", body); len(root.children) > 0 && root.children[0].kind == heading {
 		return root.children[0].text
 	}
