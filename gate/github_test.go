@@ -140,6 +140,19 @@ func (s *story) readyToMerge(hub *mockhub.Hub, id ID) string {
 	return s.git("rev-parse", "gd/"+string(id))
 }
 
+func TestThePullRequestAndItsCommitNameAnImportedIssue(t *testing.T) {
+	if t.Parallel(); !netns.Enter(t) {
+		return
+	}
+	const url = "https://example.com/o/r/issues/7"
+	s, hub := hubStory(t)
+	s.approved("a", `"claim":`, `"imported":{"format":"issue","from":"`+url+`","sha256":"`+strings.Repeat("0", 64)+`"},"claim":`)
+	s.execute("a", "a", "echo new\n")
+	head := s.readyToMerge(hub, "a")
+	s.has(hub.PRs()[0].Body, "\nRefs: a\nGD-Issue: "+url+"\n")
+	s.equal(s.git("log", "-1", "--format=%(trailers:key=GD-Issue,valueonly)", head), url)
+}
+
 func TestMergeReadsCIAgain(t *testing.T) {
 	if t.Parallel(); !netns.Enter(t) {
 		return

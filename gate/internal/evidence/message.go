@@ -21,11 +21,17 @@ func (w Work) message(it *flow.Item) string {
 	if feature := w.Owner(it); feature.Kind == view.Feature {
 		trailers += featureTrailer + string(feature.ID) + "\n"
 	}
-	if url := doc.IssueURL(it.Plan.Value.Imported); url != "" {
-		trailers += issueTrailer + url + "\n"
-	}
+	trailers += issueLine(it)
 	_, body, _ := strings.Cut(w.Subject, "\n")
 	return w.subject(it) + "\n\n" + present.CommitBody(cmp.Or(strings.TrimSpace(body), it.Plan.Value.Claim+it.Spec.Value.Goal)) + "\n\n" + trailers
+}
+
+// issueLine is the trailer that names the issue which a plan was imported from, or else empty.
+func issueLine(it *flow.Item) string {
+	if url := doc.IssueURL(it.Plan.Value.Imported); url != "" {
+		return issueTrailer + url + "\n"
+	}
+	return ""
 }
 
 func (w Work) subject(it *flow.Item) string {

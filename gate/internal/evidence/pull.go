@@ -62,7 +62,7 @@ func (w Work) pullRequestBody(it *flow.Item) string {
 	for len(present.PullRequest(changes, len(all))) > most && len(changes) > 1 {
 		changes = changes[:len(changes)-1]
 	}
-	return present.PullRequest(changes, len(all)) + "\n" + refsTrailer + string(it.ID) + "\n"
+	return present.PullRequest(changes, len(all)) + "\n" + refsTrailer + string(it.ID) + "\n" + issueLine(it)
 }
 
 func (w Work) mergePullRequest(ctx context.Context, it *flow.Item) (Result, error) {
