@@ -2,6 +2,7 @@ package doc
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -47,8 +48,12 @@ func IssueURL(from Imported) string {
 }
 
 // IsSource reports whether a file of the repository is the one that was imported, or lies in the folder that was.
-func IsSource(from Imported, path string) bool {
-	return from.From != "" && (from.From == "." || path == from.From || strings.HasPrefix(path, from.From+"/"))
+// A phase of GSD also has the requirements and the roadmap, two folders up.
+func IsSource(from Imported, file string) bool {
+	if from.Format == GSD && (file == path.Join(from.From, "../../REQUIREMENTS.md") || file == path.Join(from.From, "../../ROADMAP.md")) {
+		return true
+	}
+	return from.From != "" && (from.From == "." || file == from.From || strings.HasPrefix(file, from.From+"/"))
 }
 
 var tick = sync.OnceValue(func() *regexp.Regexp {

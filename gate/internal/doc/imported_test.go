@@ -29,3 +29,11 @@ func TestUntickedClearsOnlyBoxes(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAPhaseOfGSDHasItsRequirementsAndRoadmap(t *testing.T) {
+	for file, want := range map[string]bool{".planning/REQUIREMENTS.md": true, ".planning/ROADMAP.md": true, ".planning/STATE.md": false, "ROADMAP.md": false} {
+		if IsSource(Imported{Format: GSD, From: ".planning/phases/01-a"}, file) != want || IsSource(Imported{Format: Kiro, From: ".planning/phases/01-a"}, file) {
+			t.Errorf("%s: want %v for GSD alone", file, want)
+		}
+	}
+}

@@ -95,7 +95,7 @@ func (w Work) astray(ctx context.Context, it *flow.Item) ([]rule.Finding, error)
 		return nil, err
 	}
 	if it.Branched() != nil {
-		if findings, err := exact(ctx, t.repo, it, t.head); err != nil || len(findings) > 0 {
+		if findings, err := w.exact(ctx, t.repo, it, t.head); err != nil || len(findings) > 0 {
 			return findings, err
 		}
 	}

@@ -50,7 +50,7 @@ func (w Work) merge(ctx context.Context, it *flow.Item) (Result, error) {
 	if err != nil {
 		return refusalOf(rule.LandRefused, err)
 	}
-	if findings, err := exact(ctx, repo, it, from); err != nil || len(findings) > 0 {
+	if findings, err := w.exact(ctx, repo, it, from); err != nil || len(findings) > 0 {
 		return refused(findings...), err
 	}
 	if result, err := w.askAgain(ctx, it); err != nil || len(result.Failures) > 0 {
@@ -82,7 +82,7 @@ func (w Work) onBranch(ctx context.Context, it *flow.Item) (Result, error) {
 }
 
 // exact checks that moving the target from a commit to the item's would change the verified files and no others.
-func exact(ctx context.Context, repo git.Repo, it *flow.Item, from git.OID) ([]rule.Finding, error) {
+func (w Work) exact(ctx context.Context, repo git.Repo, it *flow.Item, from git.OID) ([]rule.Finding, error) {
 	b, head := it.Branched(), git.OID(verifiedCommit(it))
 	if follows, err := repo.IsAncestor(ctx, from, head); err != nil || !follows {
 		return []rule.Finding{baseMoved(it, "", b.Target+" has moved since "+b.Branch+" left it")}, err
@@ -99,7 +99,8 @@ func exact(ctx context.Context, repo git.Repo, it *flow.Item, from git.OID) ([]r
 	if i := slices.IndexFunc(changes, func(c git.Change) bool { return !slices.Contains(files, c.New) }); i >= 0 {
 		return unverified(changes[i].Path()), nil
 	}
-	// No diff lists .planning, so the trees are compared: only the documents and receipts of the branch's own items may differ.
+	// No diff lists .planning, so the trees are compared: only the documents and receipts of the branch's own items may
+	// differ, and the ticks in a source that lies there.
 	commits, err := repo.Log(ctx, from, head)
 	if err != nil {
 		return nil, err
@@ -116,7 +117,12 @@ func exact(ctx context.Context, repo git.Repo, it *flow.Item, from git.OID) ([]r
 	if err != nil {
 		return nil, err
 	}
-	want, err := repo.Overlay(ctx, from, slices.Concat(lists.Map(changes, news), documents))
+	all, err := repo.DiffAll(ctx, from, head)
+	if err != nil {
+		return nil, err
+	}
+	ticked := lists.Filter(all, func(c git.Change) bool { return !slices.Contains(changes, c) && w.onlyTicked(ctx, repo, it, c) })
+	want, err := repo.Overlay(ctx, from, append(lists.Map(slices.Concat(changes, ticked), news), documents...))
 	if err != nil {
 		return nil, err
 	}

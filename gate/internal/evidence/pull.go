@@ -80,7 +80,7 @@ func (w Work) mergePullRequest(ctx context.Context, it *flow.Item) (Result, erro
 		if err != nil {
 			return hubRefusal(err)
 		}
-		if findings, err := exact(ctx, repo, it, from); err != nil || len(findings) > 0 {
+		if findings, err := w.exact(ctx, repo, it, from); err != nil || len(findings) > 0 {
 			return refused(findings...), err
 		}
 		if pr, err = w.publish(ctx, it); err != nil {

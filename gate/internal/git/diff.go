@@ -25,11 +25,12 @@ func (c Change) Path() string { return c.New.Path }
 // Diff lists the files that differ between two commits or trees, by path. A rename is a deletion and an addition.
 // What a Snapshot leaves out is not listed.
 func (r Repo) Diff(ctx context.Context, from, to OID) ([]Change, error) {
-	changes, err := r.diffAll(ctx, from, to)
+	changes, err := r.DiffAll(ctx, from, to)
 	return slices.DeleteFunc(changes, func(c Change) bool { return leftOutOfSnapshots(c.Path()) }), err
 }
 
-func (r Repo) diffAll(ctx context.Context, from, to OID) ([]Change, error) {
+// DiffAll is Diff with nothing left out.
+func (r Repo) DiffAll(ctx context.Context, from, to OID) ([]Change, error) {
 	if from == to {
 		return nil, nil
 	}

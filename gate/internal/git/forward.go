@@ -58,7 +58,7 @@ func (r Repo) checkFollows(ctx context.Context, ancestor, descendant OID) error 
 // content for files whose edits the caller has pinned and carried over. The ref moves last, so after a crash it is plain that the
 // step is unfinished, and a file already in its new state is accepted.
 func (r Repo) updateFiles(ctx context.Context, from, to OID, merged map[string]File) error {
-	changes, err := r.diffAll(ctx, from, to)
+	changes, err := r.DiffAll(ctx, from, to)
 	if err != nil {
 		return err
 	}
