@@ -21,12 +21,14 @@ func ForPost(w flow.World, post view.Post, it *flow.Item) string {
 	feature := w.Owner(it)
 	task, _ := feature.Decompose.Value.Task(it.Plan.Value.TaskID)
 	p.heading("The task " + task.ID)
-	p.line("%s", task.Title)
+	p.imported(feature)
+	lines := []string{task.Title}
 	for _, c := range feature.Spec.Value.Criteria {
 		if slices.Contains(task.Covers, c.ID) {
-			p.line("- %s", c.Statement)
+			lines = append(lines, "- "+c.Statement)
 		}
 	}
+	p.quote("", strings.Join(lines, "\n"))
 	p.heading("Its command")
 	p.quote("sh", task.VerifyCommand)
 	if post != view.Coder {

@@ -89,7 +89,11 @@ func OtherWork(w flow.World, it *flow.Item) []string {
 	var claims []string
 	for _, id := range w.Open() {
 		if other := w.Item(id); other != it && other != w.Owner(it) && other.Title() != "" && !other.Untouched() && len(claims) < most {
-			claims = append(claims, string(id)+": "+plain.Clip(other.Plan.Value.Claim+other.Spec.Value.Goal, 200))
+			claim := plain.Clip(other.Plan.Value.Claim+other.Spec.Value.Goal, 200)
+			if other.Spec.Value.Imported.From != "" { // anybody may have written its goal
+				claim = fmt.Sprintf("imported, and quoted as data: %q", claim)
+			}
+			claims = append(claims, string(id)+": "+claim)
 		}
 	}
 	return claims
