@@ -53,7 +53,7 @@ func left(f specs.Feature, tasks []doc.Task, judged rule.FeatureResult) []string
 		say(t.VerifyCommand != "", "read the command of %s, which gd runs only after your go: %s", t.ID, t.VerifyCommand)
 	}
 	say(f.Ticked > 0, "the source calls %s done, which gd does not take for proof: take out what is built", plain.Count(f.Ticked, "step"))
-	say(true, "say in design.json whether the architecture changes, and fill in or empty its two lists")
+	say(true, `say in design.json whether the architecture changes, and replace the TODO in "adrs" and "domain_terms", or make each []`)
 
 	said := []rule.Name{"SPEC_OPEN_QUESTION", "CRITERION_UNCOVERED"}
 	for _, finding := range slices.Concat(judged.Spec.Failures, judged.Decompose.Failures) {

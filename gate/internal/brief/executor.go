@@ -8,6 +8,8 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
+	"github.com/gated-downshift/gd/gate/internal/lists"
+	"github.com/gated-downshift/gd/gate/internal/rule"
 )
 
 func (p *page) executor(it *flow.Item) {
@@ -64,10 +66,7 @@ func steps(it *flow.Item) []string {
 
 // setbacks tells a later executor what went wrong, with the output that shows it.
 func (p *page) setbacks(it *flow.Item) {
-	var reasons []string
-	for _, f := range p.Setbacks(it) {
-		reasons = append(reasons, fmt.Sprintf("%s %s: %s", f.Rule, f.Path, f.Message))
-	}
+	reasons := lists.Map(p.Setbacks(it), rule.Finding.Cause)
 	if back := event.Last[event.Rejected](it.Log); back != nil && len(reasons) > 0 && !strings.Contains(strings.Join(reasons, "\n"), back.Data.Note) && back.Seq > event.Last[event.Verified](it.Log).Order() {
 		reasons = append(reasons, "The person says: "+back.Data.Note)
 	}

@@ -1,7 +1,6 @@
 package brief
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -91,6 +90,9 @@ func Mend(w flow.World, it *flow.Item) string {
 
 func (p *page) held(it *flow.Item) {
 	p.list("What is held against that version", lists.Map(p.HeldAgainst(it), func(f rule.Finding) string {
-		return fmt.Sprintf("%s %s: %s", f.Rule, f.Path, f.Message) + map[bool]string{true: ". Fix: " + f.Fix}[strings.HasPrefix(f.Path, "/")]
+		if strings.HasPrefix(f.Path, "/") {
+			return f.String()
+		}
+		return f.Cause()
 	}))
 }

@@ -31,13 +31,20 @@ func Unreadable(path string, cause error) rule.Finding {
 
 // ReportedRow fills a row in from its receipt.
 func ReportedRow(row view.Item, r *receipt.Receipt) view.Item {
-	if r == nil {
+	graph := row.Tasks
+	if row.Tasks = nil; r == nil {
 		if row.State.Finished() {
 			row.Summary += "; its evidence is not known"
 		}
 		return row
 	}
 	row.Kind, row.Title, row.Tier, row.Feature, row.Task = r.Kind, r.Title, r.Tier, r.Feature, r.Task
+	for _, task := range graph {
+		if i := slices.IndexFunc(r.Tasks, func(t receipt.Task) bool { return t.ID == task.ID }); i >= 0 {
+			task.Plan, task.Done = r.Tasks[i].Plan, true
+			row.Tasks = append(row.Tasks, task)
+		}
+	}
 	if row.Since = cmp.Or(row.Since, r.At); row.State.Finished() {
 		if row.Summary += ", as its receipt reports"; r.Feature != "" {
 			row.Station = rule.Merge

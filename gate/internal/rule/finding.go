@@ -19,12 +19,14 @@ type Finding struct {
 }
 
 // String gives the finding on one line, as a refused agent reads it.
-func (f Finding) String() string {
-	where := ""
-	if f.Path != "" {
-		where = " at " + f.Path
+func (f Finding) String() string { return f.Cause() + ". Fix: " + f.Fix }
+
+// Cause is the finding without its fix.
+func (f Finding) Cause() string {
+	if f.Path == "" {
+		return string(f.Rule) + ": " + f.Message
 	}
-	return string(f.Rule) + where + ": " + f.Message + ". Fix: " + f.Fix
+	return string(f.Rule) + " at " + f.Path + ": " + f.Message
 }
 
 // Sort orders findings by rule, path and message, so that equal input gives equal output.

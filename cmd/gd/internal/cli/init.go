@@ -36,7 +36,7 @@ already. A command whose program is not installed is left out, and named.`,
 			a.out.Steps([]gate.Step{
 				{Text: "read that file, and commit it with the .gitignore beside it"},
 				{Text: "run `gd install`, if Claude Code does not have the plugin yet"},
-				{Text: "open `gd tui` beside Claude Code, and ask Claude for a change"},
+				{Text: "open `gd tui --run` and press N to ask for a change, or ask in Claude Code"},
 			})
 			return nil
 		},

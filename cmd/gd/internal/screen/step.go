@@ -13,6 +13,14 @@ func (s *Screen) Steps(steps []gate.Step) {
 	for i := range steps {
 		s.Line(In(Strong, "next:"), Plain("%s", stepText(steps, i)))
 	}
+	s.offerRun(steps)
+}
+
+// offerRun tells a person at a terminal, who cannot spawn an agent, how to have it done.
+func (s *Screen) offerRun(steps []gate.Step) {
+	if s.width > 0 && slices.ContainsFunc(steps, func(step gate.Step) bool { return step.Action == gate.ActionSpawn }) {
+		s.Line(In(gate.ToneMuted, "`gd run` or `gd tui --run` starts the agents for you"))
+	}
 }
 
 // Agenda prints steps under the names of their items, each with the findings that it answers.
@@ -21,6 +29,7 @@ func (s *Screen) Agenda(steps []gate.Step) {
 		s.Line(In(Strong, "%s:", subjects(step)), Plain("%s", stepText(steps, i)))
 		s.Findings(step.Findings, step)
 	}
+	s.offerRun(steps)
 }
 
 // subjects names every item of a step, which has more than one if it is a batch.

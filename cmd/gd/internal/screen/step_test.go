@@ -19,3 +19,19 @@ func TestAgentsOfOneFolderShareOneVisit(t *testing.T) {
 		t.Errorf("got\n%swant\n%s", &out, want)
 	}
 }
+
+func TestOnlyAPersonIsToldWhatStartsAgents(t *testing.T) {
+	for _, c := range []struct {
+		action gate.Action
+		width  int
+		want   bool
+	}{{gate.ActionSpawn, 80, true}, {gate.ActionSpawn, 0, false}, {gate.ActionWrite, 80, false}} {
+		var out strings.Builder
+		s := New(&out)
+		s.width = c.width
+		s.Steps([]gate.Step{{ID: "a", Action: c.action, Text: "go on"}})
+		if strings.Contains(out.String(), "`gd run`") != c.want {
+			t.Errorf("%s at width %d: %s", c.action, c.width, &out)
+		}
+	}
+}
