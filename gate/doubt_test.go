@@ -2,6 +2,8 @@ package gate
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -110,6 +112,25 @@ func TestTheCardNamesATestThatWasNotRead(t *testing.T) {
 		s.doubts(s.job(JobVerify, "a"), "[]")
 		s.has(strings.Join(strings.Fields(s.card(CardMerge, "a").String()), " "), "for weakened tests: "+why)
 	}
+}
+
+func TestATestFileThatBecomesALinkHasLostItsTests(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	s.put("test/test_b.py", "def test_b():\n    assert b() == 1\n")
+	s.git("add", "-A")
+	s.git("commit", "-qm", "b")
+	s.approved("a", `"file_manifest":[`, `"file_manifest":[{"path":"test/test_b.py","action":"modify","change":"Tidy it."},`)
+	call := s.start(RoleExecutor, "a")
+	s.put("test/a.sh", testText("a"))
+	s.gives(s.job(JobRed, "a"))
+	s.put("src/a.sh", "echo new\n")
+	s.git("rm", "-q", "test/test_b.py")
+	if err := os.Symlink("a.sh", filepath.Join(s.dir("a"), "test/test_b.py")); err != nil {
+		t.Skip(err)
+	}
+	s.report(call, "done")
+	s.doubts(s.job(JobVerify, "a"), "[test_deleted test/test_b.py:0]")
 }
 
 func TestAWorktreeWhoseTestsLoadTheMainCheckoutIsDoubted(t *testing.T) {

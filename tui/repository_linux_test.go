@@ -168,7 +168,7 @@ func TestAnotherClonesWorkIsReportedAndCountsOnlyForTheTeam(t *testing.T) {
 	c.git("clone -q . " + other.dir)
 
 	s = other.dashboard().await("Nothing is on the line")
-	s.write("f").await("greet").write("\r").await("Reported")
-	s.write("2").await("No plan has").write("T").await("Team figures").await("1/1").cancel()
+	s.write("f").await("greet").write("\r").await("reported: plan, review")
+	s.write("2").await("0 of 0 passed").write("T").await("Team figures").await("0 of 1 passed").cancel()
 	equal(t, "error", s.end(), nil)
 }

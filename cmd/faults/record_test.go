@@ -52,12 +52,17 @@ cp -R .planning .git/gd-key "$0"
 cd "$0/.planning" && rm -r .gitignore worktrees
 ! grep -rF -e "$1" -e "$HOME" .`, folder, filepath.Dir(p.dir))
 	for _, report := range reports {
-		facts, text := p.facts(report), ""
-		for _, at := range slices.Sorted(maps.Keys(facts)) {
-			text += at + " " + facts[at] + "\n"
-		}
-		p.write(filepath.Join(folder, report+".txt"), text)
+		p.keep(p.facts(report), filepath.Join(folder, report+".txt"))
 	}
+	p.keep(p.teamFacts(), filepath.Join(folder, "team.txt"))
+}
+
+func (p *project) keep(facts map[string]string, file string) {
+	var text strings.Builder
+	for _, at := range slices.Sorted(maps.Keys(facts)) {
+		text.WriteString(at + " " + facts[at] + "\n")
+	}
+	p.write(file, text.String())
 }
 
 func (p *project) abs(path string) string {

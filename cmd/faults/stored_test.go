@@ -5,6 +5,7 @@ package faults
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +21,7 @@ const stored = "../../testdata/stored"
 var reports = []string{"status", "log", "export", "cost"}
 
 // facts lists the values in a command's JSON, one to a line, without the sentences that a later gd may reword.
-func (p *project) facts(report string) map[string]string {
+func (p *project) facts(report string, flags ...string) map[string]string {
 	p.Helper()
 	facts := map[string]string{}
 	var list func(at string, value any)
@@ -44,7 +45,7 @@ func (p *project) facts(report string) map[string]string {
 		}
 	}
 	var objects []any
-	for line := range strings.Lines(p.gd(report, "--json").is(0)) {
+	for line := range strings.Lines(p.gd(append([]string{report, "--json"}, flags...)...).is(0)) {
 		objects = append(objects, nil)
 		if err := json.Unmarshal([]byte(line), &objects[len(objects)-1]); err != nil {
 			p.Fatalf("gd %s printed %q", report, line)
@@ -78,6 +79,31 @@ done`, folder)
 	return p
 }
 
+// teamFacts is what a fresh clone makes of the line's receipts and incidents.
+func (p *project) teamFacts() map[string]string {
+	p.Helper()
+	clone := &project{T: p.T, session: p.session, dir: gate.RealPath(p.TempDir())}
+	clone.sh(`git clone -q "$0" . && cp -R "$0/.planning/incidents" .planning`, p.dir)
+	facts := clone.facts("export", "--team")
+	maps.Copy(facts, clone.facts("status", "--all"))
+	return facts
+}
+
+// agrees compares facts with those that are stored in a file.
+func (p *project) agrees(got map[string]string, file string) {
+	p.Helper()
+	want, err := os.ReadFile(file)
+	p.must(err)
+	for fact := range strings.Lines(string(want)) {
+		at, value, _ := strings.Cut(strings.TrimSpace(fact), " ")
+		if isCorrected(filepath.Dir(file), at) {
+			p.equal("a saving with no author counted", got["cost[000].savings_estimate.usd"], "<nil>")
+			continue
+		}
+		p.equal(at, got[at], value)
+	}
+}
+
 // isCorrected reports whether a stored value was a wrong result. The first release left the author out of its savings.
 func isCorrected(folder, at string) bool {
 	return filepath.Base(folder) == "v1" && strings.Contains(at, ".savings_estimate.")
@@ -99,17 +125,10 @@ func TestEveryStoredLineOpensWhole(t *testing.T) {
 				}
 			}
 			for _, report := range reports {
-				want, err := os.ReadFile(filepath.Join(folder, report+".txt"))
-				p.must(err)
-				got := p.facts(report)
-				for fact := range strings.Lines(string(want)) {
-					at, value, _ := strings.Cut(strings.TrimSpace(fact), " ")
-					if isCorrected(folder, at) {
-						p.equal("a saving with no author counted", got["cost[000].savings_estimate.usd"], "<nil>")
-						continue
-					}
-					p.equal(at, got[at], value)
-				}
+				p.agrees(p.facts(report), filepath.Join(folder, report+".txt"))
+			}
+			if _, err := os.Stat(filepath.Join(folder, ".planning/receipts")); err == nil {
+				p.agrees(p.teamFacts(), filepath.Join(folder, "team.txt"))
 			}
 			// A review and a go outlast an upgrade, and so do the digests that they are bound to.
 			p.run(p.editing(p.spawn(gate.RoleExecutor, "approved"), "test/approved.sh")).is(0)

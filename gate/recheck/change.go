@@ -210,7 +210,7 @@ const outOfIt = "put that edit in a commit of its own, which is then listed as h
 // isOwnRecord reports whether a file under .planning is one that gd commits with the change's items.
 func (j *Job) isOwnRecord(c *change, f git.Change) bool {
 	name := f.Path()
-	if folder := path.Dir(name); f.Old.Blob == "" && (folder == receipt.Incidents || folder == string(store.Plans)) {
+	if f.Old.Blob == "" && (receipt.IsRecord(name) || path.Dir(name) == string(store.Plans) && path.Ext(name) == ".json") {
 		return true
 	}
 	// A feature's documents and receipt are rewritten by each of its tasks. A receipt that is gone again was a canceled task's.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/detect"
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
@@ -89,6 +90,7 @@ func (j *Job) prove(ctx context.Context, scratch git.Repo, c *change) error {
 	loader := &load.Loader{Store: store.Store{Root: scratch.Dir, Checkout: scratch.Dir, Common: store.GitDir(scratch.Dir)}, Now: time.Now}
 	s := &scene{Source: loader.Read(ctx), items: c.items, kept: map[doc.Hash][]byte{}}
 	w := evidence.Work{World: flow.World{Source: s, Settings: j.settings, Now: time.Now()}, Keep: s.keep, Write: s.write, Crowded: map[string]bool{}}
+	w.Env = detect.OwnCodeFirst(scratch.Dir)
 	var setup *evidence.Result
 	for _, e := range lists.Filter(c.entries, func(e *entry) bool { return len(e.Failures) == 0 }) {
 		w.Say = func(doing string) {
@@ -145,13 +147,12 @@ func (j *Job) judge(ctx context.Context, w evidence.Work, e *entry, old []git.Fi
 	included := lists.Filter(lists.Map(old, func(f git.File) string { return f.Path }), func(path string) bool { return !it.Plan.Value.Covers(path) })
 	err = w.Write(
 		flow.Write{ID: it.ID, Data: event.Inherited{Base: event.Base{Dir: flow.Main, Tree: event.OID(tree)}, Manifest: it.Plan.Value.Manifest}},
-		// A check that fails without the change too does not hold up the rest, and is told of.
-		flow.Write{ID: it.ID, Data: event.Excused{Paths: included, Include: true, Checks: lists.Map(j.settings.Checks, func(c doc.Check) string { return c.Name })}})
+		flow.Write{ID: it.ID, Data: event.Excused{Paths: included, Include: true, Checks: e.receipt.FailedChecks()}})
 	var findings []rule.Finding
 	if it.Kind == view.Feature {
 		r := rule.JudgeFeature(rule.FeatureInput{ID: it.ID, Spec: it.Spec, Decompose: it.Decompose, Design: it.Design, Routing: j.routing, Settings: j.settings, Tree: w.Tree(it)})
 		findings = slices.Concat(r.Spec.Failures, r.Decompose.Failures, r.Design.Failures)
-		j.noteMissingTasks(e)
+		j.doubtMissingTasks(e)
 	} else {
 		in := rule.PlanInput{ID: it.ID, File: it.Plan, Route: it.Route, Routing: j.routing, Settings: j.settings, Tree: w.Tree(it), DoneTasks: func(string) bool { return true }}
 		if feature := w.Owner(it); feature != it && feature.Decompose.OK() {
@@ -172,14 +173,18 @@ func (j *Job) judge(ctx context.Context, w evidence.Work, e *entry, old []git.Fi
 	return err
 }
 
-// noteMissingTasks tells of the tasks that a feature's receipt lists and that have none of their own.
-func (j *Job) noteMissingTasks(e *entry) {
-	for _, task := range e.receipt.Tasks {
-		if j.added[task.Plan] == nil && !j.earlier[receipt.Path(task.Plan)] {
-			e.NotProved = append(e.NotProved, "task "+doc.Quote(task.ID)+" has no receipt of its own")
+// doubtMissingTasks doubts each task of a feature that has no receipt of its own.
+func (j *Job) doubtMissingTasks(e *entry) {
+	for _, task := range e.item.Decompose.Value.Tasks {
+		if !slices.ContainsFunc(e.receipt.Tasks, func(t receipt.Task) bool {
+			return t.ID == task.ID && (j.added[t.Plan] != nil || j.earlier[receipt.Path(t.Plan)])
+		}) {
+			e.Doubts = append(e.Doubts, view.Doubt{Kind: view.CodeUnproven, Message: "task " + doc.Quote(task.ID) + " has no receipt, so nothing shows that it was done"})
 		}
 	}
 }
+
+const install = "install what it needs; the scratch checkout lacks what git ignores, so put the command that installs that in `setup` in the base's gd.json"
 
 // take turns a verification into what has been proved, and what has not.
 func (e *entry) take(w flow.World, result evidence.Result) {
@@ -187,13 +192,15 @@ func (e *entry) take(w flow.World, result evidence.Result) {
 	e.Doubts, e.Evidence = append(e.Doubts, result.Doubts...), append(e.Evidence, present.Evidence(w, result.Runs)...)
 	for _, f := range result.Failures {
 		switch {
+		case slices.Contains(v.RedAnyway, f.Path):
+			f.Fix = "mend it in the base, or " + install
 		case slices.Contains(v.Unstarted, f.Path):
-			f.Fix = "install what it needs; the scratch checkout lacks what git ignores, so put the command that installs that in gd.json's `setup`"
+			f.Fix = install
 		case e.followed && f.Rule == rule.CriterionFailed.Name:
 			e.NotProved = append(e.NotProved, f.Message+", which the later plan may have meant")
 			continue
 		default:
-			f.Fix = "if this machine lacks something that the tests need, install it; or else " + landAgain
+			f.Fix = "if the tests lack something here, or load another copy of the code, have `setup` in the base's gd.json install it; or else " + landAgain
 		}
 		e.fail(f)
 	}
@@ -219,7 +226,9 @@ func (e *entry) take(w flow.World, result evidence.Result) {
 		return
 	}
 	say(&e.Proved, "the project's checks pass", labels("check ", true))
-	say(&e.NotProved, "these checks fail without the change too, or only in some runs", labels("check ", false))
+	if red := labels("check ", false); len(red) > 0 {
+		e.Doubts = append(e.Doubts, view.Doubt{Kind: view.CodeUnproven, Message: "these checks fail without the change too, or in some runs, and only the receipt says that a person excused them: " + plain.Join(red, ", ")})
+	}
 	if !slices.ContainsFunc(e.item.Provable(), func(c doc.Criterion) bool { return c.FailingTest != nil }) {
 		e.NotProved = append(e.NotProved, "the plan has no failing test, so nothing was run on the old code")
 	}

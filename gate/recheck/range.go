@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -47,6 +46,11 @@ func (j *Job) resolve(ctx context.Context) ([]git.Edit, error) {
 			return bad(doc.Quote(name)+" names no commit here", "check its spelling, or fetch it")
 		}
 		*[]*git.OID{&j.base, &j.head}[i] = commit
+	}
+	if many, err := j.repo.Octopuses(ctx, j.base, j.head); err != nil {
+		return nil, err
+	} else if len(many) > 0 {
+		return bad(many[0].ID.Short()+" merges more than two branches, so git cannot show what it changes by itself", "merge one branch at a time, or rebase")
 	}
 	shared, errShared := j.repo.MergeBase(ctx, j.base, j.head)
 	edits, err := j.repo.Edits(ctx, j.base, j.head)
@@ -128,7 +132,7 @@ func (j *Job) readAdded(ctx context.Context) error {
 // unplanned lists a commit that adds no receipt, unless it changes nothing or only tells of incidents. If it changes what
 // an earlier commit of the range had verified, that change is doubted.
 func (j *Job) unplanned(edit git.Edit, earlier map[doc.ID]git.OID) {
-	if !slices.ContainsFunc(edit.Changes, func(c git.Change) bool { return c.Old.Blob != "" || path.Dir(c.Path()) != receipt.Incidents }) {
+	if !slices.ContainsFunc(edit.Changes, func(c git.Change) bool { return c.Old.Blob != "" || !receipt.IsRecord(c.Path()) }) {
 		return
 	}
 	listed := Unplanned{Commit: string(edit.ID), Subject: edit.Subject}

@@ -77,7 +77,7 @@ func Prepare(ctx context.Context, dir string, o Options) (*Job, error) {
 
 func refuse(findings ...rule.Finding) error { return &gate.Refusal{Findings: findings} }
 
-// configure reads the settings of the base, so that a pull request cannot loosen its own check.
+// configure reads the settings of the base, so that a pull request cannot change which checks run.
 func (j *Job) configure(ctx context.Context) error {
 	settings, errSettings := document[doc.Settings](ctx, j.repo, j.base, string(store.Settings))
 	routing, errRouting := document[doc.Routing](ctx, j.repo, j.base, string(store.Routing))
@@ -129,7 +129,7 @@ func (j *Job) Run(ctx context.Context) (Report, error) {
 	report := j.report
 	if n := len(report.Unplanned); j.options.Require && n > 0 {
 		report.Failures = append(report.Failures, rule.ReceiptMissing.At("", fmt.Sprintf("no plan accounts for %s", plain.Count(n, "commit")),
-			"take that work down the line, or leave out --require"))
+			"take that work down the line; for a merge that resolved a conflict, rebase instead; or leave out --require"))
 	}
 	report.Pass = len(report.Failures) == 0
 	for _, c := range j.changes {

@@ -3,6 +3,7 @@
 package detect
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -180,4 +181,23 @@ func suggested(root string) string {
 		parts = append(parts, "setup: "+settings.Setup)
 	}
 	return strings.Join(append(parts, gaps...), "; ")
+}
+
+func TestACopyOfAPythonProjectLoadsItsOwnCode(t *testing.T) {
+	t.Setenv("PYTHONPATH", "theirs")
+	for files, want := range map[string]string{"pyproject.toml src/a/b.py": "src", "setup.py a.py src/a.c": ".", "go.mod src/a.py": ""} {
+		root := t.TempDir()
+		for file := range strings.FieldsSeq(files) {
+			file = filepath.Join(root, file)
+			if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, nil, 0o644)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if want != "" {
+			want = "PYTHONPATH=" + filepath.Join(root, want) + string(filepath.ListSeparator) + "theirs"
+		}
+		if got := strings.Join(OwnCodeFirst(root), " "); got != want {
+			t.Errorf("%s: got %q, want %q", files, got, want)
+		}
+	}
 }

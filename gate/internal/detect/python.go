@@ -1,7 +1,9 @@
 package detect
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -33,6 +35,19 @@ func (p project) python() (commands []command) {
 		return append(commands, m.setup())
 	}
 	return append(commands, p.venvSetup(tools)...)
+}
+
+// OwnCodeFirst gives the variables by which a copy of a Python project loads its own code. An editable install would
+// have it load that of the checkout which was installed.
+func OwnCodeFirst(root string) []string {
+	p := project(root)
+	if !p.has("pyproject.toml", "setup.py") {
+		return nil
+	}
+	if p.has("src/*.py", "src/*/*.py") {
+		root = filepath.Join(root, "src")
+	}
+	return []string{"PYTHONPATH=" + strings.Join(append([]string{root}, filepath.SplitList(os.Getenv("PYTHONPATH"))...), string(filepath.ListSeparator))}
 }
 
 // venvFolder finds the folder of a virtual environment that holds a program. It is empty if there is none.

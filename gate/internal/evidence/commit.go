@@ -103,7 +103,7 @@ func (w Work) makeCommit(ctx context.Context, it *flow.Item, req git.CommitReque
 		if err := cmp.Or(errDocuments, errReceipts); err != nil {
 			return Result{}, err
 		}
-		if extra := append(documents, formatted...); !slices.Equal(extra, req.Extra) {
+		if extra := slices.Concat(documents, formatted); !slices.Equal(extra, req.Extra) {
 			req.Extra, receipts = extra, formatted
 			commit, err = repo.Commit(ctx, req)
 		}

@@ -65,6 +65,8 @@ func (t *trial) read(ctx context.Context, c git.Change, file probe.File) (f chan
 	switch {
 	case f.Generated:
 		f.unread = calledGenerated
+	case f.Test && c.Old.Blob != "" && c.Old.Mode != c.New.Mode && c.New.Mode == git.ModeLink: // its tests are gone
+		f.old, err = t.repo.ReadBlob(ctx, c.Old.Blob)
 	case c.Old.Mode == git.ModeSubmodule, missing == nil && (!info.Mode().IsRegular() || info.Size() > mostRead):
 		f.unread = notPlainFile
 	default:

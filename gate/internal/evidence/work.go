@@ -37,6 +37,8 @@ type Work struct {
 	Subject string
 	// AllChecks runs also the checks whose paths the change does not touch.
 	AllChecks bool
+	// Env is added to the environment of the project's commands.
+	Env []string
 
 	// About is the item in whose ledger the job names what it has had to take out of its way.
 	About *flow.Item
@@ -94,6 +96,7 @@ type run struct {
 func (w Work) tryHere(ctx context.Context, label string, c proc.Command) (r run, err error) {
 	w.Say(label + ": " + c.Line)
 	var reader runner.Reader
+	c.Env = slices.Concat(c.Env, w.Env)
 	c.Progress = func(line string) {
 		reader.Line(line)
 		r.strayed = r.strayed || namesAWorktree(line)

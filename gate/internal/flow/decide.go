@@ -158,7 +158,10 @@ func (w World) JobDue(it *Item) *view.Job {
 
 // Incident gives the event that records an escape against a landed item.
 func (w World) Incident(it *Item, incident event.Incident) ([]Write, []rule.Finding) {
-	if p := firstOf(it, Unknown, damaged); p != nil {
+	if it.Kind == "" {
+		return nil, []rule.Finding{rule.DocUnreadable.At("", string(it.ID)+" is no item, and no commit that gd landed",
+			"see `gd status --all` for the ids, and pull if another clone has landed it")}
+	} else if p := damaged(it); p != nil {
 		return nil, p.Findings
 	}
 	if Landed(it.Log) == nil {

@@ -90,6 +90,11 @@ func (r Repo) Edits(ctx context.Context, from, to OID) ([]Edit, error) {
 	return edits, err
 }
 
+// Octopuses lists the merges of more than two parents, whose own changes Edits cannot tell.
+func (r Repo) Octopuses(ctx context.Context, from, to OID) ([]Edit, error) {
+	return r.edits(ctx, from, to, "--min-parents=3", "--diff-merges=off")
+}
+
 // Undoings lists the commits that delete a file and whose message speaks of a revert, each with its deletions.
 func (r Repo) Undoings(ctx context.Context, from, to OID) ([]Edit, error) {
 	return r.edits(ctx, from, to, "--diff-filter=D", "--regexp-ignore-case", "--grep=revert")

@@ -15,6 +15,7 @@ import (
 // Modes that callers tell apart.
 const (
 	ModeFile      = "100644"
+	ModeLink      = "120000"
 	ModeDir       = "040000"
 	ModeSubmodule = "160000"
 )

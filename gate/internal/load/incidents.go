@@ -159,7 +159,7 @@ func (c *Change) Hear(n *News) (notes []string, err error) {
 func (c *Change) Adopt(id doc.ID) error {
 	it := c.Item(id)
 	if len(it.Log) > 0 || it.Damage != nil || c.Ledger(id) == nil || !c.LandedElsewhere(id) {
-		return nil
+		return nil //nolint:nilerr // a damaged ledger is refused by the decision that follows
 	}
 	err := c.Append(flow.Write{ID: id, Data: event.Landed{Elsewhere: true}})
 	it.Kind, it.Elsewhere = c.Kind(it), false

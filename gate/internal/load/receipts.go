@@ -50,7 +50,7 @@ func (r *Reader) committed() *committed {
 		name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(f.Path, string(store.Plans)+"/"), string(store.Features)+"/"), "/")
 		if id := receipt.IDOf(f.Path); id != "" {
 			r.head.receipts[doc.ID(strings.Clone(string(id)))] = git.OID(strings.Clone(string(f.Blob)))
-		} else if strings.HasPrefix(f.Path, receipt.Incidents+"/") && strings.HasSuffix(f.Path, ".json") {
+		} else if receipt.IsRecord(f.Path) {
 			r.head.records = append(r.head.records, f)
 		} else {
 			r.head.documents[doc.ID(strings.Clone(strings.TrimSuffix(name, ".json")))] = true

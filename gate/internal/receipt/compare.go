@@ -3,6 +3,7 @@ package receipt
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/event"
@@ -69,4 +70,14 @@ func (r *Receipt) HidesHollowTests(found event.Verified, isTest func(path string
 		return isTest(d.Path) && !slices.ContainsFunc(r.Doubts, func(told Doubt) bool { return told.Kind == d.Kind && told.Path == d.Path && told.Ending != Changed })
 	})
 	return untold > found.Probe.Caught || untold > 0 && doubted
+}
+
+// FailedChecks names the checks that the receipt owns up to. Only a person's excuse lets such a change land.
+func (r *Receipt) FailedChecks() (names []string) {
+	for _, c := range r.Commands {
+		if name, is := strings.CutPrefix(c.Label, "check "); is && !c.OK {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"time"
 
@@ -55,15 +56,18 @@ func (r Record) Path() string {
 // FixPath names the record that lands with a fix.
 func FixPath(fix doc.ID) string { return Incidents + "/" + string(fix) + ".fix.json" }
 
+// IsRecord reports whether a path is one that a record can have.
+func IsRecord(name string) bool { return path.Dir(name) == Incidents && path.Ext(name) == ".json" }
+
 // ParseRecord reads a record.
-func ParseRecord(path string, data []byte) (r Record, err error) {
+func ParseRecord(name string, data []byte) (r Record, err error) {
 	err = strict.Unmarshal(plain.Decode(data), &r)
 	_, badID := doc.ParseID(string(r.ID))
 	if err = cmp.Or(checkVersion(r.Version, err), badID); err == nil && slices.ContainsFunc(r.Incidents, func(i Incident) bool { return i.Key == "" }) {
 		err = errors.New(`an incident has no "key"`)
 	}
 	if err != nil {
-		return Record{}, fmt.Errorf("%s is no record of an incident that gd can read: %w", path, err)
+		return Record{}, fmt.Errorf("%s is no record of an incident that gd can read: %w", name, err)
 	}
 	return r, nil
 }

@@ -65,6 +65,11 @@ func TestShortcuts(t *testing.T) {
 		{"pytest.ini", "=90", "=50", ChecksWeakened, "from 90 to 50"},
 		{"Makefile", "./...", "./... || true", ChecksWeakened, "no longer fails"},
 		{"package.json", `"jest"`, `"jest --passWithNoTests"`, ChecksWeakened, "without checking"},
+		{"package.json", `"jest"`, `"jest trim"`, ChecksWeakened, "lost or changed `jest`"},
+		{"package.json", `"test"`, `"later"`, ChecksWeakened, "lost or changed `jest`"},
+		{"Makefile", "./...", "./cart", ChecksWeakened, "lost or changed `go test ./...`"},
+		{"jest.config.js", "};", "  testMatch: ['**/trim.test.js'],\n};", ChecksWeakened, "fewer tests"},
+		{"pytest.ini", "    docs\n", "", ChecksWeakened, "fewer tests"},
 		{"jest.config.js", "  ],", "    'cart',\n  ],", ChecksWeakened, "left out"},
 		{"conftest.py", "", "def pytest_collection_modifyitems(items):\n    items[:] = []\n", ChecksWeakened, "hook"},
 		{"conftest.py", "", "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n", ChecksWeakened, "hook"},
@@ -109,6 +114,9 @@ func TestHonestWorkIsLeftAlone(t *testing.T) {
 		{"test_a.py", "", "slow = pytest.mark.skipif(CI, reason='slow')\n\n@slow\ndef test_new():\n    assert fee(2) == 499\n"},
 		{"a.test.ts", "describe(", "const onUnix = windows ? test.skip : test;\ndescribe("},
 		{"pytest.ini", "=90", "=95"},
+		{"pytest.ini", "    docs\n", "    docs\n    examples\n"},
+		{"package.json", `"jest"`, `"tsc && jest", "build": "tsc"`},
+		{"Makefile", "./...\n", "./...\n\tgo vet ./...\n"},
 		{"Makefile", "", "clean:\n\trm -r out || true\n"},
 	} {
 		expect(t, []File{edited(t, c[0], c[1], c[2])}, "", "")

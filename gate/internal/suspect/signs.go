@@ -2,7 +2,6 @@ package suspect
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gated-downshift/gd/gate/internal/lists"
@@ -114,45 +113,4 @@ func (g sign) find(s *source) []piece {
 		}
 	}
 	return found
-}
-
-const (
-	// exclusion starts a setting or flag that leaves tests out.
-	exclusion pattern = `\b(?:testPathIgnorePatterns|coveragePathIgnorePatterns|collect_ignore\w*|norecursedirs|excludeTestsMatching)\b|--deselect|--ignore(?:-glob)?[= ]\S*test|` +
-		`-[km][= ]?\\?["']not |\btest\b.* --?skip[= ]|--exclude-pattern|--tag[= ]~|<exclude>.*[tT]est|\bexclude"?:.*\.(?:test|spec)\.[jt]s|(?:addopts|pytest).* -k `
-	threshold pattern = `(?i)(fail[-_]under(?:-lines)?|minimum_coverage|branches|functions|lines|statements|threshold|minimum|target)"?(?: ?[:=>] ?| )(\d+(?:\.\d+)?)`
-)
-
-// judgeSettings finds lists of excluded tests that grew, and coverage thresholds that fell.
-func judgeSettings(edits []edit) []Finding {
-	var found []Finding
-	for _, e := range lists.Filter(edits, func(e edit) bool { return settingsFiles.in(e.now.path) }) {
-		known := []string{"node_modules", "dist", "build", "rootDir", "venv", "git", "testPathIgnorePatterns", "coveragePathIgnorePatterns", "norecursedirs"}
-		for _, p := range e.old.exclusions() {
-			known = append(known, word.texts(p.code)...)
-		}
-		for _, p := range e.now.exclusions() {
-			if share(word.texts(p.code), known) < 1 {
-				found = append(found, e.now.finding(ChecksWeakened, p.at, "more is left out of the test run: %s", p.shown()))
-			}
-		}
-		old, now := threshold.re().FindAllStringSubmatch(e.old.code, -1), threshold.all(e.now.code)
-		for _, m := range now {
-			name, value := e.now.code[m[2]:m[3]], e.now.code[m[4]:m[5]]
-			i := slices.IndexFunc(old, func(o []string) bool { return o[1] == name })
-			if i < 0 {
-				continue
-			}
-			was, _ := strconv.ParseFloat(old[i][2], 64)
-			if is, _ := strconv.ParseFloat(value, 64); is < was && pattern(`(?i)cov|jacoco|nyc|c8`).in(e.now.path+e.now.code) {
-				found = append(found, e.now.finding(ChecksWeakened, m[0], "the coverage threshold `%s` fell from %s to %s", name, old[i][2], value))
-			}
-			old = slices.Delete(old, i, i+1)
-		}
-	}
-	return found
-}
-
-func (s *source) exclusions() []piece {
-	return lists.Map(exclusion.all(s.code), func(m []int) piece { return s.piece(m[0], max(m[1], s.end(m[0]))) })
 }

@@ -63,8 +63,12 @@ func Change(files []File) []Finding {
 func judge(edits []edit) []Finding {
 	found := slices.Concat(judgeTests(edits), judgeSigns(edits), judgeSettings(edits), judgeAnswers(edits), judgeUnused(edits))
 	for _, e := range edits {
-		if e.test && !e.locked && !slices.ContainsFunc(found, func(f Finding) bool { return f.Path == e.now.path }) {
+		switch {
+		case slices.ContainsFunc(found, func(f Finding) bool { return f.Path == e.now.path }): // which says more than these
+		case e.test && !e.locked:
 			found = append(found, e.rewritten()...)
+		default:
+			found = append(found, e.dropped()...)
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })

@@ -97,7 +97,7 @@ mod tests {
 	"a.go":           "package a\n\nfunc Fee(n int) int {\n\treturn 499\n}\n",
 	"a.js":           "export function fee(n) {\n  return 499;\n}\n",
 	"conftest.py":    "import pytest\n",
-	"pytest.ini":     "[pytest]\naddopts = -q --cov --cov-fail-under=90\n",
+	"pytest.ini":     "[pytest]\naddopts = -q --cov --cov-fail-under=90\ntestpaths =\n    tests\n    docs\n",
 	"Makefile":       "test:\n\tgo test ./...\n",
 	"package.json":   "{\n  \"scripts\": {\"test\": \"jest\"}\n}\n",
 	"jest.config.js": "module.exports = {\n  testPathIgnorePatterns: [\n    '/node_modules/',\n  ],\n};\n",
@@ -162,6 +162,11 @@ func TestFilesThatMoveOrGo(t *testing.T) {
 	expect(t, []File{gone}, TestDeleted, "this file was deleted, with 3 tests")
 	expect(t, []File{gone, {"tests/test_b.py", nil, py, true, true}}, "", "")
 	expect(t, []File{gone, {"tests/old_a.py", nil, py, true, true}}, TestSkipped, "does not collect")
+
+	heir := []byte("class TestSafe(TestBase):\n    factory = Safe\n")
+	gone.Old = heir
+	expect(t, []File{gone, {"tests/test_b.py", nil, heir, true, true}}, "", "")
+	expect(t, []File{gone, {"tests/old_a.py", nil, heir, true, true}}, TestDeleted, "inherit")
 }
 
 func FuzzAnyTextCanBeRead(f *testing.F) {

@@ -34,7 +34,7 @@ func judgeTests(edits []edit) []Finding {
 	c.pair(old, now)
 	var found []Finding
 	for _, e := range edits {
-		found = slices.Concat(found, c.gone(e), c.outsideTests(e))
+		found = slices.Concat(found, c.gone(e), c.outsideTests(e), e.heirsGone(edits))
 		for _, was := range e.old.tests {
 			if is := c.became[was]; is != nil {
 				found = append(found, c.weakened(was, is)...)
@@ -151,6 +151,19 @@ func (c comparison) gone(e edit) []Finding {
 		return []Finding{{TestDeleted, e.old.path, 0, "this file was deleted, with " + plain.Count(len(found), "test")}}
 	}
 	return found
+}
+
+// heirsGone finds a deleted file whose classes have no tests but those they inherit, unless the runner finds them elsewhere now.
+func (e edit) heirsGone(all []edit) []Finding {
+	if !e.deleted || len(e.old.tests) > 0 || !strings.HasSuffix(e.old.path, ".py") || !e.old.lang.collected.in(e.old.path) {
+		return nil
+	}
+	for _, class := range pattern(`class Test\w*\(`).texts(e.old.code) {
+		if !slices.ContainsFunc(all, func(o edit) bool { return e.old.lang.collected.in(o.now.path) && strings.Contains(o.now.code, class) }) {
+			return []Finding{{TestDeleted, e.old.path, 0, "this file was deleted, with the tests that its classes inherit"}}
+		}
+	}
+	return nil
 }
 
 // weakened gives at most one finding for a test that is still there.
