@@ -46,6 +46,9 @@ func (p *project) facts(report string, flags ...string) map[string]string {
 	}
 	var objects []any
 	for line := range strings.Lines(p.gd(append([]string{report, "--json"}, flags...)...).is(0)) {
+		if len(flags) > 0 && strings.HasPrefix(line, "note: ") { // --team says what it leaves out
+			continue
+		}
 		objects = append(objects, nil)
 		if err := json.Unmarshal([]byte(line), &objects[len(objects)-1]); err != nil {
 			p.Fatalf("gd %s printed %q", report, line)
@@ -83,9 +86,10 @@ done`, folder)
 func (p *project) teamFacts() map[string]string {
 	p.Helper()
 	clone := &project{T: p.T, session: p.session, dir: gate.RealPath(p.TempDir())}
-	clone.sh(`git clone -q "$0" . && cp -R "$0/.planning/incidents" .planning`, p.dir)
+	clone.sh(`git clone -q "$0" . && cp -R "$0/.planning/incidents" .planning && git add .planning && git commit -qm Incidents`, p.dir)
 	facts := clone.facts("export", "--team")
 	maps.Copy(facts, clone.facts("status", "--all"))
+	maps.DeleteFunc(facts, func(at, _ string) bool { return strings.HasSuffix(at, ".since") }) // when the clone heard of it
 	return facts
 }
 
