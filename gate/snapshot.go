@@ -38,8 +38,10 @@ type Snapshot struct {
 	prices  spc.Prices
 	digests map[ID]*digest
 	// receipts reads those in git, when they are first needed.
-	receipts func() (receipts, error)
-	// past and present divide the digests between them.
+	receipts func() (*load.Receipts, error)
+	// own is set in a team's snapshot, to the one that it adds to.
+	own *Snapshot
+	// past and present divide the digests between them, and in a team's snapshot the receipts too.
 	past    *past
 	present map[ID]*digest
 }
@@ -72,13 +74,13 @@ func (s *Snapshot) Finished() []Item {
 	var items []Item
 	last := map[ID]time.Time{}
 	for _, d := range s.digests {
-		if !d.closed || d.ID == "" {
+		if !d.closed {
 			continue
 		}
 		item := d.Item
 		if last[d.ID] = d.last; d.foreign {
 			if all, err := s.receipts(); err == nil { // else it shows without its title, and Team gives the error
-				item = present.ReportedRow(item, all.of[d.ID])
+				item = present.ReportedRow(item, all.Of[d.ID])
 				last[d.ID] = cmp.Or(d.last, item.Since)
 			}
 		}
@@ -93,7 +95,13 @@ func (s *Snapshot) newestFirst() []*digest {
 }
 
 // Units lists every version of a plan that the gate has judged, oldest first.
-func (s *Snapshot) Units() []spc.Unit { return s.units(s.digests) }
+func (s *Snapshot) Units() []spc.Unit { return s.units(s.counted()) }
+
+func (s *Snapshot) counted() map[ID]*digest {
+	all := maps.Clone(s.past.digests)
+	maps.Copy(all, s.present)
+	return all
+}
 
 func (s *Snapshot) units(digests map[ID]*digest) []spc.Unit {
 	units := make([]spc.Unit, 0, len(digests))
@@ -113,7 +121,7 @@ func (s *Snapshot) units(digests map[ID]*digest) []spc.Unit {
 }
 
 // Runs lists what every agent has used, oldest first.
-func (s *Snapshot) Runs() []spc.Run { return runsOf(s.digests) }
+func (s *Snapshot) Runs() []spc.Run { return runsOf(s.counted()) }
 
 func runsOf(digests map[ID]*digest) []spc.Run {
 	var runs []*spc.Run
@@ -162,6 +170,7 @@ type past struct {
 	tally   *spc.Tally
 	prices  spc.Prices // of costs
 	costs   *spc.Costs
+	team    teamPast
 }
 
 // divide sorts the digests into past and present, given the ids that were read afresh. It keeps the past that the

@@ -45,6 +45,7 @@ func (l *Line) Refresh(ctx context.Context, old *Snapshot, ids []ID) (*Snapshot,
 	if err = cmp.Or(r.Err, err); err != nil {
 		return nil, err
 	}
+	old = cmp.Or(old.own, old)
 	s := &Snapshot{digests: maps.Clone(old.digests), Recent: slices.Clone(old.Recent), past: old.past, present: old.present}
 	return s, l.fill(r, s, slices.Concat(ids, marked, lists.Map(old.Open, func(it Item) ID { return it.ID })))
 }

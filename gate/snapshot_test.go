@@ -1,10 +1,13 @@
 package gate
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"testing"
 	"time"
 
+	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/spc"
 )
 
@@ -29,13 +32,26 @@ func (f *follower) agrees(changed ...ID) {
 	}
 	f.last, err = f.Refresh(f.Context(), f.last, changed)
 	f.ok(err)
+	f.alike(f.last, cold)
+
+	team, errTeam := f.last.Team()
+	coldTeam, err := cold.Team()
+	f.ok(cmp.Or(errTeam, err))
+	f.alike(team, coldTeam)
+	// All the work is this clone's, so its receipts add nothing.
+	outcomes := func(u spc.Unit) string { return fmt.Sprint(u.ID, u.Stations) }
+	f.equal(f.text(lists.Map(team.Units(), outcomes), len(team.Runs())), f.text(lists.Map(cold.Units(), outcomes), len(cold.Runs())))
+}
+
+func (f *follower) alike(refreshed, cold *Snapshot) {
+	f.Helper()
 	for _, o := range []spc.Options{{}, {Tier: "complex"}, {}} {
 		o.Now, o.Targets = time.Now(), cold.targets
-		got, want := f.last.Board(o), spc.Compute(cold.Units(), nil, o)
+		got, want := refreshed.Board(o), spc.Compute(cold.Units(), nil, o)
 		for i := range got.Stations {
 			got.Stations[i].WIP, got.Stations[i].Waiting, got.Stations[i].Oldest = 0, 0, nil
 		}
-		f.equal(f.text(got, f.last.Costs()), f.text(want, spc.Cost(cold.Runs(), cold.prices)))
+		f.equal(f.text(got, refreshed.Costs()), f.text(want, spc.Cost(cold.Runs(), cold.prices)))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"sync/atomic"
 	"time"
 
@@ -100,6 +101,9 @@ func fingerprint(files []string) (text string) {
 	return text
 }
 
+// garbagePercent is how much garbage a live dashboard may hold once it has read the line. Go's default doubles its memory.
+const garbagePercent = 40
+
 func (r *repository) Read(ctx context.Context, c change) (snapshot, error) {
 	var err error
 	if last := r.last; last != nil && !c.all {
@@ -114,6 +118,9 @@ func (r *repository) Read(ctx context.Context, c change) (snapshot, error) {
 		return snapshot{}, err
 	}
 	s := r.last
+	if r.started != nil {
+		debug.SetGCPercent(garbagePercent)
+	}
 	if r.watcher != nil {
 		var features []string
 		for _, item := range s.Open {

@@ -28,8 +28,8 @@ type Loader struct {
 	files   memo[pathIn, git.File]
 	blobs   memo[git.OID, []byte]
 	commits memo[git.OID, *committed]
-	// receipts holds those that were read last, by their blobs.
-	receipts atomic.Pointer[map[git.OID]filed]
+	// receipts holds those that were read last.
+	receipts atomic.Pointer[Receipts]
 }
 
 // A Reader loads the line for one decision, each part when it is first asked for. It is flow's Source.

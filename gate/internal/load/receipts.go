@@ -1,6 +1,8 @@
 package load
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +18,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/rule"
 	"github.com/gated-downshift/gd/gate/internal/store"
 	"github.com/gated-downshift/gd/gate/internal/view"
+	"github.com/gated-downshift/gd/spc"
 )
 
 // The functions in this file read what other clones have landed. They read it from HEAD and not from the disk, so
@@ -81,8 +84,10 @@ func (r *Reader) LandedElsewhere(id doc.ID) bool {
 
 // receiptBlobs has those of HEAD, and those that a revert has taken out, without which the board would flatter.
 func (r *Reader) receiptBlobs() map[doc.ID]git.OID {
-	blobs := map[doc.ID]git.OID{}
-	maps.Copy(blobs, store.ReadNote[map[doc.ID]git.OID](r.Store, store.Reverted))
+	blobs := store.ReadNote[map[doc.ID]git.OID](r.Store, store.Reverted)
+	if len(blobs) == 0 {
+		return r.committed().receipts
+	}
 	maps.Copy(blobs, r.committed().receipts)
 	return blobs
 }
@@ -100,33 +105,50 @@ func (r *Reader) readReceipts(ids []doc.ID, blobs map[doc.ID]git.OID, take func(
 	}))
 }
 
-// Receipts reads every receipt, without its files and commands. The findings are about those that cannot be read.
-func (r *Reader) Receipts() (all map[doc.ID]*receipt.Receipt, findings []rule.Finding) {
-	blobs, read := r.receiptBlobs(), map[git.OID]filed{}
+// Receipts are all of those in git, without their files and commands. They never change, so they can be shared.
+type Receipts struct {
+	Of map[doc.ID]*receipt.Receipt
+	// Unread names those that cannot be read.
+	Unread []rule.Finding
+	blobs  map[doc.ID]git.OID
+}
+
+// Receipts reads those that are new since the last call. If none has changed, it gives the same value again.
+func (r *Reader) Receipts() *Receipts {
+	blobs, known := r.receiptBlobs(), cmp.Or(r.loader.receipts.Load(), &Receipts{})
+	if maps.Equal(blobs, known.blobs) {
+		return known
+	}
+	all := &Receipts{Of: make(map[doc.ID]*receipt.Receipt, len(blobs)), blobs: blobs}
 	var unread []doc.ID
-	known := r.loader.receipts.Load()
 	for id, blob := range blobs {
-		if known != nil && (*known)[blob].Receipt != nil && (*known)[blob].ID == id {
-			read[blob] = (*known)[blob]
+		if known.blobs[id] == blob && known.Of[id] != nil {
+			all.Of[id] = known.Of[id]
 		} else {
 			unread = append(unread, id)
 		}
 	}
 	slices.Sort(unread)
+	alike := map[string]map[string]spc.Outcome{} // most units have the same outcomes, and can share them
 	r.readReceipts(unread, blobs, func(id doc.ID, f filed) {
 		if f.fault != nil {
-			findings = append(findings, present.Unreadable(receipt.Path(id), f.fault))
+			all.Unread = append(all.Unread, present.Unreadable(receipt.Path(id), f.fault))
 			return
 		}
-		f.Files, f.Commands, f.Doubts, f.Verdicts, f.Decisions = nil, nil, nil, nil, nil
-		read[blobs[id]] = f
+		f.Files, f.Commands, f.Doubts, f.Verdicts, f.Decisions, f.Runs = nil, nil, nil, nil, nil, slices.Clone(f.Runs)
+		for i, u := range f.Units {
+			key := fmt.Sprintf("%q", u.Stations)
+			if alike[key] == nil {
+				alike[key] = u.Stations
+			}
+			f.Units[i].Stations = alike[key]
+		}
+		all.Of[id] = f.Receipt
 	})
-	r.loader.receipts.Store(&read)
-	all = make(map[doc.ID]*receipt.Receipt, len(read))
-	for _, f := range read {
-		all[f.ID] = f.Receipt
+	if r.Err == nil {
+		r.loader.receipts.Store(all)
 	}
-	return all, findings
+	return all
 }
 
 func (r *Reader) receiptOf(id doc.ID) (found filed) {
