@@ -110,7 +110,7 @@ func (j *Job) read(ctx context.Context, c *change) error {
 	if err := j.survey(ctx, c); err != nil {
 		return err
 	}
-	j.judgePaths(c)
+	j.judgePaths(ctx, c)
 	for _, e := range lists.Filter(c.entries, (*entry).isRunnable) {
 		e.judgeContent(c)
 	}
@@ -172,7 +172,7 @@ func asFile(f git.File) git.File {
 }
 
 // judgePaths fails the change's plans for each changed file that none of them accounts for.
-func (j *Job) judgePaths(c *change) {
+func (j *Job) judgePaths(ctx context.Context, c *change) {
 	const mostNamed = 20
 	if slices.ContainsFunc(c.entries, func(e *entry) bool { return len(e.Failures) > 0 }) && len(c.entries) == 1 {
 		return
@@ -187,7 +187,7 @@ func (j *Job) judgePaths(c *change) {
 			return e.file(name) != nil && (covers(e) || e.file(name).Included && !doc.Protected(name))
 		}
 		switch f := c.files[name]; {
-		case f.Old == f.New, j.isOwnRecord(c, f), slices.ContainsFunc(plans, lands):
+		case f.Old == f.New, j.isOwnRecord(c, f), slices.ContainsFunc(plans, lands), j.onlyTicked(ctx, f):
 		case slices.ContainsFunc(plans, covers):
 			findings = append(findings, rule.ReceiptFalse.At(name, name+" is changed, and the receipt does not list it as verified", outOfIt))
 		default:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gated-downshift/gd/gate/internal/doc"
 	"github.com/gated-downshift/gd/gate/internal/evidence"
+	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/git"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/receipt"
@@ -78,7 +79,7 @@ func (j *Job) divide(ctx context.Context, edits []git.Edit) error {
 	for _, edit := range edits {
 		ids := lists.Filter(lists.Map(edit.Changes, func(c git.Change) doc.ID { return receipt.IDOf(c.Path()) }), func(id doc.ID) bool { return j.added[id] != nil })
 		if len(ids) == 0 {
-			j.unplanned(edit, last)
+			j.unplanned(ctx, edit, last)
 			continue
 		}
 		for _, id := range ids {
@@ -129,10 +130,12 @@ func (j *Job) readAdded(ctx context.Context) error {
 	})
 }
 
-// unplanned lists a commit that adds no receipt, unless it changes nothing or only tells of incidents. If it changes what
+// unplanned lists a commit that adds no receipt, unless it only tells of incidents or ticks boxes. If it changes what
 // an earlier commit of the range had verified, that change is doubted.
-func (j *Job) unplanned(edit git.Edit, earlier map[doc.ID]git.OID) {
-	if !slices.ContainsFunc(edit.Changes, func(c git.Change) bool { return c.Old.Blob != "" || !receipt.IsRecord(c.Path()) }) {
+func (j *Job) unplanned(ctx context.Context, edit git.Edit, earlier map[doc.ID]git.OID) {
+	if !slices.ContainsFunc(edit.Changes, func(c git.Change) bool {
+		return (c.Old.Blob != "" || !receipt.IsRecord(c.Path())) && !j.onlyTicked(ctx, c)
+	}) {
 		return
 	}
 	listed := Unplanned{Commit: string(edit.ID), Subject: edit.Subject}
@@ -152,4 +155,13 @@ func (j *Job) unplanned(edit git.Edit, earlier map[doc.ID]git.OID) {
 			}
 		}
 	}
+}
+
+// onlyTicked reports whether a change only ticks boxes in a file that one of the range's items was imported from.
+func (j *Job) onlyTicked(ctx context.Context, c git.Change) bool {
+	return evidence.IsTicking(ctx, j.repo, c) && slices.ContainsFunc(slices.Collect(maps.Keys(j.added)), func(id doc.ID) bool {
+		plan, errPlan := document[doc.Plan](ctx, j.repo, j.head, flow.PlanFile(id))
+		spec, errSpec := document[doc.Spec](ctx, j.repo, j.head, flow.FeatureFile(id, rule.Spec))
+		return errPlan == nil && errSpec == nil && doc.IsSource(doc.ImportOf(plan.Value, spec.Value), c.Path())
+	})
 }
