@@ -434,3 +434,11 @@ func TestAnAgentCannotStartARunner(t *testing.T) {
 		}
 	}
 }
+
+// A runner reads without the lock, so it can see a task's plan gone before it sees the task done.
+func TestARunnerPlansNoTaskThatIsDone(t *testing.T) {
+	s := newStory(t, "")
+	s.built()
+	s.ok(laneGate{s.Line}.Ask(s.Context(), Draft{Kind: KindPlan, ID: "f-t1", Feature: "f", Task: s.load.Read(s.Context()).Item("f").Decompose.Value.Tasks[0].ID}))
+	s.at("f", "verify ready")
+}

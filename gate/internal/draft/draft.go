@@ -13,6 +13,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lists"
 	"github.com/gated-downshift/gd/gate/internal/rule"
+	"github.com/gated-downshift/gd/gate/internal/view"
 	"github.com/gated-downshift/gd/gate/plain"
 )
 
@@ -59,6 +60,11 @@ func Start(w flow.World, d flow.Draft) (seed doc.Plan, writes []flow.Write, find
 		writes = append(writes, flow.Write{ID: d.ID, Data: event.Inherited{From: d.From, Base: *spike.Base(), Manifest: spike.Held().Manifest}}, flow.Write{ID: d.From, Data: event.Graduated{To: d.ID}})
 	}
 	return seed, writes, nil
+}
+
+// IsDue reports whether a runner's draft is still wanted. A task's is only while its feature asks for that plan.
+func IsDue(w flow.World, d flow.Draft) bool {
+	return d.Feature == "" || slices.ContainsFunc(w.Locate(w.Item(d.Feature)).Steps, func(s view.Step) bool { return s.Plan == d.ID })
 }
 
 // NameFor makes an id from the first words of a request: a free one, or that of a skeleton with this very request.

@@ -44,6 +44,26 @@ func TestWhatANewPlanStartsFrom(t *testing.T) {
 	}
 }
 
+func TestWhenARunnersDraftIsDue(t *testing.T) {
+	shop, first := After{Feature, UpToTasks}, flow.Draft{ID: "shop-t1", Feature: "shop", Task: "t1"}
+	for _, c := range []struct {
+		name  string
+		after After
+		draft flow.Draft
+		want  bool
+	}{
+		{"a request", nil, flow.Draft{ID: "pay"}, true},
+		{"a task with no plan", shop, first, true},
+		{"a task with a plan", After{All(shop...), Task("t1")}, first, false},
+		{"a task that is done", After{All(shop...), Task("t1"), Green, Landed}, first, false},
+		{"a task of a canceled feature", After{All(shop...), Canceled}, first, false},
+	} {
+		if got := draft.IsDue(Play(c.after...).World, c.draft); got != c.want {
+			t.Errorf("%s: got %t", c.name, got)
+		}
+	}
+}
+
 func TestARequestGetsAFreeID(t *testing.T) {
 	l := Play(Plan("cart-2"), Plan("pay"), Amend(func(p *doc.Plan) { p.Request, p.Claim = "Pay!", "TODO: what the person asked for, in their words" }))
 	for request, want := range map[string]doc.ID{

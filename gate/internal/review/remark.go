@@ -41,11 +41,12 @@ func holds(lines []diff.Line, marked string) int {
 }
 
 // SendBack adds remarks to the events of a merge card's rejection. For a feature it reopens the tasks that they concern.
+// The feature's own events go in last and together, since a rejection with no task reopened asks for a new task.
 func SendBack(w flow.World, it *flow.Item, writes []flow.Write, remarks []view.Remark) []flow.Write {
 	last := &writes[len(writes)-1]
 	back := last.Data.(event.Rejected)
 	back.Remarks = numbered(it, remarks)
-	var reopened []flow.Write
+	var ofTasks, ofFeature []flow.Write
 	if it.Kind == view.Feature {
 		done := flow.StandingTasks(it)
 		owned := map[doc.ID][]view.Remark{}
@@ -58,12 +59,13 @@ func SendBack(w flow.World, it *flow.Item, writes []flow.Write, remarks []view.R
 		}
 		for _, task := range done {
 			if own, concerned := owned[task.Plan]; concerned {
-				back.Tasks, reopened = append(back.Tasks, task.Plan), append(reopened, reopen(it, task, back.Note, own)...)
+				both := reopen(it, task, back.Note, own)
+				back.Tasks, ofTasks, ofFeature = append(back.Tasks, task.Plan), append(ofTasks, both[0]), append(ofFeature, both[1])
 			}
 		}
 	}
 	last.Data = back
-	return append(writes, reopened...)
+	return slices.Concat(ofTasks, writes, ofFeature)
 }
 
 // SendBackTask gives the events that reopen a finished task of an unfinished feature.

@@ -69,3 +69,23 @@ func TestSavingARemarkTwiceKeepsOne(t *testing.T) {
 		t.Errorf("got %v, and then %v", all, left)
 	}
 }
+
+// Each ledger is appended to on its own, so a reader or a crash can come between two.
+func TestAFeatureThatIsHalfSentBackAsksForNoNewTask(t *testing.T) {
+	l := Play(TasksDone, Verified, CI(event.CISkipped))
+	d := l.Decision(view.MergeCard, view.Reject)
+	writes, findings := l.Decide(d, d.Subjects[0])
+	if len(findings) > 0 {
+		t.Fatal(findings)
+	}
+	writes = review.SendBack(l.World, l.It, writes, nil)
+	var got []string
+	for i, w := range writes {
+		if l.Append(w); i == len(writes)-1 || writes[i+1].ID != w.ID {
+			got = append(got, string(w.ID)+": "+l.Locate(l.It).Summary)
+		}
+	}
+	if want := "t3: 2/3 tasks done; shop: 2/3 tasks done"; strings.Join(got, "; ") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
