@@ -9,6 +9,7 @@ import (
 	"github.com/gated-downshift/gd/gate/internal/event"
 	"github.com/gated-downshift/gd/gate/internal/flow"
 	"github.com/gated-downshift/gd/gate/internal/lane"
+	"github.com/gated-downshift/gd/gate/internal/view"
 )
 
 // An outage is the host's last fault, while no agent has ended well since.
@@ -85,6 +86,8 @@ func (m *jobMemory) ran(it *flow.Item, t dispatch.Task, failure string) {
 	if failure != "" {
 		m.failed[key(t)]++
 		m.failure = failure
+	} else if t.Job != nil && t.Job.Kind == view.RebaseJob { // what failed was tried on other code
+		clear(m.failed)
 	}
 }
 
