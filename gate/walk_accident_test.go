@@ -31,6 +31,11 @@ func (w *walk) accident() {
 	case "gc":
 		w.git("gc", "-q", "--prune=now")
 	case "clean":
+		for _, id := range []ID{"a", "b"} {
+			if w.item(id).State == StateCanceled { // its plan is written anew below, and must have something left to do
+				w.git("restore", "--", "src/"+string(id)+".sh")
+			}
+		}
 		w.git("clean", "-qfdx")
 		for _, name := range w.documents() {
 			w.edit(name, w.version[name])

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -227,16 +226,18 @@ func (w *walk) crash(id ID) {
 	w.Logf("crash on %s", id)
 	_, err := w.Settle(w.Context())
 	w.ok(err)
-	if name := "src/" + string(id) + ".sh"; id != "f" && w.item(id).Cards[CardCancel] != "" && w.load.Read(w.Context()).Item(id).Base() != nil {
-		repo := git.Repo{Dir: w.dir(id)}
+	if base := w.load.Read(w.Context()).Item(id).Base(); id != "f" && w.item(id).Cards[CardCancel] != "" && base != nil {
+		repo, name := git.Repo{Dir: w.dir(id)}, "src/"+string(id)+".sh"
 		now, err := repo.Snapshot(w.Context())
 		w.ok(err)
-		files, err := repo.Lookup(w.Context(), now, []string{name})
-		w.ok(err)
-		want := []event.File{{Path: name, Mode: files[0].Mode, Blob: event.OID(files[0].Blob)}}
-		intent := event.Intent{Dir: w.store.Rel(repo.Dir), Restore: &event.Restore{Want: want, From: []event.File{{Path: name}}, Ref: "aside"}}
+		fileIn := func(tree git.OID) []event.File {
+			files, err := repo.Lookup(w.Context(), tree, []string{name})
+			w.ok(err)
+			return []event.File{{Path: name, Mode: files[0].Mode, Blob: event.OID(files[0].Blob)}}
+		}
+		intent := event.Intent{Dir: w.store.Rel(repo.Dir), Restore: &event.Restore{Want: fileIn(now), From: fileIn(git.OID(base.Tree)), Ref: "aside"}}
 		w.ok(w.load.Change(w.Context(), func(c *load.Change) error { return c.Append(flow.Write{ID: id, Data: intent}) }))
-		w.ok(os.Remove(repo.Dir + "/" + name))
+		w.git("-C", repo.Dir, "restore", "--source", string(base.Tree), "--", name)
 	}
 	if ledger := ".planning/ledger/" + string(id) + ".jsonl"; w.get(ledger) != "" {
 		w.put(ledger, w.get(ledger)+`{"v":1,"seq":`)
