@@ -152,15 +152,16 @@ func (l *Line) Request(ctx context.Context, id ID, words string) (ID, error) {
 }
 
 func (g laneGate) Ask(ctx context.Context, d Draft) error {
-	due := false // the runner read without the lock, perhaps while a task was landing
+	var due, begun bool // the runner read without the lock, perhaps while a task was landing
 	if err := g.load.Change(ctx, func(c *load.Change) error {
 		c.Drafts = true
-		due = draft.IsDue(c.World, d)
+		it := c.Item(d.ID)
+		due, begun = draft.IsDue(c.World, d), it.IsSkeleton() && it.Plan.Value.Request == d.Request
 		return nil
 	}); err != nil || !due {
 		return err
 	}
-	if it := g.load.Read(ctx).Item(d.ID); !it.IsSkeleton() || it.Plan.Value.Request != d.Request {
+	if !begun {
 		if _, err := g.New(ctx, d); err != nil {
 			return err
 		}

@@ -59,8 +59,10 @@ func SendBack(w flow.World, it *flow.Item, writes []flow.Write, remarks []view.R
 		}
 		for _, task := range done {
 			if own, concerned := owned[task.Plan]; concerned {
-				both := reopen(it, task, back.Note, own)
-				back.Tasks, ofTasks, ofFeature = append(back.Tasks, task.Plan), append(ofTasks, both[0]), append(ofFeature, both[1])
+				e := reopened(task, back.Note, own)
+				back.Tasks = append(back.Tasks, task.Plan)
+				ofTasks = append(ofTasks, flow.Write{ID: task.Plan, Data: e})
+				ofFeature = append(ofFeature, flow.Write{ID: it.ID, Data: e})
 			}
 		}
 	}
@@ -80,7 +82,8 @@ func SendBackTask(w flow.World, it *flow.Item, by view.Channel, note string, rem
 	case note == "":
 		return nil, []rule.Finding{rule.NotReady.At("", "this decision needs a note or a remark", "say why, in a few words")}
 	}
-	return reopen(feature, event.TaskDone{Task: task, Plan: it.ID}, note, numbered(feature, remarks)), nil
+	e := reopened(event.TaskDone{Task: task, Plan: it.ID}, note, numbered(feature, remarks))
+	return []flow.Write{{ID: it.ID, Data: e}, {ID: feature.ID, Data: e}}, nil
 }
 
 // NoteFor gives the note with which some remarks are sent. The person need not write one.
@@ -110,9 +113,8 @@ func Replace(remarks []view.Remark, old, now view.Remark) []view.Remark {
 	return slices.DeleteFunc(remarks, func(r view.Remark) bool { return strings.TrimSpace(r.Text) == "" })
 }
 
-func reopen(feature *flow.Item, task event.TaskDone, note string, remarks []view.Remark) []flow.Write {
-	e := event.Reopened{Task: task.Task, Plan: task.Plan, Station: rule.Merge, Why: note, Remarks: remarks}
-	return []flow.Write{{ID: task.Plan, Data: e}, {ID: feature.ID, Data: e}}
+func reopened(task event.TaskDone, note string, remarks []view.Remark) event.Reopened {
+	return event.Reopened{Task: task.Task, Plan: task.Plan, Station: rule.Merge, Why: note, Remarks: remarks}
 }
 
 // owner is the last task that wrote a remark's lines, or else the last that changed its file, or else the last of all.
