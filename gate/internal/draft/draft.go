@@ -62,7 +62,7 @@ func Start(w flow.World, d flow.Draft) (seed doc.Plan, writes []flow.Write, find
 	return seed, writes, nil
 }
 
-// IsDue reports whether a runner's draft is still wanted. A task's is only while its feature asks for that plan.
+// IsDue reports whether a runner's draft is still wanted. A task's plan is wanted only while its feature asks for it.
 func IsDue(w flow.World, d flow.Draft) bool {
 	return d.Feature == "" || slices.ContainsFunc(w.Locate(w.Item(d.Feature)).Steps, func(s view.Step) bool { return s.Plan == d.ID })
 }

@@ -96,6 +96,7 @@ func (w Work) surveyFeature(ctx context.Context, t *trial, head git.OID) (err er
 	return err
 }
 
+// reopen gives the events that follow a feature's failure. The failure goes in first, so that a crash cannot lose it.
 func (w Work) reopen(feature *flow.Item, station rule.Station, why string, runs []event.Ran) []flow.Write {
 	output := string(slices.Concat(lists.Map(runs, func(ran event.Ran) []byte { return w.Kept(ran.Output) })...))
 	return flow.Reopen(feature, event.Reopened{Station: station, Why: why, Runs: runs}, output)

@@ -86,7 +86,7 @@ func (m *jobMemory) ran(it *flow.Item, t dispatch.Task, failure string) {
 	if failure != "" {
 		m.failed[key(t)]++
 		m.failure = failure
-	} else if t.Job != nil && t.Job.Kind == view.RebaseJob { // what failed was tried on other code
+	} else if t.Job != nil && t.Job.Kind == view.RebaseJob { // the code has changed, so what failed may now pass
 		clear(m.failed)
 	}
 }

@@ -18,7 +18,7 @@ type Result struct {
 // Pass reports whether nothing blocks.
 func (r Result) Pass() bool { return len(r.Failures) == 0 }
 
-// Approved is what a person's go on an item has covered. A check that is newer than the first release passes it over,
+// Approved is what a person's go on an item has covered. A check that is newer than the first release skips it,
 // so that an upgrade strands no work.
 type Approved struct {
 	Commands []string
