@@ -24,7 +24,7 @@ func (s *story) gitHook(name, script string) {
 }
 
 func TestWorkKeepsTheBytesThatGitWouldNotStore(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	const code = "echo new\n# a notebook's output\n"
 	s := newStory(t, "")
 	s.git("config", "filter.strip.clean", "sed /output/d")
@@ -44,7 +44,7 @@ func TestWorkKeepsTheBytesThatGitWouldNotStore(t *testing.T) {
 }
 
 func TestAFileThatTheChangeStopsTrackingStaysOnDisk(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, "")
 	s.put(".git/info/exclude", "notes.md\n")
 	s.approved("a", alsoChanges("delete", "notes.md")...)
@@ -59,7 +59,7 @@ func TestAFileThatTheChangeStopsTrackingStaysOnDisk(t *testing.T) {
 }
 
 func TestAReplayIsNotFooledByPythonsBytecode(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	if _, err := exec.LookPath("python3"); err != nil {
 		t.Skip("python3 is not installed")
 	}
@@ -82,7 +82,7 @@ print("passed" if word.WORD == "new" else "stale")'`)
 }
 
 func TestACancelThatCannotPutFilesBackJamsNothing(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, "")
 	s.approved("a")
 	s.start(RoleExecutor, "a")
@@ -99,7 +99,7 @@ func TestACancelThatCannotPutFilesBackJamsNothing(t *testing.T) {
 }
 
 func TestACommitHookInAWorktreeMayFormatThePlan(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, `"land":"branch"`)
 	s.gitHook("pre-commit", `p=.planning/plans/a.json; test -f $p || exit 1; test -z "$(tail -c1 $p)" || { echo >>$p; git add $p; }`)
 	s.verified("a")
@@ -112,7 +112,7 @@ func TestACommitHookInAWorktreeMayFormatThePlan(t *testing.T) {
 }
 
 func TestALandingLeavesALinkedWorktreeClean(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, "")
 	side := filepath.Join(s.Root(), ".claude", "worktrees", "side")
 	s.git("worktree", "add", "-q", side)
@@ -129,7 +129,7 @@ func TestALandingLeavesALinkedWorktreeClean(t *testing.T) {
 
 // A project that is a submodule is laid out so too.
 func TestABranchLandsWhereGitsFolderLiesApart(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, `"land":"branch"`)
 	s.git("init", "-q", "--separate-git-dir", filepath.Join(t.TempDir(), "apart"))
 	var err error
@@ -144,7 +144,7 @@ func TestABranchLandsWhereGitsFolderLiesApart(t *testing.T) {
 }
 
 func TestRewrittenHistoryJamsNothing(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, "")
 	s.verified("a")
 	old := s.git("rev-parse", "HEAD")
@@ -158,7 +158,7 @@ func TestRewrittenHistoryJamsNothing(t *testing.T) {
 }
 
 func TestACommandThatCannotStartIsTheChangesFaultOnlyIfTheChangeIsWhy(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	for name, c := range map[string]struct{ command, code, at string }{
 		"a missing tool":                   {"tools/lint src/a.sh", "echo new\n", "verify blocked"},
 		"a script that is not executable":  {"src/a.sh", "echo new\n", "execute ready"},
@@ -186,7 +186,7 @@ func TestACommandThatCannotStartIsTheChangesFaultOnlyIfTheChangeIsWhy(t *testing
 }
 
 func TestACheckInAFolderThatTheChangeMakesIsTheChanges(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, `"checks":{"new":{"run":"false","cwd":"test"}}`)
 	s.approved("a")
 	s.execute("a", "a", "echo new\n")

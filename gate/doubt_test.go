@@ -42,7 +42,7 @@ func (s *story) doubts(o Outcome, want string) {
 }
 
 func TestADoubtLeadsToATestThatIsLockedAgain(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := limited(t, "", "")
 	s.doubts(s.job(JobVerify, "a"), "[mutant_survived src/a.py:2]")
 	s.equal(s.get("src/a.py"), newLimit)
@@ -67,14 +67,14 @@ func TestADoubtLeadsToATestThatIsLockedAgain(t *testing.T) {
 }
 
 func TestMutationCanBeTurnedOffAndSaysSo(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := limited(t, `"mutation":{"max_mutants":0}`, "")
 	s.doubts(s.job(JobVerify, "a"), "[]")
 	s.has(s.card(CardMerge, "a").String(), "not probed: mutants: gd.json turns them off")
 }
 
 func TestAnEditDuringMutationIsKeptAndTheMutantIsNot(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	const person = "if grep -q 5001 src/a.py && mkdir .git/edited; then { echo '# mine'; cat src/a.py; } >.git/saved; cp .git/saved src/a.py; fi\n"
 	s := limited(t, "", person)
 	s.gives(s.job(JobVerify, "a"), "NOT_READY")
@@ -82,7 +82,7 @@ func TestAnEditDuringMutationIsKeptAndTheMutantIsNot(t *testing.T) {
 }
 
 func TestAnEditToTheMutantsOwnLineIsNamedAndEndsInNoPass(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	const person = "if grep -q 5001 src/a.py && mkdir .git/edited; then printf \"WORD='new'\\nLIMIT=5001 # mine\\n\" >src/a.py; fi\n"
 	s := limited(t, "", person)
 	o := s.job(JobVerify, "a")
@@ -93,7 +93,7 @@ func TestAnEditToTheMutantsOwnLineIsNamedAndEndsInNoPass(t *testing.T) {
 }
 
 func TestARunThatBreaksOnTheOldCodeProvesNothing(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := limited(t, `"mutation":{"max_mutants":0}`, "[ -e .git/later ] && grep -q old src/a.py && exit 127\n")
 	s.put(".git/later", "")
 	s.doubts(s.job(JobVerify, "a"), "[code_unproven :0]")
@@ -103,7 +103,7 @@ func TestARunThatBreaksOnTheOldCodeProvesNothing(t *testing.T) {
 }
 
 func TestTheCardNamesATestThatWasNotRead(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	for why, c := range map[string]struct{ settings, first string }{
 		"it is a link, or too large": {`"mutation":{"max_mutants":0}`, "#" + strings.Repeat("x", 1<<20) + "\n"},
 		"gd.json calls it generated": {`"mutation":{"max_mutants":0},"generated":["test/b.py"]`, "echo pass >test/b.py\n"},
@@ -115,7 +115,7 @@ func TestTheCardNamesATestThatWasNotRead(t *testing.T) {
 }
 
 func TestATestFileThatBecomesALinkHasLostItsTests(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, "")
 	s.put("test/test_b.py", "def test_b():\n    assert b() == 1\n")
 	s.git("add", "-A")
@@ -134,7 +134,7 @@ func TestATestFileThatBecomesALinkHasLostItsTests(t *testing.T) {
 }
 
 func TestAWorktreeWhoseTestsLoadTheMainCheckoutIsDoubted(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	const editable = `cd "$(git rev-parse --git-common-dir)/.."; grep -q new src/a.py || printf 'Ran 1 test in 0.001s\n\nFAILED (failures=1)\n'`
 	s := limited(t, "", editable+"\n")
 	s.gives(s.job(JobBranch, "a"))
@@ -144,7 +144,7 @@ func TestAWorktreeWhoseTestsLoadTheMainCheckoutIsDoubted(t *testing.T) {
 }
 
 func TestARedThatIsOnlyAMissingNameIsReadFromTheOutput(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, "")
 	s.approved("a", `"not new"`, `"FAIL"`)
 	call := s.start(RoleExecutor, "a")
@@ -159,7 +159,7 @@ func TestARedThatIsOnlyAMissingNameIsReadFromTheOutput(t *testing.T) {
 }
 
 func TestWhatTheRunnerSaysDecidesGreen(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	const pass = `printf '=== RUN   TestA\n--- PASS: TestA (0.00s)\nPASS\nok  \tshop\t0.1s\n'`
 	for prints, refused := range map[string][]string{
 		`printf 'Ran 1 test in 0.001s\n\nOK (skipped=1)\n'`:                              {"CRITERION_FAILED"},

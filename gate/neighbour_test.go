@@ -9,7 +9,7 @@ import (
 var alsoB = []string{`"file_manifest":[`, `"file_manifest":[{"path":"src/b.sh","action":"modify","change":"Say more."},`}
 
 func TestUndoingAnAmendmentDoesNotLandItsFiles(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, `"checks":{"tidy":"! grep -r FIXME src"}`)
 	s.verified("a")
 	s.approved("a", alsoB...)
@@ -21,7 +21,7 @@ func TestUndoingAnAmendmentDoesNotLandItsFiles(t *testing.T) {
 }
 
 func TestAnAmendmentTakesNobodyElsesFiles(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	for _, leave := range []func(*story){
 		func(s *story) { s.gives(s.job(JobBranch, "a")) },
 		func(s *story) { s.say(VerbRestore, CardCancel, "a") },
@@ -42,7 +42,7 @@ func TestAnAmendmentTakesNobodyElsesFiles(t *testing.T) {
 }
 
 func TestWhatIsExcusedUnaskedIsExcusedOnlyAsItWas(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, `"format":"grep -q tidy src/c.sh || echo '# tidy' >> src/c.sh","checks":{"cover":"date > cover.out"}`)
 	s.approved("a")
 	s.approved("b")
@@ -58,7 +58,7 @@ func TestWhatIsExcusedUnaskedIsExcusedOnlyAsItWas(t *testing.T) {
 }
 
 func TestAFormatterThatIsMissingIsNotTheChangesFault(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, `"format":"no-such-formatter"`)
 	s.approved("a")
 	s.execute("a", "a", "echo new\n")
@@ -68,7 +68,7 @@ func TestAFormatterThatIsMissingIsNotTheChangesFault(t *testing.T) {
 }
 
 func TestCIRunsOnlyOnWhatWasVerified(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, `"ci":{"command":"true"}`)
 	s.verified("a")
 	s.approved("b")
@@ -87,7 +87,7 @@ func TestCIRunsOnlyOnWhatWasVerified(t *testing.T) {
 }
 
 func TestNothingUnseenLandsFromABranch(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, `"land":"branch"`)
 	s.verified("a")
 	s.gives(s.answer(s.card(CardMerge, "a"), VerbGo))
@@ -103,7 +103,7 @@ func TestNothingUnseenLandsFromABranch(t *testing.T) {
 }
 
 func TestAFeatureLandsWithItsDocumentsAsApproved(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	s := newStory(t, "")
 	s.built()
 	s.put(".planning/features/f/spec.json", strings.Replace(specText, "Both say", "All say", 1))

@@ -29,11 +29,8 @@ type crew struct {
 type part func(ctx context.Context, call AgentCall, nth int) (reply string, err error)
 
 func newCrew(t *testing.T, settings string) *crew {
-	if testing.Short() {
-		t.Skip("a whole run is slow")
-	}
 	t.Helper()
-	t.Parallel()
+	slow(t)
 	return &crew{story: newStory(t, settings), parts: map[string]part{}}
 }
 

@@ -30,6 +30,15 @@ const (
 	failing  = `{"verdict":"FAIL","evidence":"replayed","findings":[{"blocking":true,"class":"correctness","source":"src/a.sh:1","text":"it rounds down"}]}`
 )
 
+// slow runs a test beside the others, and leaves it out of a short run.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+	t.Parallel()
+}
+
 func newStory(t testing.TB, settings string) *story {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())

@@ -38,10 +38,7 @@ type walk struct {
 const broken = 2
 
 func TestAnyWalkKeepsTheChainAndEnds(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
-	t.Parallel()
+	slow(t)
 	var grants, landings atomic.Int64
 	t.Run("seeds", func(t *testing.T) {
 		for seed := range *walks {
